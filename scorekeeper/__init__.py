@@ -1,0 +1,1 @@
+"""A scorekeeper and rules referee for Yaniv and buli."""

@@ -1,0 +1,1 @@
+"""The rules of the games, as pure Python. Internal: see `scorekeeper` for the offered names."""

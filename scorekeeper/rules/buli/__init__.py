@@ -1,0 +1,1 @@
+"""Buli: its house rules, scoring and rulings."""

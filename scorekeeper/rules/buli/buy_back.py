@@ -1,0 +1,36 @@
+"""Who may buy back. The scoring and the referee both ask here."""
+
+from scorekeeper.rules.buli.house import MOST_PLAYERS, BuliRules
+from scorekeeper.rules.reasons import Phrase, Reason, counted
+
+STOPPED = Phrase(
+    "buli.buy_back.stopped", "A table that stopped early takes no more buy-backs.", "ending-early"
+)
+TOO_LATE = Phrase(
+    "buli.buy_back.too_late",
+    "With only one player in, only a player who threw in the latest hand may buy back.",
+    "reopening",
+)
+NOT_PLAYED = Phrase("buli.buy_back.not_played", "This table plays without buy-backs.", "buy-back")
+USED_UP = counted(
+    "buli.buy_back.used_up",
+    "A player may buy back only %(count)s time.",
+    "A player may buy back only %(count)s times.",
+    "buy-back",
+)
+FULL = Phrase("buli.buy_back.full", "%(most)s players are in, and no more may be.", "joining")
+
+
+def buy_back_bar(
+    rules: BuliRules, *, players_in: int, bought: int, threw_in: bool, stopped: bool
+) -> Reason | None:
+    """What keeps an out player from buying back, or None if they may."""
+    if stopped:
+        return STOPPED()
+    if rules.max_buy_backs is not None and bought >= rules.max_buy_backs:
+        return USED_UP(count=rules.max_buy_backs) if rules.max_buy_backs else NOT_PLAYED()
+    if players_in < 2 and not (threw_in or rules.last_chance):
+        return TOO_LATE()
+    if players_in >= MOST_PLAYERS:
+        return FULL(most=MOST_PLAYERS)
+    return None

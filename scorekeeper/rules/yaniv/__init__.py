@@ -1,0 +1,1 @@
+"""Yaniv: its house rules, scoring and rulings."""
