@@ -115,7 +115,7 @@ class Words:
             case Card():
                 return style.cards([fact])
             case [Card(), *_]:
-                return style.cards(fact)
+                return style.cards([card for card in fact if isinstance(card, Card)])
             case [*items]:
                 return self._join([self._render(item, style) for item in items])
         raise TypeError(f"Not a fact: {fact!r}")

@@ -164,7 +164,7 @@ def house_rule(
 
 
 @cache
-def _declared(rules: type["HouseRules"]) -> dict[str, HouseRule]:
+def _declared(rules: Any) -> dict[str, HouseRule]:
     return {
         field.name: HouseRule(field.name, field.default, *field.metadata["declared"])
         for field in dataclasses.fields(rules)
@@ -177,7 +177,8 @@ class HouseRules:
 
     @classmethod
     def declared(cls) -> Mapping[str, HouseRule]:
-        return _declared(cls)
+        rules: Any = cls
+        return _declared(rules)
 
     def get(self, key: str) -> Any:
         return getattr(self, key)
