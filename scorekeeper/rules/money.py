@@ -12,7 +12,7 @@ def coin_digits(currency: str) -> int:
     return 0 if currency == "HUF" else get_currency_precision(currency)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Money:
     coins: int
     currency: str

@@ -12,21 +12,21 @@ def N_(text: str) -> str:
     return text
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Label:
     """A fact that is one of our own words (marked with `N_`), and so gets translated."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Sum:
     """A fact such as `5 + 30 = 35`, which keeps its order in any script."""
 
     terms: tuple[int, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Phrase:
     """One thing the app can say. Calling it with the facts gives a `Reason`.
 
@@ -47,7 +47,7 @@ def counted(code: str, text: str, plural: str, rule: str | None = None) -> Phras
     return Phrase(code, text, rule, plural)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Reason:
     """A phrase with its facts.
 
