@@ -1,0 +1,44 @@
+"""Each phone's own language: the one it chose, else the browser's, else English."""
+
+from flask import Flask, g, request
+from flask_babel import Babel
+from jinja2 import pass_context
+from werkzeug.local import LocalProxy
+
+from scorekeeper.words import LANGUAGES, TRANSLATIONS, Words, words_in
+
+COOKIE = "scorekeeper_language"
+# Older Android phones still ask for Hebrew by its withdrawn code.
+_OLD_CODES = {"iw": "he"}
+
+
+def words() -> Words:
+    if "words" not in g:
+        g.words = words_in(_wanted())
+    found: Words = g.words
+    return found
+
+
+def _wanted() -> str:
+    asked = [tag for tag, quality in request.accept_languages if quality > 0]
+    for tag in (request.cookies.get(COOKIE, ""), *asked):
+        code = tag.lower().replace("_", "-").partition("-")[0]
+        code = _OLD_CODES.get(code, code)
+        if code in LANGUAGES:
+            return code
+    return "en"
+
+
+def install(app: Flask) -> None:
+    Babel(
+        app,
+        default_translation_directories=str(TRANSLATIONS),
+        locale_selector=lambda: words().locale,
+    )
+    app.jinja_env.policies["ext.i18n.trimmed"] = True
+    app.jinja_env.globals.update(words=LocalProxy(words), LANGUAGES=LANGUAGES)
+    # Asking for the context stops Jinja from saying a constant once, in the first reader's words.
+    app.jinja_env.filters.update(
+        say=pass_context(lambda _context, fact: words().html(fact)),
+        plain=pass_context(lambda _context, fact: words().say(fact)),
+    )

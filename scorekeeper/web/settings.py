@@ -1,0 +1,28 @@
+"""What a host can set. `scorekeeper serve` fills this in from its flags and the environment."""
+
+from dataclasses import dataclass, field
+
+from flask import current_app
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    database_url: str = field(repr=False)
+    # Where the data lives, in words for the host page: no password in it.
+    data_location: str = ""
+    # The address that the server listens on.
+    host: str = "0.0.0.0"
+    # What links and QR codes begin with, where a request cannot tell. No slash at the end.
+    public_url: str | None = None
+    # How many proxies stand in front. With none, forwarded headers are ignored.
+    trusted_proxies: int = 0
+    # The secret that opens the host page. With none, there is no host page.
+    host_key: str | None = field(default=None, repr=False)
+    # For each address.
+    new_tables_per_hour: int = 600
+    wrong_links_per_hour: int = 600
+
+
+def settings() -> Settings:
+    found: Settings = current_app.extensions["settings"]
+    return found

@@ -1,0 +1,1 @@
+// Loaded only in a secure context.

@@ -1,0 +1,67 @@
+import pytest
+from flask.testing import FlaskClient
+
+from scorekeeper.web.app import create_app
+from scorekeeper.web.device import COOKIE
+from scorekeeper.web.settings import Settings
+
+
+class Phone(FlaskClient):
+    """A browser with its own cookies. `post` sends a CSRF token unless `csrf=False`."""
+
+    def post(self, *args, csrf=True, **kwargs):
+        if csrf:
+            token = self.get("/csrf").text
+            kwargs["headers"] = {"X-CSRFToken": token, **dict(kwargs.get("headers") or {})}
+        return super().post(*args, **kwargs)
+
+    @property
+    def device(self):
+        """The id under which the store knows this browser."""
+        if self.get_cookie(COOKIE) is None:
+            self.get("/language/en")
+            self.delete_cookie("scorekeeper_language")
+        return self.get_cookie(COOKIE).value
+
+    def join(self, table_id, role):
+        """Open the table's link for that role."""
+        store = self.application.extensions["store"]
+        store.open_link(store.links(table_id, role)[role], self.device)
+        return self
+
+
+@pytest.fixture
+def make_app(database_url):
+    """Makes apps on this test's database, with any of the `Settings`."""
+    made = []
+
+    def make(**settings):
+        app = create_app(Settings(database_url, **settings))
+        app.testing = True
+        app.test_client_class = Phone
+        made.append(app)
+        return app
+
+    yield make
+    for app in made:
+        app.extensions["store"].close()
+
+
+@pytest.fixture
+def app(make_app):
+    return make_app()
+
+
+@pytest.fixture
+def store(app):
+    return app.extensions["store"]
+
+
+@pytest.fixture
+def phone(app):
+    return app.test_client
+
+
+@pytest.fixture
+def client(phone):
+    return phone()
