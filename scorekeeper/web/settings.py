@@ -10,8 +10,9 @@ class Settings:
     database_url: str = field(repr=False)
     # Where the data lives, in words for the host page: no password in it.
     data_location: str = ""
-    # The address that the server listens on.
+    # Where the server listens.
     host: str = "0.0.0.0"
+    port: int = 8000
     # What links and QR codes begin with, where a request cannot tell. No slash at the end.
     public_url: str | None = None
     # How many proxies stand in front. With none, forwarded headers are ignored.

@@ -1,0 +1,63 @@
+"""What start-up prints, and the browser that it opens."""
+
+import io
+import os
+import sys
+import webbrowser
+from contextlib import suppress
+
+import click
+import segno
+
+from scorekeeper.host.port import own_address
+from scorekeeper.web.addresses import is_only_ours, listening_origins, origin
+from scorekeeper.web.settings import Settings
+
+
+def welcome(settings: Settings, *, browser: bool) -> None:
+    click.echo(banner(settings))
+    if browser and settings.host_key and has_screen():
+        with suppress(webbrowser.Error):
+            webbrowser.open(host_page(settings))
+
+
+def host_page(settings: Settings) -> str:
+    return f"{origin(own_address(settings.host), settings.port)}/host/{settings.host_key}"
+
+
+def banner(settings: Settings) -> str:
+    origins = listening_origins(settings.host, settings.port)
+    if settings.public_url:
+        origins = [settings.public_url]
+    lines = ["", "Scorekeeper is running.", ""]
+    if origins:
+        who = "Phones" if settings.public_url else "Phones on the same network"
+        lines += [*_qr_code(origins[0]), "", f"{who}: {click.style(origins[0], bold=True)}"]
+        lines += [f"  or: {other}" for other in origins[1:]]
+    elif settings.host not in ("0.0.0.0", "::") and is_only_ours(settings.host):
+        lines.append("Only this computer can connect. To let phones in, leave out --host.")
+    else:
+        lines.append("This computer is on no network. Join a Wi-Fi, then reload the host page.")
+    lines.append(f"On this computer: {origin(own_address(settings.host), settings.port)}")
+    if settings.host_key:
+        lines.append(f"Host page (opens every table, so keep it private): {host_page(settings)}")
+    lines += [f"Data: {settings.data_location}", "", "Press Ctrl+C to stop."]
+    return "\n".join(lines)
+
+
+def _qr_code(url: str) -> list[str]:
+    drawn = io.StringIO()
+    segno.make_qr(url).terminal(drawn, border=2, compact=True)
+    # The blocks are the light modules, so a light terminal would invert the code.
+    return [
+        "  " + click.style(line, fg="bright_white", bg="black")
+        for line in drawn.getvalue().splitlines()
+    ]
+
+
+def has_screen() -> bool:
+    """Without one, `webbrowser` may start a text browser over our own output."""
+    if any(os.environ.get(name) for name in ("SSH_CONNECTION", "SSH_TTY", "CI")):
+        return False
+    on_desktop = sys.platform in ("win32", "darwin")
+    return on_desktop or any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY"))
