@@ -1,0 +1,54 @@
+"""Yaniv's rulebook, in the order in which a newcomer learns the game."""
+
+from scorekeeper.rules import rulebook_shared as shared
+from scorekeeper.rules.reasons import N_
+from scorekeeper.rules.rulebook import Chapter, Rulebook
+from scorekeeper.rules.yaniv.rulebook import play, scoring
+
+RULEBOOK = Rulebook(
+    Chapter(N_("The basics"), (play.aim, play.deal, play.values)),
+    Chapter(
+        N_("Playing a hand"),
+        (
+            play.turn,
+            play.throws,
+            play.sets,
+            play.runs,
+            play.ace_in_runs,
+            play.jokers,
+            play.taking,
+            play.slapdown,
+        ),
+    ),
+    Chapter(
+        N_("Ending a hand"),
+        (
+            scoring.call,
+            scoring.call_holds,
+            scoring.assaf,
+            scoring.penalty,
+            scoring.challenger,
+            scoring.streak,
+            scoring.who_starts,
+        ),
+    ),
+    Chapter(
+        N_("Totals and winning"),
+        (scoring.landing, scoring.going_out, shared.never_all_out, scoring.winning, shared.places),
+    ),
+    Chapter(
+        N_("Around the table"),
+        (
+            shared.in_out,
+            shared.sitting_out,
+            scoring.joining,
+            scoring.leaving,
+            shared.seats,
+            shared.adjusting,
+            scoring.ending_early,
+            shared.paper,
+            shared.rule_changes,
+            shared.corrections,
+        ),
+    ),
+)
