@@ -1,14 +1,18 @@
 """What a hand is in any game: who ended it, who reported what, and who sat it out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+from scorekeeper.rules.arrangements import figures
+from scorekeeper.rules.cards import Card
 from scorekeeper.rules.fields import NAMED_TWICE, Fields, within
 from scorekeeper.rules.lines import Line
 from scorekeeper.rules.moves import MOST_POINTS, Misfit, Move
 from scorekeeper.rules.notation import Shown, read_shown
-from scorekeeper.rules.reasons import N_, Illegal, Phrase, Reason, Refusal
+from scorekeeper.rules.pack import check_pack
+from scorekeeper.rules.reasons import N_, Illegal, Label, Phrase, Reason, Refusal
 from scorekeeper.rules.score import IS_OUT, NOT_PLAYING, Score
 
 SITS_OUT = N_("Sits out")
@@ -92,6 +96,14 @@ class Hand(Move):
     def shown(self) -> dict[str, Shown]:
         return {name: read_shown(text) for name, text in self.cards.items()}
 
+    def reports(self) -> list[Reason]:
+        """Each player's figure, cards or absence, to describe the hand with."""
+        given: dict[str, object] = {name: shown.cards for name, shown in self.shown().items()}
+        given |= self.totals
+        for key, label in self.ABSENCES.items():
+            given |= dict.fromkeys(getattr(self, key), Label(label))
+        return figures(given)
+
     def to_json(self) -> dict[str, Any]:
         entry = super().to_json()
         first = ["type", self.LEADER, *([self.WAY] if self.WAY else [])]
@@ -133,6 +145,14 @@ class Hand(Move):
             if name not in dealt_in:
                 line.cell(name).explain(SAT_OUT(name=name), "sat_out")
 
+    def need_pack(self, decks: int) -> None:
+        """All the cards shown in one hand come from one pack."""
+        seen: list[Card] = []
+        for name, shown in self.shown().items():
+            seen += shown.cards
+            with blamed(name):
+                check_pack(seen, decks)
+
     def need_agreement(self, counted: Mapping[str, int]) -> None:
         """A total given beside its cards must be what they count."""
         for name, count in counted.items():
@@ -140,15 +160,11 @@ class Hand(Move):
                 raise Illegal(DISAGREE(count=count, total=self.totals[name]), "totals", name)
 
 
-class blamed:
-    """Ties a refusal to one player's report."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        if isinstance(error, Refusal):
-            error.field, error.player = "totals", self.name
+@contextmanager
+def blamed(name: str) -> Iterator[None]:
+    """Tie a refusal to one player's report."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.field, refusal.player = "totals", name
+        raise

@@ -135,6 +135,10 @@ class Score:
     def result(self) -> Reason | None:
         return WINS(names=self.winners, count=len(self.winners)) if self.over else None
 
+    def honours(self) -> list[Reason]:
+        """Everything that has been won so far."""
+        return [result] if (result := self.result()) else []
+
     def closing(self) -> list[Payment]:
         """What the end of the game pays. Derived, since a buy-back can undo the end."""
         return []
@@ -145,6 +149,10 @@ class Score:
         for payment in self.closing():
             book(balances, payment)
         return balances
+
+    @property
+    def kitty(self) -> int:
+        return -sum(self.money().values())
 
     def nearness(self, name: str) -> Reason | None:
         """How near a player who is in stands to the limit."""

@@ -1,0 +1,32 @@
+"""Buli, as a plug."""
+
+from scorekeeper.rules.arrangements import Pin
+from scorekeeper.rules.buli.hand import BuliHand
+from scorekeeper.rules.buli.house import MOST_PLAYERS, PRESETS, BuliRules
+from scorekeeper.rules.buli.questions import QUESTIONS
+from scorekeeper.rules.buli.score import BuliScore, BuyBack
+from scorekeeper.rules.kind import Kind
+from scorekeeper.rules.reasons import N_
+
+
+class BuliPin(Pin):
+    QUESTIONS = QUESTIONS
+
+
+BULI = Kind(
+    key="buli",
+    label=N_("Buli"),
+    rules=BuliRules,
+    presets=PRESETS,
+    most_players=MOST_PLAYERS,
+    score=BuliScore,
+    hand=BuliHand,
+    own_moves=(BuyBack, BuliPin),
+    questions=QUESTIONS,
+    tallies={
+        "knock": N_("Knocks"),
+        "rummy": N_("Rummies"),
+        "special": N_("Special hands"),
+        "buy_back": N_("Buy-backs"),
+    },
+)

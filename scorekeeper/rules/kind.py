@@ -1,0 +1,44 @@
+"""What a card game plugs in. A third game is one more of these, in a folder of its own."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from scorekeeper.rules.arrangements import Paid, Paper, RulesChange, Seats
+from scorekeeper.rules.fields import Fields
+from scorekeeper.rules.hand import Hand
+from scorekeeper.rules.house import HouseRules, Preset
+from scorekeeper.rules.moves import Adjust, End, Join, Leave, Move
+from scorekeeper.rules.referee import Question
+from scorekeeper.rules.score import Score
+
+COMMON_MOVES = (Join, Leave, Adjust, End, Seats, Paper, RulesChange, Paid)
+
+
+@dataclass(frozen=True)
+class Kind:
+    key: str
+    label: str
+    rules: type[HouseRules]
+    presets: tuple[Preset, ...]
+    most_players: int
+    score: type[Score]
+    hand: type[Hand]
+    own_moves: tuple[type[Move], ...]
+    questions: Mapping[str, Question]
+    tallies: Mapping[str, str]  # the marks on cells that a table's history counts, with labels
+
+    @cached_property
+    def moves(self) -> Mapping[str, type[Move]]:
+        return {move.TYPE: move for move in (self.hand, *self.own_moves, *COMMON_MOVES)}
+
+    def read_move(self, fields: Fields, entry_type: str | None = None) -> Move:
+        move = self.moves[entry_type or fields.choice("type", self.moves)].read(fields)
+        fields.finish()
+        return move
+
+    def preset_of(self, rules: HouseRules) -> tuple[Preset, dict[str, Any]]:
+        """The nearest preset, and the rules that differ from it."""
+        nearest = [(p, rules.differences(self.rules().changed(p.changes))) for p in self.presets]
+        return min(nearest, key=lambda pair: len(pair[1]))

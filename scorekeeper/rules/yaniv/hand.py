@@ -1,0 +1,169 @@
+"""One hand of Yaniv: the call, the Assaf, the streak and the landing."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from scorekeeper.rules.fields import Fields
+from scorekeeper.rules.hand import Hand, blamed
+from scorekeeper.rules.lines import Line
+from scorekeeper.rules.reasons import N_, Illegal, Phrase, Reason, Refusal, Sum, counted
+from scorekeeper.rules.yaniv.count import count_hand
+from scorekeeper.rules.yaniv.house import YanivRules
+from scorekeeper.rules.yaniv.score import YanivScore, landing
+
+CALLS = Phrase("yaniv.hand.describe", "%(name)s calls: %(figures)s.", "call")
+NO_CALL = Phrase("yaniv.hand.no_call", "Type the total that %(name)s called with.", "call")
+FALSE_CALL = Phrase(
+    "yaniv.hand.false_call",
+    "A call needs %(limit)s or less, not %(total)s. Correct the figure or the caller.",
+    "call",
+)
+IMPOSSIBLE = Phrase(
+    "yaniv.hand.impossible", "No hand holds %(total)s. Type a total from 0 to %(most)s.", "values"
+)
+HOLDS = Phrase("yaniv.hand.holds", "Yaniv! %(name)s called on %(total)s.", "call-holds")
+CALL_ZERO = Phrase("yaniv.hand.call_zero", "A call that holds scores 0.", "call-holds")
+CALL_COUNTS = Phrase(
+    "yaniv.hand.call_counts", "The call holds, and scores its hand: %(total)s.", "call-holds"
+)
+ASSAF = counted(
+    "yaniv.hand.assaf",
+    "Assaf! %(names)s held %(total)s.",
+    "Assaf! %(names)s each held %(total)s.",
+    "assaf",
+)
+PENALTY = Phrase("yaniv.hand.penalty", "%(name)s scores %(points)s.", "penalty")
+WITH_HAND = Phrase("yaniv.hand.with_hand", "The hand and the Assaf penalty: %(sum)s.", "penalty")
+ALONE = Phrase("yaniv.hand.alone", "The Assaf penalty alone: %(points)s.", "penalty")
+CHALLENGED = Phrase(
+    "yaniv.hand.challenged", "Held %(total)s against a call of %(call)s: scores 0.", "challenger"
+)
+ALL_ZERO = Phrase(
+    "yaniv.hand.all_zero", "In an Assaf everyone but the caller scores 0.", "challenger"
+)
+HELD = Phrase("yaniv.hand.held", "Scores the hand: %(total)s.", "values")
+STREAK = Phrase(
+    "yaniv.hand.streak", "%(name)s has %(calls)s calls in a row: %(bonus)s off.", "streak"
+)
+LANDS = Phrase(
+    "yaniv.hand.lands", "%(name)s lands exactly on %(total)s and goes back to %(to)s.", "landing"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class YanivHand(Hand):
+    LEADER = "caller"
+    LEADER_LABEL = N_("Called")
+    ASK_LEADER = N_("Tap who called Yaniv")
+
+    caller: str
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls(caller=fields.name("caller"), **cls.read_reports(fields))
+
+    @classmethod
+    def highest(cls, rules: YanivRules, players: int) -> int:
+        if rules.court_values == "ten":
+            return 10 * rules.hand_size
+        kings = min(rules.hand_size, 4 * rules.decks_for(players))
+        return 13 * kings + 12 * (rules.hand_size - kings)
+
+    @classmethod
+    def highest_for_leader(cls, rules: YanivRules, way: str | None) -> int:
+        return rules.call_limit
+
+    @classmethod
+    def penalty_for(cls, refusal: Refusal, rules: YanivRules) -> int | None:
+        return rules.penalty if refusal.reason.phrase is FALSE_CALL else None
+
+    def describe(self) -> Reason:
+        return CALLS(name=self.caller, figures=self.reports())
+
+    def reckoned(self, rules: Any) -> Self:
+        players, counts = len(self.dealt_in), {}
+        self.need_pack(rules.decks_for(players))
+        for name, shown in self.shown().items():
+            with blamed(name):
+                counts[name] = count_hand(shown, rules).total
+        self.need_agreement(counts)
+        totals, most = {**self.totals, **counts}, self.highest(rules, players)
+        if self.caller not in totals:
+            raise Illegal(NO_CALL(name=self.caller), "totals", self.caller)
+        for name, total in totals.items():
+            if not 0 <= total <= most:
+                raise Illegal(IMPOSSIBLE(total=total, most=most), "totals", name)
+        if totals[self.caller] > rules.call_limit:
+            reason = FALSE_CALL(limit=rules.call_limit, total=totals[self.caller])
+            raise Illegal(reason, "totals", self.caller)
+        return replace(self, totals=totals) if counts else self
+
+    def play(self, line: Line) -> None:
+        score = line.after
+        assert isinstance(score, YanivScore)
+        rules, call = score.rules, self.totals[self.caller]
+        self.begin(line, {n: count_hand(shown, rules).reason for n, shown in self.shown().items()})
+        line.cell(self.caller).explain(None, "call")
+
+        others = {name: held for name, held in self.totals.items() if name != self.caller}
+        challengers = [name for name, held in others.items() if held < call + rules.tie_is_assaf]
+        points = {name: (held, HELD(total=held)) for name, held in others.items()}
+        if challengers:
+            points |= self._assaf(line, score, challengers)
+        else:
+            points[self.caller] = self._call_holds(line, score)
+
+        for name in score.players_in:
+            if name in points:
+                score.add(line, name, *points[name])
+                total = score.totals[name]
+                if points[name][0] > 0 and (to := landing(total, rules)) is not None:
+                    score.totals[name] = to
+                    line.announce("reset", N_("Reset"), name, LANDS(name=name, total=total, to=to))
+        score.judge(line, passed=score.test_limit(line, score.players_in))
+
+    def _call_holds(self, line: Line, score: YanivScore) -> tuple[int, Reason]:
+        rules, name, call = score.rules, self.caller, self.totals[self.caller]
+        line.tell(HOLDS(name=name, total=call))
+        line.cell(name).explain(None, "held")
+        score.lead_seat = name
+        calls = score.streak[1] + 1 if score.streak[0] == name else 1
+        score.streak = (name, calls)
+        bonus = rules.streak_bonus if calls >= rules.streak_length and score.is_in(name) else 0
+        if bonus:
+            line.announce("streak", N_("Streak"), name, STREAK(name=name, calls=calls, bonus=bonus))
+        if rules.caller_scores_hand:
+            return call - bonus, CALL_COUNTS(total=call)
+        return -bonus, CALL_ZERO()
+
+    def _assaf(
+        self, line: Line, score: YanivScore, challengers: list[str]
+    ) -> dict[str, tuple[int, Reason]]:
+        """The points of the caller and of whoever scores 0."""
+        rules, call = score.rules, self.totals[self.caller]
+        least = min(self.totals[name] for name in challengers)
+        winners = [name for name in challengers if self.totals[name] == least]
+        score.lead_seat = next(
+            (name for name in score.clockwise(self.caller) if name in winners), self.caller
+        )
+        score.streak = ("", 0)
+        assaf = ASSAF(names=winners, count=len(winners), total=least)
+        line.announce("assaf", N_("Assaf"), self.caller, assaf)
+        for name in winners:
+            line.cell(name).explain(None, "gave_assaf")
+
+        points: dict[str, tuple[int, Reason]] = {}
+        if rules.assaf_zero == "all_others":
+            points = dict.fromkeys(self.totals, (0, ALL_ZERO()))
+        elif rules.assaf_zero != "nobody":
+            for name in winners if rules.assaf_zero == "lowest" else challengers:
+                points[name] = 0, CHALLENGED(total=self.totals[name], call=call)
+        both = Sum((call, rules.penalty))
+        if rules.penalty_adds_hand:
+            points[self.caller] = call + rules.penalty, WITH_HAND(sum=both)
+        else:
+            points[self.caller] = rules.penalty, ALONE(points=rules.penalty)
+        if score.is_in(self.caller):
+            shown = both if rules.penalty_adds_hand else rules.penalty
+            line.tell(PENALTY(name=self.caller, points=shown))
+        return points

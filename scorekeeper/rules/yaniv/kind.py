@@ -1,0 +1,33 @@
+"""Yaniv, as a plug."""
+
+from scorekeeper.rules.arrangements import Pin
+from scorekeeper.rules.kind import Kind
+from scorekeeper.rules.reasons import N_
+from scorekeeper.rules.yaniv.hand import YanivHand
+from scorekeeper.rules.yaniv.house import PRESETS, YanivRules
+from scorekeeper.rules.yaniv.questions import QUESTIONS
+from scorekeeper.rules.yaniv.score import MOST_PLAYERS, YanivScore
+
+
+class YanivPin(Pin):
+    QUESTIONS = QUESTIONS
+
+
+YANIV = Kind(
+    key="yaniv",
+    label=N_("Yaniv"),
+    rules=YanivRules,
+    presets=PRESETS,
+    most_players=MOST_PLAYERS,
+    score=YanivScore,
+    hand=YanivHand,
+    own_moves=(YanivPin,),
+    questions=QUESTIONS,
+    tallies={
+        "call": N_("Calls"),
+        "held": N_("Calls that held"),
+        "gave_assaf": N_("Assafs given"),
+        "assaf": N_("Assafs taken"),
+        "reset": N_("Resets"),
+    },
+)
