@@ -1,6 +1,7 @@
 """Reads the fields of one JSON object, and says which one is wrong."""
 
 from collections.abc import Callable, Mapping
+from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from scorekeeper.rules.names import clean_text
@@ -65,6 +66,9 @@ class Fields:
     def names(self, key: str) -> tuple[str, ...]:
         return self._distinct(key, self.take(key, list, []))
 
+    def texts(self, key: str) -> list[str]:
+        return [_typed(key, text, str) for text in self.take(key, list)]
+
     def by_name(self, key: str, wanted: type[T]) -> dict[str, T]:
         given = self.take(key, dict, {})
         names = self._distinct(key, list(given))
@@ -78,6 +82,11 @@ class Fields:
         """A misspelt field must not be dropped in silence."""
         for key in self._unread:
             raise Unreadable(UNKNOWN(field=clean_text(str(key)[:40], 80)))
+
+    def refuse_near(self, key: str) -> None:
+        """Where unknown fields are passed over, still refuse a misspelling of this one."""
+        for near in get_close_matches(key, [str(other).lower() for other in self._unread], 1, 0.8):
+            raise Unreadable(UNKNOWN(field=clean_text(near, 80)))
 
     def _distinct(self, key: str, written: list[object]) -> tuple[str, ...]:
         names: dict[str, None] = {}
