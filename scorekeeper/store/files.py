@@ -1,0 +1,52 @@
+"""Backup files: where they go, and writing them so that half of one is never left."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+
+from scorekeeper.store.database import make_private_file, named_faults
+from scorekeeper.store.ids import new_id
+
+
+def dated_file(data_folder: Path, label: str) -> Path:
+    """An unused name among a data folder's backups."""
+    folder = data_folder / "backups"
+    with named_faults():
+        folder.mkdir(parents=True, exist_ok=True)
+    stem = f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}-{label}"
+    files = (folder / (f"{stem}-{n}.db" if n > 1 else f"{stem}.db") for n in count(1))
+    return next(file for file in files if not file.exists())
+
+
+@contextmanager
+def written_whole(file: Path) -> Iterator[Path]:
+    """Gives a file to fill, which takes the real name once it is complete and on the disk."""
+    partial = file.with_name(f".{new_id()}.partial")
+    with named_faults():
+        try:
+            make_private_file(partial)
+            yield partial
+            with partial.open("r+b") as written:
+                os.fsync(written.fileno())
+            partial.replace(file)
+        finally:
+            for suffix in ("", "-journal", "-wal", "-shm"):
+                Path(f"{partial}{suffix}").unlink(missing_ok=True)
+
+
+def copy_sqlite(source: Path, target: Path) -> None:
+    """One moment of a database that may be in use, as a single file with no log beside it."""
+    with (
+        named_faults(),
+        closing(sqlite3.connect(source)) as reader,
+        closing(sqlite3.connect(target)) as writer,
+    ):
+        # `backup` would retry a locked database for ever. This gives up, and holds the moment.
+        reader.execute("BEGIN")
+        reader.execute("SELECT count(*) FROM sqlite_master").fetchall()
+        reader.backup(writer)
+        writer.execute("PRAGMA journal_mode=DELETE").fetchall()

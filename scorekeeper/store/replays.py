@@ -1,0 +1,82 @@
+"""Games already replayed, so that a request only plays the entries that are new."""
+
+import threading
+from collections import OrderedDict
+from typing import NamedTuple
+
+from sqlalchemy import bindparam
+from sqlmodel import Session, col, select
+
+from scorekeeper.rules.game import Game
+from scorekeeper.store.models import EntryRow, GameRow
+
+MOST_ENTRIES = 15_000
+_OPENING = 5  # what a game with no entries weighs, in entries
+
+_SINCE = (
+    select(EntryRow.tag, EntryRow.data)
+    .where(EntryRow.game_id == bindparam("game"), EntryRow.number >= bindparam("number"))
+    .order_by(col(EntryRow.number))
+)
+
+
+class _Replay(NamedTuple):
+    game: Game
+    tag: str
+
+
+class Replays:
+    """The most recently used games, up to a number of entries in all.
+
+    Nothing has to tell it of a change. A replay is used only if the database still holds the tag
+    of its last entry, whatever other processes, rollbacks and restores have done meanwhile.
+    """
+
+    def __init__(self, most_entries: int = MOST_ENTRIES) -> None:
+        self.most_entries = most_entries
+        self.weight = 0
+        self._kept: OrderedDict[str, _Replay] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def exact(self, game_id: str, tag: str) -> Game | None:
+        """The game whose latest entry has this tag, if it is at hand."""
+        replay = self._get(game_id)
+        return replay.game if replay and replay.tag == tag else None
+
+    def of(self, session: Session, row: GameRow) -> Game:
+        """The game as it stands in this transaction."""
+        replay = self._get(row.id)
+        if replay and replay.tag == row.tag:
+            return replay.game
+        game = _caught_up(session, row.id, replay) if replay else None
+        if game is None:
+            rows = session.exec(_SINCE, params={"game": row.id, "number": 1})
+            game = Game.from_json({**row.opening, "entries": [data for _, data in rows]})
+        self.keep(row.id, game, row.tag)
+        return game
+
+    def keep(self, game_id: str, game: Game, tag: str) -> None:
+        with self._lock:
+            self._drop(game_id)
+            self._kept[game_id] = _Replay(game, tag)
+            self.weight += game.version + _OPENING
+            while self.weight > self.most_entries and len(self._kept) > 1:
+                self._drop(next(iter(self._kept)))
+
+    def _get(self, game_id: str) -> _Replay | None:
+        with self._lock:
+            if game_id in self._kept:
+                self._kept.move_to_end(game_id)
+            return self._kept.get(game_id)
+
+    def _drop(self, game_id: str) -> None:
+        if replay := self._kept.pop(game_id, None):
+            self.weight -= replay.game.version + _OPENING
+
+
+def _caught_up(session: Session, game_id: str, replay: _Replay) -> Game | None:
+    """None where the stored log is not a continuation of the one replayed."""
+    rows = session.exec(_SINCE, params={"game": game_id, "number": replay.game.version}).all()
+    if not replay.game.version or not rows or rows[0][0] != replay.tag:
+        return None
+    return replay.game.extend([data for _, data in rows[1:]])

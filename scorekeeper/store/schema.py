@@ -1,0 +1,107 @@
+"""Brings a database to this release's schema, at start-up."""
+
+import threading
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection, inspect
+
+from scorekeeper.store import errors
+from scorekeeper.store.database import Database, make_private_file, named_faults
+from scorekeeper.store.errors import DamagedDatabase, NewerDatabase, StoreUnavailable
+from scorekeeper.store.files import copy_sqlite, dated_file, written_whole
+
+if TYPE_CHECKING:
+    from alembic.config import Config
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+_ADVISORY_LOCK = 0x59414E4956  # any number that every release agrees on
+_MIGRATION_PATIENCE = 120  # seconds to wait for another process that is migrating
+_alembic_in_use = threading.Lock()  # Alembic keeps its context in module globals
+
+
+def revisions() -> list[str]:
+    """Read from the files' names, so that an ordinary start does not load Alembic."""
+    return sorted(file.name.partition("_")[0] for file in MIGRATIONS.glob("versions/[0-9]*.py"))
+
+
+def revision_of(connection: Connection) -> str | None:
+    """None for an empty database. Refuses one that this release cannot read."""
+    tables = inspect(connection).get_table_names()
+    if "alembic_version" not in tables:
+        if tables and connection.dialect.name == "sqlite":
+            raise DamagedDatabase(errors.DAMAGED(), "it holds another program's tables")
+        return None
+    revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    if revision is not None and revision not in revisions():
+        raise NewerDatabase(
+            errors.NEWER(), f"schema {revision}; this release has {revisions()[-1]}"
+        )
+    return revision
+
+
+def migrate(database: Database) -> None:
+    """Safe when several processes start at once. A migration happens whole or not at all."""
+    if database.file:
+        with named_faults():
+            database.file.parent.mkdir(parents=True, exist_ok=True)
+            make_private_file(database.file)
+    # Nothing is written, not even the journal mode, until the database is known to be ours.
+    with database.reading() as session:
+        revision = revision_of(session.connection())
+    if database.file:
+        _use_wal(database)
+    if revision != revisions()[-1]:
+        with _alembic_in_use, database.connect() as connection:
+            try:
+                _upgrade(connection, database.file)
+            finally:
+                connection.invalidate()  # its settings are unfit for ordinary use
+
+
+def _use_wal(database: Database) -> None:
+    # This pragma does not wait for a lock, as other statements do.
+    deadline = time.monotonic() + database.patience
+    while True:
+        try:
+            with database.connect() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode=WAL").all()
+            return
+        except StoreUnavailable as error:
+            if error.reason.phrase is not errors.LOCKED or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+
+
+def _upgrade(connection: Connection, file: Path | None) -> None:
+    from alembic import command
+
+    run = connection.exec_driver_sql
+    if file:
+        # Alembic alters a table by dropping and rebuilding it, which must not cascade.
+        run("PRAGMA foreign_keys=OFF")
+        run(f"PRAGMA busy_timeout={_MIGRATION_PATIENCE * 1000}").all()
+        run("BEGIN IMMEDIATE")
+    else:
+        run(f"SET lock_timeout = '{_MIGRATION_PATIENCE}s'")
+        run("BEGIN ISOLATION LEVEL READ COMMITTED")
+        run(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
+    revision = revision_of(connection)
+    if revision == revisions()[-1]:
+        return  # another process got there first
+    if file and revision:
+        with written_whole(dated_file(file.parent, f"schema-{revision}")) as copy:
+            copy_sqlite(file, copy)
+    command.upgrade(alembic_config(connection), "head")
+    if file and run("PRAGMA foreign_key_check").first():
+        raise DamagedDatabase(errors.DAMAGED(), "a row refers to one that is missing")
+    connection.commit()
+
+
+def alembic_config(connection: Connection) -> "Config":
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    return config

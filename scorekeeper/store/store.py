@@ -1,0 +1,54 @@
+"""The store as the rest of the app sees it."""
+
+from typing import Self
+
+from sqlmodel import select
+
+from scorekeeper.store.database import PATIENCE, Database
+from scorekeeper.store.entries import Entries
+from scorekeeper.store.links import Links
+from scorekeeper.store.models import SettingRow
+from scorekeeper.store.people import People
+from scorekeeper.store.replays import Replays
+from scorekeeper.store.schema import migrate
+
+
+class Store(Entries, Links, People):
+    """One for each process, shared by its threads. Any call may raise `StoreUnavailable`.
+
+    It does not ask who is calling: the web layer checks `access` first.
+    """
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._replays = Replays()
+
+    @classmethod
+    def open(cls, url: str, patience: float = PATIENCE) -> Self:
+        """Create or migrate the database. `patience` is how many seconds to wait for a lock."""
+        database = Database(url, patience)
+        try:
+            migrate(database)
+        except BaseException:
+            database.close()
+            raise
+        return cls(database)
+
+    def secret(self) -> str:
+        """Made with the database, so that all its servers sign cookies alike."""
+        with self._database.connect() as connection:
+            query = select(SettingRow.value).where(SettingRow.key == "secret")
+            return str(connection.execute(query).scalar_one())
+
+    def check(self) -> None:
+        """Raise `StoreUnavailable` unless the database answers."""
+        self.secret()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()

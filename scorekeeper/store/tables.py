@@ -1,0 +1,94 @@
+"""Tables: a group of people and the games that they play."""
+
+from sqlalchemy import bindparam
+from sqlmodel import Session, col, select
+
+from scorekeeper.rules.names import clean_text
+from scorekeeper.store.database import Database
+from scorekeeper.store.errors import Missing
+from scorekeeper.store.ids import fingerprint, new_id, new_token, sought
+from scorekeeper.store.models import GrantRow, LinkRow, TableRow
+from scorekeeper.store.records import Role, Table
+
+LONGEST_TABLE_NAME = 60
+
+_TABLES = select(TableRow).with_only_columns(
+    col(TableRow.id),
+    col(TableRow.name),
+    col(TableRow.players_may_save),
+    col(TableRow.pays_as_it_goes),
+    col(TableRow.updated),
+)
+_ONE = _TABLES.where(col(TableRow.id) == bindparam("id"))
+_LATEST_FIRST = _TABLES.order_by(col(TableRow.updated).desc())
+_LOCK = select(TableRow).where(TableRow.id == bindparam("id")).with_for_update()
+
+
+def as_table(row: TableRow) -> Table:
+    return Table(row.id, row.name, row.players_may_save, row.pays_as_it_goes, row.updated)
+
+
+def lock_table(session: Session, table_id: str) -> TableRow:
+    """Wait for this table's other writers. It is the only lock taken, so none can deadlock."""
+    row = session.exec(_LOCK, params={"id": sought(table_id)}).first()
+    if row is None:
+        raise Missing(table_id)
+    return row
+
+
+def add_table(session: Session, name: str, device: str) -> TableRow:
+    row = TableRow(id=new_id(), name=clean_text(name, LONGEST_TABLE_NAME))
+    session.add(row)
+    session.flush()
+    session.add_all(LinkRow(table_id=row.id, role=int(role), token=new_token()) for role in Role)
+    session.add(GrantRow(device=fingerprint(device), table_id=row.id, role=int(Role.KEEPER)))
+    return row
+
+
+class Tables:
+    _database: Database
+
+    def create_table(self, name: str, device: str) -> Table:
+        """A table with its three links, and this device as its scorekeeper."""
+        with self._database.writing() as session:
+            return as_table(add_table(session, name, device))
+
+    def table(self, table_id: str) -> Table | None:
+        with self._database.connect() as connection:
+            row = connection.execute(_ONE, {"id": sought(table_id)}).first()
+        return Table(*row) if row else None
+
+    def all_tables(self, limit: int | None = None) -> list[Table]:
+        """For the host alone. The latest to be played at comes first."""
+        with self._database.connect() as connection:
+            return [Table(*row) for row in connection.execute(_LATEST_FIRST.limit(limit))]
+
+    def tables_of(self, device: str, limit: int | None = None) -> list[Table]:
+        query = _LATEST_FIRST.join(GrantRow).where(col(GrantRow.device) == fingerprint(device))
+        with self._database.connect() as connection:
+            return [Table(*row) for row in connection.execute(query.limit(limit))]
+
+    def change_table(
+        self,
+        table_id: str,
+        *,
+        name: str | None = None,
+        players_may_save: bool | None = None,
+        pays_as_it_goes: bool | None = None,
+    ) -> Table:
+        with self._database.writing() as session:
+            row = lock_table(session, table_id)
+            if name is not None:
+                row.name = clean_text(name, LONGEST_TABLE_NAME)
+            if players_may_save is not None:
+                row.players_may_save = players_may_save
+            if pays_as_it_goes is not None:
+                row.pays_as_it_goes = pays_as_it_goes
+            row.pulse += 1
+            return as_table(row)
+
+    def delete_table(self, table_id: str) -> None:
+        """With its people, games, links and grants. Deleting it again is harmless."""
+        with self._database.writing() as session:
+            if row := session.exec(_LOCK, params={"id": sought(table_id)}).first():
+                session.delete(row)
