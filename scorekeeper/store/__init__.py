@@ -1,5 +1,6 @@
 """Where tables, people and games are kept: SQLite by default, or PostgreSQL."""
 
+from scorekeeper.store.backups import check_backup
 from scorekeeper.store.database import shown_url, sqlite_url
 from scorekeeper.store.errors import (
     Conflict,
@@ -9,6 +10,7 @@ from scorekeeper.store.errors import (
     StoreError,
     StoreUnavailable,
 )
+from scorekeeper.store.files import dated_file, set_aside
 from scorekeeper.store.records import Access, ListedGame, Person, Role, Saved, StoredGame, Table
 from scorekeeper.store.store import Store
 from scorekeeper.store.tables import LONGEST_TABLE_NAME
@@ -29,6 +31,9 @@ __all__ = [
     "StoreUnavailable",
     "StoredGame",
     "Table",
+    "check_backup",
+    "dated_file",
+    "set_aside",
     "shown_url",
     "sqlite_url",
 ]

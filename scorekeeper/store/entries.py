@@ -1,6 +1,6 @@
 """Writing to a game: entries, each exactly once, and players' own reports of the coming hand."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from sqlalchemy import bindparam
@@ -91,14 +91,7 @@ def _tidied(text: str) -> str:
 
 
 def _follow_names(session: Session, row: GameRow, game: Game) -> None:
-    renames = _renames(list(row.people), game.names)
-    Roster(session, row.table_id).follow(row, game.names, renames)
-    reports = session.exec(_REPORTS, params={"game": row.id}).all()
-    session.exec(_CLEAR_REPORTS, params={"game": row.id})
-    for name, text in reports:
-        if (name := renames.get(name, name)) in row.people:
-            session.add(ReportRow(game_id=row.id, name=name, text=text))
-
-
-def _renames(before: Sequence[str], after: Sequence[str]) -> dict[str, str]:
-    return {old: new for old, new in zip(before, after, strict=False) if old != new}
+    for old, new in zip(row.people, game.names, strict=False):
+        if old != new and (report := session.get(ReportRow, (row.id, old))):
+            report.name = new
+    Roster(session, row.table_id).follow(row, game.names)

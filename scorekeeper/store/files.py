@@ -3,13 +3,15 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
-from scorekeeper.store.database import make_private_file, named_faults
+from scorekeeper.store.database import make_private_file, named_faults, shown_url
 from scorekeeper.store.ids import new_id
+
+_SQLITE_FILES = ("", "-journal", "-wal", "-shm")
 
 
 def dated_file(data_folder: Path, label: str) -> Path:
@@ -20,6 +22,17 @@ def dated_file(data_folder: Path, label: str) -> Path:
     stem = f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}-{label}"
     files = (folder / (f"{stem}-{n}.db" if n > 1 else f"{stem}.db") for n in count(1))
     return next(file for file in files if not file.exists())
+
+
+def set_aside(url: str) -> Path:
+    """Move a damaged SQLite database out of the way, with its log, and say where to."""
+    file = Path(shown_url(url))
+    aside = dated_file(file.parent, "damaged")
+    with named_faults():
+        for suffix in _SQLITE_FILES:
+            with suppress(FileNotFoundError):
+                Path(f"{file}{suffix}").rename(f"{aside}{suffix}")
+    return aside
 
 
 @contextmanager
@@ -34,7 +47,7 @@ def written_whole(file: Path) -> Iterator[Path]:
                 os.fsync(written.fileno())
             partial.replace(file)
         finally:
-            for suffix in ("", "-journal", "-wal", "-shm"):
+            for suffix in _SQLITE_FILES:
                 Path(f"{partial}{suffix}").unlink(missing_ok=True)
 
 

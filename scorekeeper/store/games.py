@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, exc
 from sqlmodel import Session, col, insert, select
 
 from scorekeeper.rules.game import Game
+from scorekeeper.rules.log import STAMPS
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
 from scorekeeper.store.ids import fingerprint, new_id, sought
@@ -17,8 +18,6 @@ from scorekeeper.store.people import Roster
 from scorekeeper.store.records import ListedGame, StoredGame
 from scorekeeper.store.replays import Replays
 from scorekeeper.store.tables import LONGEST_TABLE_NAME, Tables, add_table, lock_table
-
-_STAMPS = ("at", "by", "paid")
 
 _HEAD = (
     select(GameRow)
@@ -50,7 +49,7 @@ _LISTED = (
 
 def unstamped(entry: Mapping[str, Any]) -> dict[str, Any]:
     """What was reported, without what the server adds, which may differ on a second try."""
-    return {field: value for field, value in entry.items() if field not in _STAMPS}
+    return {field: value for field, value in entry.items() if field not in STAMPS}
 
 
 def as_stored(table: TableRow, row: GameRow, game: Game) -> StoredGame:
@@ -177,7 +176,7 @@ class Games(Tables):
             tag=new_id(),
             over=game.score.over,
         )
-        Roster(session, table.id).follow(row, game.names, {})
+        Roster(session, table.id).follow(row, game.names)
         session.add(row)
         session.flush()
         if game.entries:

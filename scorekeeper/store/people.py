@@ -1,6 +1,6 @@
 """A table's people: who is behind each name in its games, and whose phone is whose."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlmodel import Session, col, select, update
 
@@ -79,22 +79,19 @@ class Roster:
         found = (row for row in self._people.values() if name_key(row.name) == key)
         return max(found, key=lambda row: (row.games, row.id), default=None)
 
-    def follow(self, game: GameRow, names: Sequence[str], renames: Mapping[str, str]) -> None:
-        """Give each of the game's names a person. `renames` maps old names to new."""
-        before = game.people
-        after = {renames.get(name, name): person for name, person in before.items()}
-        after = {name: person for name, person in after.items() if name in names}
-        for new in renames.values():
-            after[new] = self._renamed(game, self._people[after[new]], new, after.values()).id
-        for name in names:
-            if name not in after:
-                known = self.called(name)
-                if known is None or known.id in after.values():
-                    known = self._add(name, game.id)
-                after[name] = known.id
-        self._count(set(after.values()) - set(before.values()), game.id, +1)
-        self._count(set(before.values()) - set(after.values()), game.id, -1)
-        game.people = {name: after[name] for name in names}
+    def follow(self, game: GameRow, names: Sequence[str]) -> None:
+        """Give each of the game's names a person. A name's index outlives a rename."""
+        before = list(game.people.values())
+        after = list(before)
+        for index, (old, new) in enumerate(zip(game.people, names, strict=False)):
+            if old != new:
+                after[index] = self._renamed(game, self._people[after[index]], new, after).id
+        for name in names[len(before) :]:
+            known = self.called(name)
+            after.append(known.id if known and known.id not in after else self._add(name, game.id))
+        self._count(set(after) - set(before), game.id, +1)
+        self._count(set(before) - set(after), game.id, -1)
+        game.people = dict(zip(names, after, strict=True))
 
     def forget(self, game: GameRow) -> None:
         """The game is being deleted, and with it those who played in no other."""
@@ -119,11 +116,11 @@ class Roster:
             _pass_seat(self._session, person.id, other.id)
         return other
 
-    def _add(self, name: str, game_id: str) -> PersonRow:
+    def _add(self, name: str, game_id: str) -> str:
         row = PersonRow(id=new_id(), table_id=self._table_id, name=name, last_game_id=game_id)
         self._session.add(row)
         self._people[row.id] = row
-        return row
+        return row.id
 
     def _count(self, people: Iterable[str], game_id: str, games: int) -> None:
         for person in people:

@@ -1,9 +1,11 @@
 """The store as the rest of the app sees it."""
 
+from pathlib import Path
 from typing import Self
 
 from sqlmodel import select
 
+from scorekeeper.store import backups
 from scorekeeper.store.database import PATIENCE, Database
 from scorekeeper.store.entries import Entries
 from scorekeeper.store.links import Links
@@ -43,6 +45,14 @@ class Store(Entries, Links, People):
     def check(self) -> None:
         """Raise `StoreUnavailable` unless the database answers."""
         self.secret()
+
+    def back_up(self, file: Path) -> None:
+        """Write one moment of the database to a SQLite file, while games go on."""
+        backups.back_up(self._database, file)
+
+    def restore(self, backup: Path, *, keep_in: Path | None) -> None:
+        """Replace everything with a backup's contents. What is replaced is saved to `keep_in`."""
+        backups.restore(self._database, backup, keep_in)
 
     def close(self) -> None:
         self._database.close()

@@ -1,0 +1,86 @@
+"""Backup and restore. A backup is a SQLite database, whichever kind it was taken from."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import Connection
+from sqlmodel import func, select, update
+
+from scorekeeper.store import errors
+from scorekeeper.store.database import Database, named_faults, sqlite_url
+from scorekeeper.store.errors import DamagedDatabase
+from scorekeeper.store.files import copy_sqlite, written_whole
+from scorekeeper.store.models import METADATA, GameRow, TableRow
+from scorekeeper.store.schema import migrate, revision_of
+
+_ROWS_AT_ONCE = 2000
+
+
+def back_up(database: Database, file: Path) -> None:
+    with written_whole(file) as partial:
+        if database.file:
+            copy_sqlite(database.file, partial)
+            return
+        with closing(Database(sqlite_url(partial))) as copy:
+            migrate(copy)
+            with database.reading() as source, copy.writing() as target:
+                _replace_rows(source.connection(), target.connection())
+            with copy.connect() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode=DELETE").all()
+
+
+def restore(database: Database, backup: Path, keep_in: Path | None) -> None:
+    """One transaction, so a running server sees the old games or the restored, never a mix."""
+    with _opened(backup) as copy, copy.reading() as source, database.writing() as target:
+        reader, writer = source.connection(), target.connection()
+        if not database.file:
+            # Every writer starts by locking a row here. Readers carry on.
+            writer.exec_driver_sql('LOCK TABLE "table" IN EXCLUSIVE MODE')
+            writer.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+        if keep_in:
+            # Taken while writers wait, so that every acknowledged entry is in it.
+            back_up(database, keep_in)
+        # Beyond any pulse that a phone has seen, so that every open page refreshes.
+        pulse = max(_highest_pulse(reader), _highest_pulse(writer)) + 1
+        _replace_rows(reader, writer)
+        writer.execute(update(TableRow).values(pulse=pulse))
+
+
+def check_backup(backup: Path) -> None:
+    """Raise unless this release can restore the file."""
+    with _opened(backup):
+        pass
+
+
+@contextmanager
+def _opened(backup: Path) -> Iterator[Database]:
+    """A checked copy, brought to this release's schema. The backup itself is never changed."""
+    with named_faults(), TemporaryDirectory(prefix="scorekeeper-") as folder:
+        file = Path(folder) / "copy.db"
+        copy_sqlite(backup, file)
+        with closing(Database(sqlite_url(file))) as copy:
+            with copy.connect() as connection:
+                if revision_of(connection) is None:
+                    raise DamagedDatabase(errors.DAMAGED(), "it is empty")
+                verdict = connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar_one()
+                if verdict != "ok":
+                    raise DamagedDatabase(errors.DAMAGED(), " ".join(verdict.split()))
+            migrate(copy)
+            yield copy
+
+
+def _highest_pulse(connection: Connection) -> int:
+    pulses = (TableRow.pulse, GameRow.pulse)
+    return sum(connection.scalar(select(func.max(pulse))) or 0 for pulse in pulses)
+
+
+def _replace_rows(source: Connection, target: Connection) -> None:
+    for table in reversed(METADATA.sorted_tables):
+        target.execute(table.delete())
+    for table in METADATA.sorted_tables:
+        query = table.select().execution_options(yield_per=_ROWS_AT_ONCE)
+        with source.execute(query) as rows:
+            for some in rows.mappings().partitions():
+                target.execute(table.insert(), [dict(row) for row in some])
