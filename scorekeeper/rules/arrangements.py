@@ -59,6 +59,7 @@ def _coins(fields: Fields, key: str) -> dict[str, int]:
 class Seats(Move):
     TYPE = "seats"
     LABEL = N_("Seats")
+    PLAY = False
 
     order: tuple[str, ...]
     next: str | None = None
@@ -95,6 +96,7 @@ class Seats(Move):
 class Paper(Move):
     TYPE = "paper"
     LABEL = N_("From paper")
+    PLAY = False
 
     totals: Mapping[str, int]
     balances: Mapping[str, int] = field(default_factory=dict)
@@ -151,6 +153,7 @@ class RulesChange(Move):
 
     TYPE = "rules"
     LABEL = N_("House rules")
+    PLAY = False
 
     rules: Mapping[str, Any]
     from_start: bool = False
@@ -202,6 +205,7 @@ class Pin(Move):
 
     TYPE = "ruling"
     LABEL = N_("Ruling")
+    PLAY = False
     QUESTIONS: ClassVar[Mapping[str, Question]]  # set by each game's subclass
 
     question: str
@@ -243,6 +247,7 @@ class Paid(Move):
 
     TYPE = "paid"
     LABEL = N_("Paid")
+    PLAY = False
 
     amounts: Mapping[str, int]
     currency: str

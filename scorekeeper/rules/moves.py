@@ -37,6 +37,7 @@ class Move:
 
     TYPE: ClassVar[str]
     LABEL: ClassVar[str]
+    PLAY: ClassVar[bool] = True  # False where it only arranges the game
 
     @classmethod
     def read(cls, fields: Fields) -> Self:

@@ -12,6 +12,7 @@ from scorekeeper.store import Role, Store
 from scorekeeper.web import assets, csrf, errors, language, limits, responses, screens
 from scorekeeper.web.device import remember_device
 from scorekeeper.web.idle_poll import IdlePoll
+from scorekeeper.web.saving import new_key
 from scorekeeper.web.settings import Settings
 
 
@@ -31,7 +32,7 @@ def create_app(settings: Settings) -> Flask:
     app.secret_key = store.secret()
     app.extensions.update(settings=settings, store=store)
     app.jinja_env.globals.update(
-        Role=Role, KINDS=KINDS, has_endpoint=app.view_functions.__contains__
+        Role=Role, KINDS=KINDS, new_key=new_key, has_endpoint=app.view_functions.__contains__
     )
 
     language.install(app)
