@@ -1,0 +1,173 @@
+"""What a question to the referee is, and what a ruling is, in any game."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.melds import Meld
+from scorekeeper.rules.notation import Cards, Shown, printable, read_shown
+from scorekeeper.rules.reasons import N_, Label, Phrase, Reason, Refusal, Unreadable, counted
+
+YES_NO = {"no": N_("No"), "yes": N_("Yes")}
+
+WANT_NUMBER = Phrase("ask.number", "Give a whole number from %(low)s to %(high)s.")
+WANT_CHOICE = Phrase("ask.choice", "“%(value)s” is not one of the choices.")
+WANT_ONE_CARD = Phrase("ask.one_card", "Give just one card here.")
+STANDS_FOR = counted(
+    "meld.stands_for",
+    "The joker stands for %(cards)s.",
+    "The jokers stand for %(cards)s.",
+    "jokers",
+)
+TITLED = Phrase("ruling.titled", "%(title)s: %(cards)s")
+
+
+class Counted(NamedTuple):
+    """What some cards are worth, and how that comes about."""
+
+    total: int
+    reason: Reason
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """Cards that a ruling lays on the table, and what it says of them.
+
+    `ok` is None where they are not judged. `faults` and `chosen` are places in `cards`.
+    """
+
+    title: Label | Reason
+    cards: Cards
+    reason: Reason | None = None
+    ok: bool | None = None
+    stands_for: Cards = ()
+    faults: frozenset[int] = frozenset()
+    chosen: frozenset[int] = frozenset()
+
+    @classmethod
+    def of(cls, title: Label | Reason, meld: Meld) -> Self:
+        legal = meld.kind is not None
+        return cls(title, meld.cards, meld.reason, legal, meld.stands_for, meld.faults)
+
+    @property
+    def jokers(self) -> Reason | None:
+        wild = self.stands_for
+        return STANDS_FOR(cards=wild, count=len(wild)) if wild else None
+
+    @property
+    def reasons(self) -> list[Reason]:
+        shown = TITLED(title=self.title, cards=self.cards) if self.cards else None
+        title = shown or (self.title if isinstance(self.title, Reason) else None)
+        return [reason for reason in (title, self.reason, self.jokers) if reason]
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """A verdict, the cards as they were read, notes, and a `better` way to lay the same cards."""
+
+    ok: bool
+    verdict: Reason
+    rows: tuple[Row, ...] = ()
+    notes: tuple[Reason, ...] = ()
+    better: "Ruling | None" = None
+
+    @property
+    def cards(self) -> Cards:
+        """The cards at fault."""
+        return tuple(row.cards[place] for row in self.rows for place in sorted(row.faults))
+
+    @property
+    def reasons(self) -> tuple[Reason, ...]:
+        """Everything after the verdict, a line each, for where cards cannot be laid out."""
+        better = (self.better.verdict, *self.better.reasons) if self.better else ()
+        return (*(reason for row in self.rows for reason in row.reasons), *self.notes, *better)
+
+
+class Report(NamedTuple):
+    """All that can be said of some cards with no question put: as rulings, and as plain facts."""
+
+    rulings: tuple[Ruling, ...]
+    facts: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Field:
+    """Something that a question needs to know. A `hidden` one is filled in from the game."""
+
+    key: str
+    label: str
+    widget: str = "cards"  # or card, groups, hands (groups or totals), number, choice, hidden
+    example: str = ""
+    hint: str = ""
+    choices: Mapping[str, str] = field(default_factory=dict)  # the first is the default
+    low: int = 0
+    high: int = 0
+    optional: bool = False
+
+
+class Answers:
+    """Reads what was typed into a question's fields. A refusal names its field."""
+
+    def __init__(self, fields: tuple[Field, ...], asked: Mapping[str, str]) -> None:
+        self._fields = {field.key: field for field in fields}
+        self._asked = asked
+        self.reading = fields[0].key  # the field to blame for a refusal: the latest read
+
+    def text(self, key: str) -> str:
+        self.reading = key
+        return self._asked.get(key, "").strip()
+
+    def shown(self, key: str, *, suits: bool = False) -> Shown:
+        return read_shown(self.text(key), suits=suits)
+
+    def card(self, key: str, *, suits: bool = False) -> Card:
+        card, *more = self.shown(key, suits=suits).cards
+        if more:
+            raise Unreadable(WANT_ONE_CARD())
+        return card
+
+    def number(self, key: str) -> int:
+        text, wanted = self.text(key).replace("−", "-"), self._fields[key]
+        if not text and wanted.optional:
+            return wanted.low
+        try:
+            if wanted.low <= (number := int(text)) <= wanted.high:
+                return number
+        except ValueError:
+            pass
+        raise Unreadable(WANT_NUMBER(low=wanted.low, high=wanted.high))
+
+    def choice(self, key: str) -> str:
+        choices = self._fields[key].choices
+        value = self.text(key) or next(iter(choices))
+        if value not in choices:
+            raise Unreadable(WANT_CHOICE(value=printable(value)))
+        return value
+
+    def yes(self, key: str) -> bool:
+        return self.choice(key) == "yes"
+
+
+@dataclass(frozen=True)
+class Question:
+    """`label` is the question in full, and `short` is its button.
+
+    `known` gives the answers that a game's score holds already, by the name of the player they
+    are about, or under "" where they hold for anyone.
+    """
+
+    key: str
+    label: str
+    short: str
+    fields: tuple[Field, ...]
+    rule: Callable[[Answers, Any], Ruling]
+    known: Callable[[Any], Mapping[str, Mapping[str, str]]] = lambda score: {}
+
+    def ask(self, asked: Mapping[str, str], rules: Any) -> Ruling:
+        answers = Answers(self.fields, asked)
+        try:
+            return self.rule(answers, rules)
+        except Refusal as refusal:
+            refusal.field = answers.reading
+            raise

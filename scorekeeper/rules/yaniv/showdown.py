@@ -1,0 +1,95 @@
+"""Who wins a showdown. It is scored as a real hand, so the referee and the sheet cannot differ."""
+
+from dataclasses import replace
+
+from scorekeeper.rules.cards import Card
+from scorekeeper.rules.lines import Line
+from scorekeeper.rules.notation import Cards, Shown, read_hands
+from scorekeeper.rules.pack import check_pack
+from scorekeeper.rules.reasons import N_, Illegal, Label, Phrase, Reason, counted
+from scorekeeper.rules.referee import Answers, Row, Ruling
+from scorekeeper.rules.yaniv.count import count_hand
+from scorekeeper.rules.yaniv.hand import IMPOSSIBLE, YanivHand
+from scorekeeper.rules.yaniv.house import YanivRules
+from scorekeeper.rules.yaniv.score import MOST_PLAYERS, YanivScore
+
+CALLER = Label(N_("The caller"))
+PLAYER = Phrase("yaniv.showdown.player", "Player %(number)s")
+ONE_CALLER = Phrase("yaniv.showdown.one_caller", "Give only the caller’s hand here.")
+TOO_MANY_HANDS = Phrase("yaniv.showdown.too_many", "At most %(most)s can play.", "deal")
+HOLDING = Phrase("yaniv.showdown.holding", "%(who)s holds %(total)s")
+FALSE_CALL = Phrase(
+    "yaniv.showdown.false_call",
+    "There is no showdown: a call needs %(limit)s or less, and the caller holds %(total)s.",
+    "call",
+)
+HOLDS = Phrase("yaniv.showdown.holds", "Yaniv! The caller wins with %(total)s.", "call-holds")
+ASSAF = counted(
+    "yaniv.showdown.assaf",
+    "Assaf! %(who)s wins with %(total)s.",
+    "Assaf! %(who)s share the hand with %(total)s.",
+    "assaf",
+)
+TIE = {
+    True: Phrase("yaniv.showdown.tie", "A tie with the caller is an Assaf.", "assaf"),
+    False: Phrase("yaniv.showdown.no_tie", "At this table a tie is no Assaf.", "assaf"),
+}
+STARTS = Phrase("yaniv.showdown.starts", "%(who)s starts the next hand.", "who-starts")
+
+
+def rule_showdown(answers: Answers, rules: YanivRules) -> Ruling:
+    hands, totals = _read(answers, rules)
+    who: list[Label | Reason] = [CALLER, *(PLAYER(number=n) for n in range(2, len(hands) + 1))]
+    rows = [
+        Row(HOLDING(who=title, total=total), cards)
+        for title, cards, total in zip(who, hands, totals, strict=True)
+    ]
+    call, least = totals[0], min(totals[1:])
+    if call > rules.call_limit:
+        rows[0] = replace(rows[0], ok=False, faults=frozenset(range(len(hands[0]))))
+        return Ruling(False, FALSE_CALL(limit=rules.call_limit, total=call), tuple(rows))
+
+    seats = [str(seat) for seat in range(len(hands))]
+    # Landings, limits and streaks need a game's totals, and do not decide a showdown.
+    score = YanivScore(replace(rules, limit=None, landing="none", streak_bonus=0), seats)
+    line = Line(1, None, score, score.next())
+    YanivHand(caller=seats[0], totals=dict(zip(seats, totals, strict=True))).play(line)
+    cells = [line.cell(seat) for seat in seats]
+    winners = [seat for seat, cell in enumerate(cells) if {"held", "gave_assaf"} & {*cell.marks}]
+    for seat, cell in enumerate(cells):
+        # A cell ends with what was scored, and then the running total.
+        rows[seat] = replace(rows[seat], reason=cell.reasons[-2], ok=seat in winners or None)
+    notes = [TIE[rules.tie_is_assaf]()] if least == call else []
+    notes.append(STARTS(who=who[int(line.after.lead)]))
+    if winners == [0]:
+        return Ruling(True, HOLDS(total=call), tuple(rows), tuple(notes))
+    rows[0] = replace(rows[0], ok=False)
+    verdict = ASSAF(who=[who[seat] for seat in winners], count=len(winners), total=least)
+    return Ruling(False, verdict, tuple(rows), tuple(notes))
+
+
+def _read(answers: Answers, rules: YanivRules) -> tuple[list[Cards], list[int]]:
+    """Each hand's cards, where they are given, and its total. The caller's come first."""
+    seated = answers.number("players")
+    given = {key: read_hands(answers.text(key)) for key in ("caller", "others")}
+    players = 1 + len(given["others"])
+    if players > MOST_PLAYERS:
+        raise Illegal(TOO_MANY_HANDS(most=MOST_PLAYERS))
+    most = YanivHand.highest(rules, max(players, seated))
+    hands: list[Cards] = []
+    totals: list[int] = []
+    seen: list[Card] = []
+    for key, typed in given.items():
+        answers.reading = key
+        if key == "caller" and len(typed) > 1:
+            raise Illegal(ONE_CALLER())
+        for hand in typed:
+            cards = () if isinstance(hand, int) else hand
+            total = hand if isinstance(hand, int) else count_hand(Shown(hand), rules).total
+            seen += cards
+            check_pack(seen, rules.decks_for(max(players, seated)))
+            if total > most:
+                raise Illegal(IMPOSSIBLE(total=total, most=most))
+            hands.append(cards)
+            totals.append(total)
+    return hands, totals
