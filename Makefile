@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint translations
 
 run: .venv/.app
 	$(BIN)/scorekeeper serve $(ARGS)
@@ -14,6 +14,10 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Many desktops set LANGUAGE too, so it counts only on the command line.
+translations: .venv/.app
+	$(BIN)/python tools/translations.py $(if $(filter command line,$(origin LANGUAGE)),$(LANGUAGE))
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

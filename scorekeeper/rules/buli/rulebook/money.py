@@ -176,6 +176,7 @@ def joining(rules: BuliRules) -> Passages:
         "seat unless they name another."
     )
     yield from _fee(rules)
+    yield N_("Nobody may join once the buli is over.")
     yield SILENT
 
 

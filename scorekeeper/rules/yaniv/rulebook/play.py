@@ -4,8 +4,7 @@ from scorekeeper.rules import rulebook_shared as shared
 from scorekeeper.rules.reasons import N_
 from scorekeeper.rules.rulebook import Passages, Reading, filled, paragraph
 from scorekeeper.rules.yaniv.house import YanivRules
-
-MOST_PLAYERS = 12
+from scorekeeper.rules.yaniv.score import MOST_PLAYERS
 
 
 @paragraph("aim", N_("The aim"), N_("goal, object, how to play, high or low"))

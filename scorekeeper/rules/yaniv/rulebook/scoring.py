@@ -197,6 +197,7 @@ def leaving(rules: YanivRules) -> Passages:
         "A player who leaves is out. They may join again, on their own total or the highest "
         "among those in, whichever is higher."
     )
+    yield N_("A player who went out on points cannot come back.")
     yield SILENT
 
 
