@@ -6,7 +6,6 @@ import sys
 import time
 
 
-
 class CannotListen(Exception):
     """The message says why, and what to do."""
 

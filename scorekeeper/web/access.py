@@ -19,7 +19,9 @@ class TableVisit:
 
     table: Table
     role: Role
+    # Whose phone this is: their name here, and their id at the table.
     seat: str | None
+    person: str | None
 
     @property
     def id(self) -> str:
@@ -62,15 +64,15 @@ def visit_table(table_id: str, role: Role = Role.WATCH) -> TableVisit:
         if role == Role.KEEPER:
             abort(403, _("Only the scorekeeper can do this."))
         abort(403, _("This phone can only watch. To take part, ask for the players’ link."))
-    return TableVisit(table, access.role, access.seat)
+    return TableVisit(table, access.role, access.seat, access.person)
 
 
 def visit_game(game_id: str, role: Role = Role.WATCH) -> Visit:
     stored = store().game(game_id)
     if stored is None:
         _not_open()
-    at_table = visit_table(stored.table_id, role)
-    return Visit(at_table.table, at_table.role, at_table.seat, stored)
+    at = visit_table(stored.table_id, role)
+    return Visit(at.table, at.role, stored.name_of(at.person), at.person, stored)
 
 
 def visit_to_save(game_id: str) -> Visit:

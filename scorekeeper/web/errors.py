@@ -5,7 +5,7 @@ from flask_babel import gettext as _
 from werkzeug.exceptions import HTTPException
 
 from scorekeeper.rules.reasons import Refusal
-from scorekeeper.store import StoreUnavailable
+from scorekeeper.store import Missing, StoreUnavailable
 from scorekeeper.web.language import words
 
 
@@ -31,9 +31,8 @@ def _explain(status: int) -> tuple[str, str]:
             return _("Too many at once"), _("Wait a minute, then try again.")
         case 503:
             return _("The scores cannot be reached"), _(
-                "The database is busy, out of reach or out of disk space. Keep this page open and "
-                "try again in a moment: a hand is never counted twice. If it goes on, tell "
-                "whoever runs Scorekeeper."
+                "Keep this page open and try again in a moment: a hand is never counted twice. "
+                "If it goes on, tell whoever runs Scorekeeper."
             )
         case _ if status >= 500:
             return _("Something went wrong"), _(
@@ -60,14 +59,20 @@ def _refused(refusal: Refusal) -> Response:
     return error_page(422, _("Nothing was saved"), words().html(refusal.reason))
 
 
+def _missing(_error: Missing) -> Response:
+    return error_page(404, _("Nothing here"), _("This game or table has just been deleted."))
+
+
 def _unavailable(error: StoreUnavailable) -> Response:
     current_app.logger.error("The database is unavailable: %s", error)
-    response = error_page(503, *_explain(503))
+    title, advice = _explain(503)
+    response = error_page(503, title, f"{words().say(error.reason)} {advice}")
     response.headers["Retry-After"] = "5"
     return response
 
 
 def install(app: Flask) -> None:
     app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(Missing, _missing)
     app.register_error_handler(Refusal, _refused)
     app.register_error_handler(StoreUnavailable, _unavailable)

@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 
 from flask import current_app
 
+# A club of fifty tables behind one router uses a tenth of this.
+PER_HOUR = 600
+
 
 @dataclass(frozen=True, slots=True)
 class Settings:
@@ -20,8 +23,8 @@ class Settings:
     # The secret that opens the host page. With none, there is no host page.
     host_key: str | None = field(default=None, repr=False)
     # For each address.
-    new_tables_per_hour: int = 600
-    wrong_links_per_hour: int = 600
+    new_tables_per_hour: int = PER_HOUR
+    wrong_links_per_hour: int = PER_HOUR
 
 
 def settings() -> Settings:

@@ -8,6 +8,9 @@ import time
 
 import pytest
 
+from scorekeeper.cli.data import DATABASE_FILE
+from scorekeeper.store import sqlite_url
+
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -41,9 +44,7 @@ class Server:
 
     @property
     def database_url(self):
-        from scorekeeper.cli.data import database_url
-
-        return database_url(self.data)
+        return sqlite_url(self.data / DATABASE_FILE)
 
     def start(self):
         command = [sys.executable, "-m", "scorekeeper", "serve", "--no-browser", *self.flags]

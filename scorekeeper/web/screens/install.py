@@ -10,7 +10,7 @@ from scorekeeper.web.language import words
 
 bp = Blueprint("install", __name__)
 
-FELT = "#14432f"
+FELT = "#0f3d2e"
 
 
 @bp.get("/manifest.webmanifest")

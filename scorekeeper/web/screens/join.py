@@ -26,11 +26,11 @@ def follow(token: str) -> ResponseReturnValue:
             ),
         )
     visit = visit_table(table.id)
-    running = next((game for game in store().games_of(table.id) if not game.over), None)
-    if running is None:
+    latest = next(iter(store().games_of(table.id, limit=1)), None)
+    if latest is None or latest.over:
         return redirect(url_for("table.show", table_id=table.id), 303)
     needs_seat = visit.role == Role.PLAYER and visit.seat is None
-    return redirect(url_for("table.seat" if needs_seat else "game.board", game_id=running.id), 303)
+    return redirect(url_for("table.seat" if needs_seat else "game.board", game_id=latest.id), 303)
 
 
 @bp.after_request

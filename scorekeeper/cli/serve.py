@@ -1,0 +1,122 @@
+"""`scorekeeper serve`: run the app."""
+
+import secrets
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import click
+
+from scorekeeper.cli import BadInput
+from scorekeeper.cli.data import data_option, database_url, store_errors
+from scorekeeper.host.port import CannotListen, claim
+from scorekeeper.host.server import run
+from scorekeeper.host.welcome import welcome
+from scorekeeper.store import Store, shown_url
+from scorekeeper.web.addresses import is_only_ours
+from scorekeeper.web.settings import PER_HOUR, Settings
+
+setting = partial(click.option, show_default=True, show_envvar=True)
+
+
+def _check_public_url(_ctx: click.Context, _param: click.Parameter, url: str | None) -> str | None:
+    if not url:
+        return None
+    hint = "Give the address that phones open, with no path, such as https://scores.example.org"
+    try:
+        parts = urlsplit(url.strip())
+        sound = parts.scheme in ("http", "https") and parts.port != 0 and parts.username is None
+    except ValueError:
+        raise click.BadParameter(hint) from None
+    if not (sound and parts.hostname) or parts.path.strip("/") or parts.query or parts.fragment:
+        raise click.BadParameter(hint)
+    if is_only_ours(parts.hostname):
+        raise click.BadParameter(f"On a phone, {parts.hostname} is the phone itself. {hint}")
+    return f"{parts.scheme}://{parts.netloc.lower()}"
+
+
+@click.command()
+@setting("--host", default="0.0.0.0", envvar="SCOREKEEPER_HOST", help="The address to listen on.")
+@setting(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    envvar="SCOREKEEPER_PORT",
+    help="0 takes any free port.",
+)
+@data_option
+@setting(
+    "--public-url",
+    metavar="URL",
+    callback=_check_public_url,
+    envvar="SCOREKEEPER_PUBLIC_URL",
+    help="What links and QR codes begin with, if not this machine's own address.",
+)
+@setting(
+    "--trusted-proxies",
+    type=click.IntRange(0),
+    default=0,
+    envvar="SCOREKEEPER_TRUSTED_PROXIES",
+    help="How many proxies stand in front. Their X-Forwarded headers are believed.",
+)
+@setting(
+    "--host-page/--no-host-page",
+    default=None,
+    envvar="SCOREKEEPER_HOST_PAGE",
+    help="The page that opens every table. On, unless there is a public URL or a proxy.",
+)
+@setting(
+    "--browser/--no-browser",
+    default=True,
+    envvar="SCOREKEEPER_BROWSER",
+    help="Open the host page, if this machine has a screen.",
+)
+@setting(
+    "--new-tables-per-hour",
+    type=click.IntRange(1),
+    default=PER_HOUR,
+    envvar="SCOREKEEPER_NEW_TABLES_PER_HOUR",
+    help="The most from one address.",
+)
+@setting(
+    "--wrong-links-per-hour",
+    type=click.IntRange(1),
+    default=PER_HOUR,
+    envvar="SCOREKEEPER_WRONG_LINKS_PER_HOUR",
+    help="The most from one address.",
+)
+def serve(
+    host: str,
+    port: int,
+    data: Path | None,
+    public_url: str | None,
+    trusted_proxies: int,
+    host_page: bool | None,
+    browser: bool,
+    new_tables_per_hour: int,
+    wrong_links_per_hour: int,
+) -> None:
+    """Run the app, for this computer and the phones on its network."""
+    try:
+        host, port = claim(host, port)
+    except CannotListen as error:
+        raise BadInput(str(error)) from None
+    url = database_url(data)
+    # Migrate here, where a fault is a message and not a worker's traceback.
+    with store_errors():
+        Store.open(url).close()
+    if host_page is None:
+        # On a public host, what start-up prints goes to a log.
+        host_page = not (public_url or trusted_proxies)
+    settings = Settings(
+        url,
+        data_location=shown_url(url),
+        host=host,
+        port=port,
+        public_url=public_url,
+        trusted_proxies=trusted_proxies,
+        host_key=secrets.token_urlsafe(16) if host_page else None,
+        new_tables_per_hour=new_tables_per_hour,
+        wrong_links_per_hour=wrong_links_per_hour,
+    )
+    run(settings, when_ready=partial(welcome, settings, browser=browser))
