@@ -4,9 +4,6 @@ import os
 import secrets
 
 import pytest
-from sqlalchemy import make_url
-
-from scorekeeper.store import sqlite_url
 
 POSTGRES_SETTING = "SCOREKEEPER_TEST_POSTGRES_URL"
 
@@ -18,12 +15,16 @@ def database_url(request):
 
 @pytest.fixture
 def sqlite_database_url(tmp_path):
+    from scorekeeper.store import sqlite_url  # not for the tests that need no database
+
     return sqlite_url(tmp_path / "data" / "scorekeeper.db")
 
 
 @pytest.fixture
 def postgres_database_url(postgres):
     """A schema of its own, which is much quicker to make than a database."""
+    from sqlalchemy import make_url
+
     schema = f"test_{secrets.token_hex(8)}"
     postgres.execute(f"CREATE SCHEMA {schema}")
     own = {"options": f"-csearch_path={schema}", "application_name": schema}

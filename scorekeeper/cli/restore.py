@@ -38,6 +38,8 @@ def restore(file: Path, data: Path | None, yes: bool) -> None:
             kept = dated_file(folder, "before-restore")
             new_secret = _restore(url, file, kept)
         except DamagedDatabase:
+            if not url.startswith("sqlite"):
+                raise
             kept = set_aside(url)
             _restore(url, file, None)
             new_secret = True

@@ -6,9 +6,8 @@ from typing import Any
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, delete, select
 
-from scorekeeper.rules.arrangements import LONGEST_ANSWER
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.names import TOO_LONG, clean_text
+from scorekeeper.rules.names import TOO_LONG
 from scorekeeper.rules.reasons import Illegal
 from scorekeeper.rules.score import NOT_PLAYING
 from scorekeeper.store.errors import Conflict
@@ -17,6 +16,8 @@ from scorekeeper.store.ids import fingerprint, new_id, sought
 from scorekeeper.store.models import EntryRow, GameRow, ReportRow, now
 from scorekeeper.store.people import Roster
 from scorekeeper.store.records import Saved
+
+LONGEST_REPORT = 4000
 
 _SAVED_AS = select(EntryRow.number).where(
     EntryRow.game_id == bindparam("game"), EntryRow.key == bindparam("key")
@@ -62,7 +63,8 @@ class Entries(Games):
 
     def report(self, game_id: str, name: str, text: str | None, *, seen: int) -> None:
         """Keep a player's own figure or cards for the coming hand. None takes it back."""
-        text = _tidied(text or "")
+        if text and len(text) > LONGEST_REPORT:
+            raise Illegal(TOO_LONG(most=LONGEST_REPORT), player=name)
         self.game(game_id)
         with self._database.writing() as session:
             table, row = lock_game(session, game_id)
@@ -81,13 +83,6 @@ class Entries(Games):
     def reports(self, game_id: str) -> dict[str, str]:
         with self._database.connect() as connection:
             return {r.name: r.text for r in connection.execute(_REPORTS, {"game": sought(game_id)})}
-
-
-def _tidied(text: str) -> str:
-    if len(text) > LONGEST_ANSWER:
-        raise Illegal(TOO_LONG(most=LONGEST_ANSWER))
-    # A new line separates melds, and cleaning would join them.
-    return "\n".join(clean_text(line, LONGEST_ANSWER) for line in text.splitlines()).strip()
 
 
 def _follow_names(session: Session, row: GameRow, game: Game) -> None:

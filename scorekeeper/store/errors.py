@@ -8,6 +8,7 @@ LOCKED = Phrase("store.locked", "The database is busy or locked by another progr
 UNREACHABLE = Phrase("store.unreachable", "The database cannot be reached.")
 UNWRITABLE = Phrase("store.unwritable", "The server cannot write to its database.")
 DAMAGED = Phrase("store.damaged", "The file is damaged, or is not a Scorekeeper database.")
+NOT_OURS = Phrase("store.not_ours", "This database belongs to another program.")
 NEWER = Phrase(
     "store.newer",
     "This database was written by a newer Scorekeeper, and has been left as it is. "

@@ -117,7 +117,8 @@ class ReportRow(Row, table=True):
 
     game_id: str = Field(primary_key=True, foreign_key="game.id", ondelete="CASCADE")
     name: str = Field(primary_key=True)
-    text: str
+    # As JSON, since PostgreSQL's own text cannot hold every character.
+    text: str = Field(sa_type=JSON)
 
 
 class SettingRow(Row, table=True):

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, inspect
 
 from scorekeeper.store import errors
 from scorekeeper.store.database import Database, make_private_file, named_faults
-from scorekeeper.store.errors import DamagedDatabase, NewerDatabase, StoreUnavailable
+from scorekeeper.store.errors import DamagedDatabase, NewerDatabase, StoreError, StoreUnavailable
 from scorekeeper.store.files import copy_sqlite, dated_file, written_whole
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def revision_of(connection: Connection) -> str | None:
     tables = inspect(connection).get_table_names()
     if "alembic_version" not in tables:
         if tables and connection.dialect.name == "sqlite":
-            raise DamagedDatabase(errors.DAMAGED(), "it holds another program's tables")
+            raise StoreError(errors.NOT_OURS())
         return None
     revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
     if revision is not None and revision not in revisions():

@@ -101,7 +101,7 @@ def upgrade() -> None:
         "report",
         needed("game_id", TEXT),
         needed("name", TEXT),
-        needed("text", TEXT),
+        needed("text", sa.JSON),
         sa.PrimaryKeyConstraint("game_id", "name", name="pk_report"),
         belongs("report", "game"),
     )
