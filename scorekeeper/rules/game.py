@@ -171,7 +171,9 @@ class Game:
             read_stamps(fields)
             move = self.kind.read_move(fields)
             for record in later:
-                is_rival = record.type == entry_type and record.new and move.repeats(record.new.move)
+                is_rival = (
+                    record.type == entry_type and record.new and move.repeats(record.new.move)
+                )
                 if is_rival and self._stands(record):
                     return record.number
         return None

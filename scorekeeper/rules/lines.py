@@ -94,6 +94,9 @@ class Line:
 
 
 def book(balances: dict[str, int], payment: Payment) -> None:
-    for name, coins in ((payment.payer, -payment.money.coins), (payment.payee, payment.money.coins)):
+    for name, coins in (
+        (payment.payer, -payment.money.coins),
+        (payment.payee, payment.money.coins),
+    ):
         if name is not None:
             balances[name] = balances.get(name, 0) + coins

@@ -17,7 +17,9 @@ from scorekeeper.rules.score import OUT, SPARED
 KNOCK_CARDS = (2, 3)
 
 FINISHES_WITH = Phrase("buli.hand.describe", "%(finish)s by %(name)s: %(figures)s.", "going-out")
-NOT_PLAYED = Phrase("buli.hand.not_played", "This table does not play “%(finish)s”.", "special-hands")
+NOT_PLAYED = Phrase(
+    "buli.hand.not_played", "This table does not play “%(finish)s”.", "special-hands"
+)
 KNOCK_CARD = Phrase("buli.hand.knock_card", "A knock leaves a 2 or a 3. Type which.", "knock")
 NO_DEADWOOD = Phrase(
     "buli.hand.no_deadwood", "“%(finish)s” leaves no deadwood. Clear this figure.", "rummy"
