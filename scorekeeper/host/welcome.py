@@ -32,7 +32,7 @@ def banner(settings: Settings) -> str:
     lines = ["", "Scorekeeper is running.", ""]
     if origins:
         who = "Phones" if settings.public_url else "Phones on the same network"
-        lines += [*_qr_code(origins[0]), "", f"{who}: {click.style(origins[0], bold=True)}"]
+        lines += [*terminal_qr_code(origins[0]), "", f"{who}: {click.style(origins[0], bold=True)}"]
         lines += [f"  or: {other}" for other in origins[1:]]
     elif settings.host not in ("0.0.0.0", "::") and is_only_ours(settings.host):
         lines.append("Only this computer can connect. To let phones in, leave out --host.")
@@ -45,7 +45,7 @@ def banner(settings: Settings) -> str:
     return "\n".join(lines)
 
 
-def _qr_code(url: str) -> list[str]:
+def terminal_qr_code(url: str) -> list[str]:
     drawn = io.StringIO()
     segno.make_qr(url).terminal(drawn, border=2, compact=True)
     # The blocks are the light modules, so a light terminal would invert the code.

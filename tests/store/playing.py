@@ -1,0 +1,52 @@
+"""Short ways to fill a store."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from uuid import uuid4
+
+from scorekeeper.rules.game import Game
+
+PLAYERS = ("Anna", "Béla", "נועה")
+
+
+def start(store, table_id=None, players=PLAYERS, device="keeper", **options):
+    game = Game.start("yaniv", players, {"limit": None})
+    return store.create_game(table_id, game, device=device, key=uuid4().hex, **options)
+
+
+def hand(points=12):
+    return {"type": "hand", "caller": "Anna", "totals": {"Anna": 0, "Béla": points, "נועה": 9}}
+
+
+def note(text):
+    """An entry that can be told from every other, and is always legal."""
+    return {"type": "adjust", "player": "Anna", "points": 1, "reason": text}
+
+
+def rename(old, new):
+    return {"type": "rename", "player": old, "to": new}
+
+
+def play(store, game_id, *entries):
+    """Add entries as a phone that is up to date. Gives the game as stored."""
+    for entry in entries:
+        seen = store.game(game_id).game.version
+        saved = store.append(game_id, entry, seen=seen, key=uuid4().hex)
+    return saved.stored
+
+
+def join(store, table_id, role, device):
+    return store.open_link(store.links(table_id, role)[role], device)
+
+
+def at_once(count, work):
+    """`work(0)`, `work(1)`... on threads that set off together. Gives each result or error."""
+    start_line = threading.Barrier(count)
+
+    def run(index):
+        start_line.wait()
+        return work(index)
+
+    with ThreadPoolExecutor(count) as threads:
+        runs = [threads.submit(run, index) for index in range(count)]
+    return [run.exception() or run.result() for run in runs]
