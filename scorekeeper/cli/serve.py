@@ -115,7 +115,7 @@ def serve(
         port=port,
         public_url=public_url,
         trusted_proxies=trusted_proxies,
-        host_key=secrets.token_urlsafe(16) if host_page else None,
+        host_key=secrets.token_hex(12) if host_page else None,
         new_tables_per_hour=new_tables_per_hour,
         wrong_links_per_hour=wrong_links_per_hour,
     )

@@ -52,5 +52,5 @@ def create_app(settings: Settings) -> Flask:
     if hops := settings.trusted_proxies:
         # Each proxy adds to X-Forwarded-For, but overwrites the scheme and the host.
         wsgi = ProxyFix(wsgi, x_for=hops, x_proto=1, x_host=1)
-    app.wsgi_app = IdlePoll(wsgi, store)  # type: ignore[method-assign,assignment]
+    app.wsgi_app = IdlePoll(wsgi, store)  # type: ignore[method-assign]
     return app

@@ -1,15 +1,8 @@
 import os
 import re
 import shutil
-import socket
-import subprocess
-import sys
-import time
 
 import pytest
-
-from scorekeeper.cli.data import DATABASE_FILE
-from scorekeeper.store import sqlite_url
 
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
@@ -26,78 +19,6 @@ NETWORK_NOISE = re.compile(
     r"^(Failed to load resource|Response Status Error Code"
     r"|htmx:(afterRequest|sendError|sendAbort|timeout|responseError))"
 )
-
-
-class Server:
-    """`scorekeeper serve` on loopback, with its own data."""
-
-    def __init__(self, folder, *flags):
-        self.data = folder / "data"
-        self.log = folder / "server.log"
-        self.flags = flags
-        self.port = 0
-        self.start()
-
-    @property
-    def url(self):
-        return f"http://laptop.test:{self.port}"
-
-    @property
-    def database_url(self):
-        return sqlite_url(self.data / DATABASE_FILE)
-
-    def start(self):
-        command = [sys.executable, "-m", "scorekeeper", "serve", "--no-browser", *self.flags]
-        command += ["--host", "127.0.0.1", "--port", str(self.port), "--data", str(self.data)]
-        env = {k: v for k, v in os.environ.items() if not k.startswith("SCOREKEEPER_")}
-        with self.log.open("w") as log:
-            self.process = subprocess.Popen(command, stdout=log, stderr=log, env=env)
-        deadline = time.monotonic() + 60
-        while "Ctrl+C" not in (said := self.log.read_text(encoding="utf-8")):
-            if self.process.poll() is not None or time.monotonic() > deadline:
-                self.stop()
-                pytest.fail(f"The server did not start:\n{said}")
-            time.sleep(0.05)
-        self.port = int(re.search(r"On this computer: http://127.0.0.1:(\d+)", said)[1])
-        host_page = re.search(r"/host/\S+", said)
-        self.host_page = host_page and self.url + host_page[0]
-
-    def stop(self):
-        """As abruptly as a power cut. The worker follows its parent."""
-        self.process.kill()
-        self.process.wait()
-        deadline = time.monotonic() + 10
-        while self.port and self._answers() and time.monotonic() < deadline:
-            time.sleep(0.02)
-
-    def restart(self):
-        self.stop()
-        self.start()
-
-    def _answers(self):
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
-
-
-@pytest.fixture
-def start_server(tmp_path_factory):
-    """Starts a server with any further flags."""
-    started = []
-
-    def start(*flags):
-        started.append(Server(tmp_path_factory.mktemp("server"), *flags))
-        return started[-1]
-
-    yield start
-    for server in started:
-        server.stop()
-    for server in started:
-        assert "Traceback" not in (said := server.log.read_text(encoding="utf-8")), said
-
-
-@pytest.fixture
-def server(start_server):
-    return start_server()
 
 
 @pytest.fixture(scope="session")

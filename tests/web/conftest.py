@@ -1,6 +1,7 @@
 import pytest
 from flask.testing import FlaskClient
 
+from scorekeeper.rules.game import Game
 from scorekeeper.web.app import create_app
 from scorekeeper.web.device import COOKIE
 from scorekeeper.web.settings import Settings
@@ -65,3 +66,11 @@ def phone(app):
 @pytest.fixture
 def client(phone):
     return phone()
+
+
+@pytest.fixture
+def kept(store, client):
+    """A Yaniv game with one hand in it, at a table whose scorekeeper is `client`."""
+    game = Game.start("yaniv", ["Anna", "Béla", "נועה"])
+    hand = {"type": "hand", "caller": "Anna", "totals": {"Anna": 5, "Béla": 12, "נועה": 23}}
+    return store.create_game(None, game.add(hand), device=client.device, key="kept")

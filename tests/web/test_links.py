@@ -1,0 +1,103 @@
+"""Opening, sharing and replacing a table's links."""
+
+import re
+
+import pytest
+
+from scorekeeper.store import Role
+from scorekeeper.web import addresses
+from scorekeeper.web.qr import qr_code
+
+
+def link_on(page):
+    return re.search(r'<input id="link"[^>]* value="([^"]+)"', page.text)[1]
+
+
+@pytest.mark.parametrize(
+    ("role", "lands_on"), [(Role.WATCH, ""), (Role.PLAYER, "/seat"), (Role.KEEPER, "")]
+)
+def test_a_link_grants_its_role_and_leaves_the_address_bar(store, kept, phone, role, lands_on):
+    guest = phone()
+    opened = guest.get(f"/j/{store.links(kept.table_id, role)[role]}")
+    assert (opened.status_code, opened.location) == (303, f"/g/{kept.id}{lands_on}")
+    assert opened.headers["Referrer-Policy"] == "no-referrer"
+    assert opened.headers["Cache-Control"] == "no-store"
+    assert "noindex" in opened.headers["X-Robots-Tag"]
+    assert store.access(guest.device, kept.table_id).role == role
+
+
+def test_between_games_a_link_leads_to_the_table(store, kept, phone):
+    store.append(kept.id, {"type": "end"}, seen=1, key="end")
+    token = store.links(kept.table_id, Role.PLAYER)[Role.PLAYER]
+    assert phone().get(f"/j/{token}").location == f"/t/{kept.table_id}"
+
+
+def test_a_lesser_link_never_demotes(store, kept, client):
+    client.get(f"/j/{store.links(kept.table_id, Role.WATCH)[Role.WATCH]}")
+    assert store.access(client.device, kept.table_id).role == Role.KEEPER
+
+
+@pytest.mark.parametrize("token", ["wrong", "%00", "נועה", "x" * 3000])
+def test_a_wrong_link_says_what_to_do(client, token):
+    page = client.get(f"/j/{token}")
+    assert page.status_code == 404
+    assert "This link opens no table" in page.text
+
+
+def test_a_stranger_cannot_tell_a_table_from_none(kept, phone):
+    stranger = phone()
+    real, unreal = stranger.get(f"/t/{kept.table_id}"), stranger.get("/t/nothing")
+    assert real.status_code == unreal.status_code == 404
+    assert real.text.replace(kept.table_id, "nothing") == unreal.text
+
+
+def test_the_share_page_shows_one_link_and_its_code(store, kept, client):
+    tokens = store.links(kept.table_id, Role.KEEPER)
+    for query, role in [("", Role.PLAYER), ("watch", Role.WATCH), ("scorekeeper", Role.KEEPER)]:
+        client.set_cookie("scorekeeper_device", client.device, domain="laptop.test")
+        page = client.get(f"http://laptop.test:8000/t/{kept.table_id}/share?link={query}")
+        assert link_on(page) == f"http://laptop.test:8000/j/{tokens[role]}"
+        assert qr_code(link_on(page)) in page.text
+        assert [other for other in Role if tokens[other] in page.text] == [role]
+
+
+def test_shared_from_localhost_a_code_names_the_network_address(kept, client, monkeypatch):
+    monkeypatch.setattr(addresses, "network_addresses", lambda: ["192.168.1.7", "10.0.0.2"])
+    share = f"/t/{kept.table_id}/share"
+    assert link_on(client.get(share)).startswith("http://192.168.1.7:8000/j/")
+    other = client.get(share, query_string={"address": "http://10.0.0.2:8000"})
+    assert link_on(other).startswith("http://10.0.0.2:8000/j/")
+    foreign = client.get(share, query_string={"address": "http://elsewhere.test"})
+    assert link_on(foreign).startswith("http://192.168.1.7:8000/j/")
+
+
+def test_with_no_network_there_is_advice_in_place_of_a_code(kept, client, monkeypatch):
+    monkeypatch.setattr(addresses, "network_addresses", list)
+    page = client.get(f"/t/{kept.table_id}/share").text
+    assert 'class="qr"' not in page
+    assert "no code to scan" in page
+
+
+def test_a_public_url_begins_every_link(make_app, kept):
+    guest = make_app(public_url="https://scores.test").test_client().join(kept.table_id, Role.WATCH)
+    assert link_on(guest.get(f"/t/{kept.table_id}/share")).startswith("https://scores.test/j/")
+
+
+@pytest.mark.parametrize(
+    ("link", "role"),
+    [("watch", Role.WATCH), ("players", Role.PLAYER), ("scorekeeper", Role.KEEPER)],
+)
+def test_replacing_a_link_ends_its_grants_but_the_replacers(store, kept, client, phone, link, role):
+    guests = {each: phone().join(kept.table_id, each) for each in Role}
+    old = store.links(kept.table_id, role)[role]
+    replace = f"/t/{kept.table_id}/share/{link}/replace"
+    assert "The old link stops working" in client.get(replace).text
+    assert store.links(kept.table_id, role)[role] == old
+
+    new = link_on(client.post(replace, follow_redirects=True)).rpartition("/")[2]
+
+    for each, guest in guests.items():
+        assert guest.get(f"/t/{kept.table_id}").status_code == (404 if each == role else 200)
+    assert guests[role].get(f"/j/{old}").status_code == 404
+    assert guests[role].get(f"/j/{new}").status_code == 303
+    assert store.access(client.device, kept.table_id).role == Role.KEEPER

@@ -1,0 +1,180 @@
+"""Every route of the app, under each role and with no grant. A new route is walked unasked."""
+
+import io
+import re
+import zipfile
+import zlib
+from contextlib import suppress
+from itertools import product
+
+import pytest
+from werkzeug.routing import AnyConverter, IntegerConverter
+
+from scorekeeper.store import Role
+
+KEEPER_ONLY = {"table.change", "table.delete", "table.delete_game", "share.replace"}
+# What a player may still post where only the scorekeeper saves. None of it adds an entry.
+NOT_SAVING = {"table.seat"}
+# Enough for most forms to go through if their guard were missing.
+FORM = {
+    "seen": "1",
+    "key": "walk",
+    "name": "Anna",
+    "player": "Anna",
+    "caller": "Anna",
+    "points": "5",
+    "reason": "walk",
+    "kind": "yaniv",
+    "game": "yaniv",
+}
+
+
+def walk(app, kept, method):
+    """Each route that takes this method, as (endpoint, whether it is of our table, address)."""
+    samples = {
+        "game_id": [kept.id],
+        "table_id": [kept.table_id],
+        "kind": ["yaniv"],
+        "format": ["csv", "xlsx", "pdf", "json", "txt"],
+        "link": ["watch", "players", "scorekeeper"],
+        "code": ["en"],
+        "filename": ["css/base.css"],
+    }
+    urls = app.url_map.bind("localhost")
+    for rule in app.url_map.iter_rules():
+        if method not in rule.methods:
+            continue
+        choices = {}
+        for name, converter in rule._converters.items():
+            if isinstance(converter, AnyConverter):
+                choices[name] = sorted(converter.items)
+            else:
+                plain = 1 if isinstance(converter, IntegerConverter) else "other"
+                choices[name] = samples.get(name, [plain])
+        for values in product(*choices.values()):
+            arguments = {**(rule.defaults or {}), **dict(zip(choices, values, strict=True))}
+            ours = bool({"game_id", "table_id"} & rule.arguments)
+            # The table is named wherever a route might look for it, as New game does.
+            url = urls.build(rule.endpoint, arguments | {"table": kept.table_id}, method=method)
+            yield rule.endpoint, ours, url
+
+
+def state(store, kept):
+    return {
+        "table": store.table(kept.table_id),
+        "links": store.links(kept.table_id, Role.KEEPER),
+        "games": [game.id for game in store.games_of(kept.table_id)],
+        "entries": store.game(kept.id).game.entries,
+        "reports": store.reports(kept.id),
+        "people": store.people(kept.table_id),
+    }
+
+
+def everything_in(response):
+    """The headers and the body, with whatever a spreadsheet or a PDF holds compressed."""
+    body = response.data
+    parts = [str(response.headers).encode(), body]
+    if zipfile.is_zipfile(io.BytesIO(body)):
+        with zipfile.ZipFile(io.BytesIO(body)) as archive:
+            parts += map(archive.read, archive.namelist())
+    for stream in re.findall(rb"stream\r?\n(.*?)endstream", body, re.DOTALL):
+        with suppress(zlib.error):
+            parts.append(zlib.decompress(stream))
+    return b"\n".join(parts)
+
+
+def post(guest, kept, url, **options):
+    return guest.post(url, data=FORM | {"table": kept.table_id}, **options)
+
+
+@pytest.mark.parametrize("role", [None, Role.WATCH, Role.PLAYER])
+def test_no_answer_holds_a_greater_link(app, store, kept, client, phone, role):
+    guest = phone().join(kept.table_id, role) if role else phone()
+    tokens = store.links(kept.table_id, Role.KEEPER)
+    hidden = [token for each, token in tokens.items() if each > (role or 0)] + [client.device]
+    before = state(store, kept)
+    answers = [
+        (url, guest.get(url + query, headers=headers))
+        for _, _, url in walk(app, kept, "GET")
+        for query, headers in [("", {}), ("&link=scorekeeper", {"HX-Request": "true"})]
+    ]
+    assert state(store, kept) == before, "a GET has written"
+    answers += [(url, post(guest, kept, url)) for _, _, url in walk(app, kept, "POST")]
+    for url, answer in answers:
+        assert answer.status_code < 500, url
+        said = everything_in(answer)
+        assert not [secret for secret in hidden if secret.encode() in said], url
+    if role:
+        # The search does find a link where there is one.
+        assert any(tokens[role].encode() in everything_in(answer) for _, answer in answers)
+
+
+def test_without_a_grant_nothing_is_seen_or_written(app, store, kept, phone):
+    # A scorekeeper elsewhere is still a stranger here.
+    stranger = phone()
+    store.create_table("Another table", stranger.device)
+    before = state(store, kept)
+    for method in ("GET", "POST"):
+        for _, ours, url in walk(app, kept, method):
+            answer = stranger.get(url) if method == "GET" else post(stranger, kept, url)
+            assert not ours or answer.status_code == 404, url
+            assert "נועה".encode() not in everything_in(answer) or "/rules" in url, url
+    assert state(store, kept) == before
+
+
+def test_a_watcher_writes_nothing(app, store, kept, phone):
+    watcher = phone().join(kept.table_id, Role.WATCH)
+    before = state(store, kept)
+    for _, ours, url in walk(app, kept, "POST"):
+        status = post(watcher, kept, url).status_code
+        assert not ours or status == 403, url
+    assert state(store, kept) == before
+
+
+def test_a_player_is_refused_only_what_is_the_scorekeepers(app, store, kept, phone):
+    player = phone().join(kept.table_id, Role.PLAYER)
+    player.post(f"/g/{kept.id}/seat", data={"name": "Anna"})
+    links = store.links(kept.table_id, Role.KEEPER)
+    refused = {
+        endpoint
+        for endpoint, _, url in walk(app, kept, "POST")
+        if post(player, kept, url).status_code == 403
+    }
+    assert refused == KEEPER_ONLY
+    assert store.links(kept.table_id, Role.KEEPER) == links
+    assert store.table(kept.table_id).players_may_save
+    assert store.game(kept.id)
+
+
+def test_where_players_may_not_save_they_add_nothing(app, store, kept, phone):
+    store.change_table(kept.table_id, players_may_save=False)
+    player = phone().join(kept.table_id, Role.PLAYER)
+    player.post(f"/g/{kept.id}/seat", data={"name": "Anna"})
+    before = state(store, kept)
+    for endpoint, ours, url in walk(app, kept, "POST"):
+        status = post(player, kept, url).status_code
+        assert not ours or (status == 403) != (endpoint in NOT_SAVING), url
+    after = state(store, kept)
+    assert (after["entries"], after["games"]) == (before["entries"], before["games"])
+
+
+def test_the_scorekeeper_is_refused_nothing(app, store, kept, client):
+    store.change_table(kept.table_id, players_may_save=False)
+    for _, _, url in walk(app, kept, "GET"):
+        status = client.get(url).status_code
+        assert status != 403 and status < 500, url
+    deletions_last = sorted(walk(app, kept, "POST"), key=lambda route: "delete" in route[0])
+    for _, _, url in deletions_last:
+        status = post(client, kept, url).status_code
+        assert status != 403 and status < 500, url
+    assert store.table(kept.table_id) is None
+
+
+def test_every_write_is_a_post_that_needs_a_csrf_token(app, store, kept, client):
+    methods = set().union(*(rule.methods for rule in app.url_map.iter_rules()))
+    assert methods == {"GET", "HEAD", "OPTIONS", "POST"}
+    before = state(store, kept)
+    for _, _, url in walk(app, kept, "POST"):
+        answer = post(client, kept, url, csrf=False)
+        assert (answer.status_code, answer.headers.get("X-Refused")) == (400, "csrf"), url
+    assert state(store, kept) == before
