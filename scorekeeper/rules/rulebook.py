@@ -51,6 +51,11 @@ class Example:
 
     question: str
     asked: Mapping[str, str]
+    in_full: bool  # show every line of the ruling, as for points and money
+
+
+def example(question: str, *, in_full: bool = False, **asked: str) -> Example:
+    return Example(question, asked, in_full)
 
 
 # A plain string is text marked with `N_`.

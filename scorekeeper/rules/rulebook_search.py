@@ -17,7 +17,7 @@ MOST_RESULTS = 4
 # Translators: the words that the rulebook's search ignores. List your own language's fillers.
 FILLERS = N_(
     "a, an, the, is, are, am, be, do, does, can, may, I, we, you, my, me, it, if, of, to, in, on, "
-    "at, for, with, and, or, that, this, there, what, happens, allowed, legal, rule, have, has"
+    "at, for, with, and, or, that, this, there, what, how, much, happens, allowed, legal, have, has"
 )
 
 # What may be stuck to the front and the end of a word, written as `fold` leaves it.

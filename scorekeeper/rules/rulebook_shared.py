@@ -1,8 +1,8 @@
 """The paragraphs that are the same in every game's rulebook."""
 
 from scorekeeper.rules.house import HouseRules
-from scorekeeper.rules.reasons import N_
-from scorekeeper.rules.rulebook import Passages, Reading, paragraph
+from scorekeeper.rules.reasons import N_, Label
+from scorekeeper.rules.rulebook import Passages, Reading, filled, paragraph
 
 SILENT = Reading(N_("The original does not cover this."))
 
@@ -92,6 +92,8 @@ def rule_changes(rules: HouseRules) -> Passages:
         "A change holds from the next hand, or from the start. It cannot hold from the start if "
         "it would make an earlier hand illegal."
     )
+    if fixed := [Label(rule.label) for rule in rules.declared().values() if rule.start_only]:
+        yield filled(N_("These change only from the start: %(rules)s."), rules=fixed)
     yield SILENT
 
 

@@ -2,9 +2,16 @@
 
 from scorekeeper.rules.buli.house import SPECIAL_HANDS, BuliRules
 from scorekeeper.rules.reasons import N_
-from scorekeeper.rules.rulebook import Passages, Reading, filled, paragraph
+from scorekeeper.rules.rulebook import Passages, Reading, example, filled, paragraph
 
 FLUSH_RULES = ("special_adds_rummy", "jokers_in_flush")
+EXAMPLES = {
+    "rummy": "3S 4S 5S 6S 8H 8D 8C 10D JD QD",
+    "suit_flush": "2C 3C 3C 5C 7C 8C 10C JC KC KC",
+    "figure_flush": "JS JH JH QD QC KS KH KH AD AC",
+    "piccolo": "AS AH 2S 2D 2D 3H 3C 4S 5D JK",
+    "royal_flush": "4H 5H 6H 7H 8H 9H 10H JH QH KH",
+}
 
 
 def _bonus(rules: BuliRules, finish: str) -> Passages:
@@ -12,6 +19,7 @@ def _bonus(rules: BuliRules, finish: str) -> Passages:
         yield N_("This hand is not played at this table.")
         return
     yield filled(N_("It takes %(bonus)s off your total."), bonus=rules.bonus(finish))
+    yield example("finish", cards=EXAMPLES[finish], claim=finish, in_full=True)
     if finish in SPECIAL_HANDS:
         yield Reading(N_("The original gives this hand points. We take them off your total."))
 
@@ -33,6 +41,8 @@ def knock(rules: BuliRules) -> Passages:
     yield Reading(
         N_("The original calls the 2 or 3 “negative”, which is its word for penalty points.")
     )
+    yield example("finish", cards="4H 5H 6H 9S 9D 9C JC QC KC 2D", claim="knock", in_full=True)
+    yield example("finish", cards="4H 5H 6H 9S 9D 9C JC QC KC AD", claim="knock", in_full=True)
 
 
 @paragraph("rummy", N_("Rummy"), N_("gin, all melded, finish, minus 10, rummy bonus"))
@@ -76,7 +86,10 @@ def figure_flush(rules: BuliRules) -> Passages:
 
 
 @paragraph(
-    "piccolo", N_("Piccolo"), N_("small cards, low cards, under 25"), also=("special_adds_rummy",)
+    "piccolo",
+    N_("Piccolo"),
+    N_("pikkolo, small cards, low cards, under 25"),
+    also=("special_adds_rummy",),
 )
 def piccolo(rules: BuliRules) -> Passages:
     yield N_("A piccolo is ten cards worth 25 or less. Here an ace counts 1 and a joker 0.")

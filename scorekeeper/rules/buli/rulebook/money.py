@@ -109,7 +109,7 @@ def stakes(rules: BuliRules) -> Passages:
     )
 
 
-@paragraph("payments", N_("Paying the finisher"), N_("who pays, how much, pay for a knock"))
+@paragraph("payments", N_("Paying the finisher"), N_("who pays, pay for a knock, pay for a rummy"))
 def payments(rules: BuliRules) -> Passages:
     if not rules.unit:
         yield NO_MONEY

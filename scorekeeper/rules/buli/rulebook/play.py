@@ -3,7 +3,7 @@
 from scorekeeper.rules import rulebook_shared as shared
 from scorekeeper.rules.buli.house import MOST_PLAYERS, BuliRules
 from scorekeeper.rules.reasons import N_, counted
-from scorekeeper.rules.rulebook import Passages, Reading, filled, paragraph
+from scorekeeper.rules.rulebook import Passages, Reading, example, filled, paragraph
 
 MOST_JOKERS = counted(
     "rulebook.most_jokers",
@@ -59,7 +59,9 @@ def new_deal(rules: BuliRules) -> Passages:
     )
 
 
-@paragraph("who-starts", N_("Who deals"), N_("who goes first, next hand, begins, leads, dealer"))
+@paragraph(
+    "who-starts", N_("Who deals"), N_("who goes first, who deals, next hand, begins, leads, dealer")
+)
 def who_starts(rules: BuliRules) -> Passages:
     yield N_("Agree who deals first. Then the deal passes clockwise, to the next player who is in.")
     yield shared.SILENT
@@ -68,7 +70,9 @@ def who_starts(rules: BuliRules) -> Passages:
 @paragraph(
     "turn",
     N_("Your turn"),
-    N_("draw first, throw first, pick up, discard pile, pass, must draw, stock runs out, empty"),
+    N_(
+        "draw first, throw first, pick up, discard pile, pass, deck ran out, empty stock, reshuffle"
+    ),
 )
 def turn(rules: BuliRules) -> Passages:
     yield N_(
@@ -90,6 +94,8 @@ def sets(rules: BuliRules) -> Passages:
     else:
         yield N_("A set is three or four cards of one rank, each in a different suit.")
         yield AS_IN_GIN
+    yield example("melds", cards="8S 8H 8C")
+    yield example("melds", cards="5S 5S 5D")
 
 
 @paragraph(
@@ -100,15 +106,20 @@ def sets(rules: BuliRules) -> Passages:
 def runs(rules: BuliRules) -> Passages:
     yield N_("A run is three or more cards in sequence, all in one suit.")
     yield N_("A card belongs to one meld only.")
+    yield example("melds", cards="9D 10D JD QD")
+    yield example("melds", cards="5H 6D 7H")
 
 
 @paragraph(
     "ace-in-runs",
     N_("The ace in a run"),
-    N_("ace high, ace low, ace after king, queen king ace, QKA, KA2, wrap around, corner"),
+    N_("ace high, ace low, ace after king, queen king ace, Q K A, QKA, K A 2, KA2, wrap around"),
 )
 def ace_in_runs(rules: BuliRules) -> Passages:
     yield from shared.ace_in_runs(rules)
+    yield example("melds", cards="AD 2D 3D")
+    yield example("melds", cards="QS KS AS")
+    yield example("melds", cards="KH AH 2H")
 
 
 @paragraph(
@@ -119,12 +130,14 @@ def ace_in_runs(rules: BuliRules) -> Passages:
 def jokers(rules: BuliRules) -> Passages:
     if rules.max_jokers == 0:
         yield N_("A joker may not be used in a meld.")
-        return
-    yield N_("A joker stands for any card in a set or a run. A meld still needs three cards.")
+    else:
+        yield N_("A joker stands for any card in a set or a run. A meld still needs three cards.")
     if rules.max_jokers is None:
         yield N_("A meld may hold any number of jokers, or jokers alone.")
-    else:
+    elif rules.max_jokers:
         yield MOST_JOKERS(count=rules.max_jokers)
+    yield example("melds", cards="QH QC JK")
+    yield example("melds", cards="4S JK JK 7S")
 
 
 @paragraph(
@@ -133,7 +146,8 @@ def jokers(rules: BuliRules) -> Passages:
 def turned_up(rules: BuliRules) -> Passages:
     yield N_(
         "The card that the dealer turned up is never drawn. It has one use: as you finish, it may "
-        "complete a suit, figure or royal flush, in place of a card that you hold. You cannot "
+        "complete any flush that this table plays, in place of a card that you hold. You cannot "
         "use it in the first round."
     )
     yield Reading(N_("The original lets it complete a flush. We allow it nothing else."))
+    yield example("turned_up", cards="2H 3H 5H 5H 7H 9H JH QH KH 8C", turned_up="10H")

@@ -2,7 +2,7 @@
 
 from scorekeeper.rules.buli.house import BuliRules
 from scorekeeper.rules.reasons import N_
-from scorekeeper.rules.rulebook import Passages, Reading, filled, paragraph
+from scorekeeper.rules.rulebook import Passages, Reading, example, filled, paragraph
 from scorekeeper.rules.rulebook_shared import SILENT
 
 
@@ -26,6 +26,7 @@ def deadwood(rules: BuliRules) -> Passages:
             "mentions no laying off and no undercut."
         )
     )
+    yield example("deadwood", cards="3H 4H 5H 7S 7D 7C 2C 9D KS AD")
 
 
 @paragraph(
@@ -53,6 +54,7 @@ def declaring(rules: BuliRules) -> Passages:
         "declare your melds, you score them as you laid them."
     )
     yield SILENT
+    yield example("deadwood", cards="3H 4H 5H 6H / 9D 10D JD QD / 6S 6C")
 
 
 @paragraph("throwing-in", N_("Throwing in"), N_("throw in, fold, give up, drop the hand"))

@@ -1,8 +1,11 @@
-"""How a hand of Yaniv is dealt and played."""
+"""How a hand of Yaniv is dealt and played.
+
+No example holds more than three cards, which is the smallest hand that a table can choose.
+"""
 
 from scorekeeper.rules import rulebook_shared as shared
 from scorekeeper.rules.reasons import N_
-from scorekeeper.rules.rulebook import Passages, Reading, filled, paragraph
+from scorekeeper.rules.rulebook import Passages, Reading, example, filled, paragraph
 from scorekeeper.rules.yaniv.house import YanivRules
 from scorekeeper.rules.yaniv.score import MOST_PLAYERS
 
@@ -11,7 +14,7 @@ from scorekeeper.rules.yaniv.score import MOST_PLAYERS
 def aim(rules: YanivRules) -> Passages:
     yield N_(
         "Points are bad. Throw cards away until your hand is worth very little, then call "
-        "“Yaniv!” and hope that nobody holds less. Each hand’s points go on your total."
+        "“Yaniv!” and hope that yours is the lowest. Each hand’s points go on your total."
     )
 
 
@@ -50,12 +53,13 @@ def values(rules: YanivRules) -> Passages:
     else:
         yield N_("A jack counts 11, a queen 12 and a king 13.")
     yield Reading(N_("The original gives the ace no value. We count it as 1."), aside=True)
+    yield example("call", cards="AS 4D JK")
 
 
 @paragraph(
     "turn",
     N_("Your turn"),
-    N_("draw first, throw first, direction, clockwise, pass, must draw, stock runs out, empty"),
+    N_("draw first, throw first, direction, pass, must draw, deck ran out, empty stock, reshuffle"),
 )
 def turn(rules: YanivRules) -> Passages:
     yield N_(
@@ -68,6 +72,8 @@ def turn(rules: YanivRules) -> Passages:
 @paragraph("throws", N_("What you may throw"), N_("discard, put down, single card, two pairs"))
 def throws(rules: YanivRules) -> Passages:
     yield N_("Throw one card, one set or one run. You cannot throw two of these in one turn.")
+    yield example("throw", cards="KS")
+    yield example("throw", cards="9H 9C 4D")
 
 
 @paragraph(
@@ -78,6 +84,7 @@ def throws(rules: YanivRules) -> Passages:
 def sets(rules: YanivRules) -> Passages:
     yield N_("A set is two or more cards of one rank, in any suits.")
     yield Reading(N_("The original asks for one suit, but its own example mixes suits."))
+    yield example("throw", cards="JD JH")
 
 
 @paragraph(
@@ -87,15 +94,20 @@ def sets(rules: YanivRules) -> Passages:
 )
 def runs(rules: YanivRules) -> Passages:
     yield N_("A run is three or more cards in sequence, all in one suit.")
+    yield example("throw", cards="5C 6C 7C")
+    yield example("throw", cards="5H 6D 7H")
 
 
 @paragraph(
     "ace-in-runs",
     N_("The ace in a run"),
-    N_("ace high, ace low, ace after king, queen king ace, QKA, KA2, wrap around, corner"),
+    N_("ace high, ace low, ace after king, queen king ace, Q K A, QKA, K A 2, KA2, wrap around"),
 )
 def ace_in_runs(rules: YanivRules) -> Passages:
     yield from shared.ace_in_runs(rules)
+    yield example("throw", cards="AD 2D 3D")
+    yield example("throw", cards="QS KS AS")
+    yield example("throw", cards="KH AH 2H")
 
 
 @paragraph(
@@ -111,12 +123,14 @@ def jokers(rules: YanivRules) -> Passages:
         yield N_("A joker is not wild in a set, so it makes no pair with another card.")
     yield N_("Jokers alone make a set.")
     yield Reading(N_("The original says only that a joker counts 0."))
+    yield example("throw", cards="7H JK 9H")
+    yield example("throw", cards="8S JK")
 
 
 @paragraph(
     "taking",
     N_("Taking from a throw"),
-    N_("pick up, take the middle card, take the joker, top card, bottom card, discard pile"),
+    N_("pick up, middle card, take the joker, steal or swap the joker, top card, discard pile"),
 )
 def taking(rules: YanivRules) -> Passages:
     yield N_("You may take only from the throw just before yours. From a run, take either end.")
@@ -125,6 +139,8 @@ def taking(rules: YanivRules) -> Passages:
         "ends": N_("From a set, take the first or the last card laid."),
         "any": N_("From a set, take any card."),
     }[rules.take_from_set]
+    yield example("take", cards="4S 5S 6S")
+    yield example("take", cards="9C 9H 9D")
 
 
 @paragraph("slapdown", N_("Slap-down"), N_("slap, slapdown, drew the same card, quick throw"))
@@ -134,5 +150,6 @@ def slapdown(rules: YanivRules) -> Passages:
             "If you draw from the stock the rank that you have just thrown, you may put it down "
             "at once. You cannot do so on a run."
         )
+        yield example("slapdown", cards="8H 8S", drawn="8D")
     else:
         yield N_("There is no slap-down: a card that you draw stays until your next turn.")

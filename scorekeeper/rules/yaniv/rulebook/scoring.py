@@ -2,7 +2,7 @@
 
 from scorekeeper.rules.house import JUMP
 from scorekeeper.rules.reasons import N_, counted
-from scorekeeper.rules.rulebook import Passages, Reading, filled, paragraph
+from scorekeeper.rules.rulebook import Example, Passages, Reading, example, filled, paragraph
 from scorekeeper.rules.rulebook_shared import SILENT
 from scorekeeper.rules.yaniv.house import YanivRules
 
@@ -11,6 +11,23 @@ SET_LENGTH = counted(
     "The game ends after %(count)s hand, or sooner if only one player is left in.",
     "The game ends after %(count)s hands, or sooner if only one player is left in.",
 )
+
+
+def _worth(total: int, suits: str = "SH") -> str:
+    """A small hand of that value, so that an example fits any table's call limit."""
+    if total > 20:
+        return f"{_worth(total - 10, suits)} 10C"
+    low = max(total // 3, total - 10)
+    cards = (f"{rank}{suit}" for rank, suit in zip((low, total - low), suits, strict=True) if rank)
+    return " ".join(cards) or "JK"
+
+
+def _showdown(call: int, *others: str) -> Example:
+    return example("showdown", caller=_worth(call), others=" / ".join(others), in_full=True)
+
+
+def _usual_call(rules: YanivRules) -> int:
+    return min(5, rules.call_limit)
 
 
 @paragraph(
@@ -30,6 +47,8 @@ def call(rules: YanivRules) -> Passages:
     yield Reading(
         N_("The original says that a low hand calls. We read that as a choice."), aside=True
     )
+    yield example("call", cards=_worth(rules.call_limit))
+    yield example("call", cards=_worth(rules.call_limit + 1, "DS"))
 
 
 @paragraph(
@@ -49,6 +68,7 @@ def call_holds(rules: YanivRules) -> Passages:
                 "other description that we found gives the caller 0."
             )
         )
+    yield _showdown(_usual_call(rules), "2D 7C", "3C 9D KS")
 
 
 @paragraph(
@@ -65,6 +85,8 @@ def assaf(rules: YanivRules) -> Passages:
             "Anyone who holds less than the caller is a challenger. With a challenger, the call "
             "fails: that is an Assaf. A tie goes to the caller."
         )
+    held = _usual_call(rules)
+    yield _showdown(held, _worth(held, "DC"))
 
 
 @paragraph("penalty", N_("The Assaf penalty"), N_("penalty, plus 30, failed call, caught, twice"))
@@ -80,7 +102,7 @@ def penalty(rules: YanivRules) -> Passages:
 @paragraph(
     "challenger",
     N_("Who wins an Assaf"),
-    N_("two challengers, double Assaf, challengers tie, who gets zero"),
+    N_("two challengers, two people Assaf, both lower, double Assaf, who gets zero"),
     as_written={"assaf_zero": ("nobody",)},
 )
 def challenger(rules: YanivRules) -> Passages:
@@ -93,6 +115,9 @@ def challenger(rules: YanivRules) -> Passages:
     }[rules.assaf_zero]
     if rules.assaf_zero == "lowest":
         yield Reading(N_("The original says that a challenger wins, but not what that earns."))
+    held = _usual_call(rules)
+    lowest, low = _worth(max(0, held - 2), "DC"), _worth(max(1, held - 1), "HS")
+    yield _showdown(held, lowest, low, "9D KS")
 
 
 @paragraph("streak", N_("A streak of calls"), N_("streak, three wins in a row, bonus, negative"))
@@ -110,7 +135,11 @@ def streak(rules: YanivRules) -> Passages:
     )
 
 
-@paragraph("who-starts", N_("Who starts"), N_("who goes first, next hand, begins, leads, dealer"))
+@paragraph(
+    "who-starts",
+    N_("Who starts"),
+    N_("who goes first, who deals, next hand, begins, leads, dealer"),
+)
 def who_starts(rules: YanivRules) -> Passages:
     yield N_(
         "Agree who starts the first hand. After that, the winner of a hand starts the next. Among "
@@ -163,7 +192,8 @@ def going_out(rules: YanivRules) -> Passages:
         yield filled(N_("You are out when your total goes over %(limit)s."), limit=rules.limit)
     else:
         yield filled(N_("You are out when your total reaches %(limit)s."), limit=rules.limit)
-        yield N_("A landing comes first, and may save you.")
+        if rules.landing != "none":
+            yield N_("A landing comes first, and may save you.")
 
 
 @paragraph("winning", N_("Winning the game"), N_("who wins, game over, end, how many hands"))
@@ -179,7 +209,8 @@ def winning(rules: YanivRules) -> Passages:
         yield Reading(N_("The original says who loses, but not whether the others go on."))
         return
     yield N_("The lowest total among those in wins. A tie is shared.")
-    yield SILENT
+    if rules.ending == "last_standing":
+        yield SILENT
 
 
 @paragraph("joining", N_("Joining late"), N_("new player, newcomer, arrive late, add a player"))
