@@ -1,6 +1,7 @@
 """`scorekeeper referee`: rulings on a hand, or on each line of standard input."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from typing import Any
@@ -66,7 +67,7 @@ def _setting(setting: str) -> tuple[str, object]:
 
 
 def _lines() -> Iterator[str]:
-    stream = click.get_binary_stream("stdin")
+    stream = sys.stdin.buffer
     while line := stream.readline(LONGEST_LINE):
         rest = line
         while rest and not rest.endswith(b"\n"):

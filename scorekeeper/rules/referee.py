@@ -56,6 +56,12 @@ class Row:
         return STANDS_FOR(cards=wild, count=len(wild)) if wild else None
 
     @property
+    def wild(self) -> dict[int, Card]:
+        """What stands in the place of each wild joker."""
+        places = (place for place, card in enumerate(self.cards) if card.is_joker)
+        return dict(zip(places, self.stands_for, strict=False))
+
+    @property
     def reasons(self) -> list[Reason]:
         shown = TITLED(title=self.title, cards=self.cards) if self.cards else None
         title = shown or (self.title if isinstance(self.title, Reason) else None)
@@ -83,6 +89,14 @@ class Ruling:
         better = (self.better.verdict, *self.better.reasons) if self.better else ()
         return (*(reason for row in self.rows for reason in row.reasons), *self.notes, *better)
 
+    @property
+    def grounds(self) -> list[Reason]:
+        """One reason for each rule that this rests on. The rules that were broken come first."""
+        broken = [row.reason for row in self.rows if row.ok is False and row.reason]
+        kept = [reason for row in self.rows for reason in row.reasons]
+        by_rule = {r.rule: r for r in (*broken, self.verdict, *self.notes, *kept) if r.rule}
+        return list(by_rule.values())
+
 
 class Report(NamedTuple):
     """All that can be said of some cards with no question put: as rulings, and as plain facts."""
@@ -93,17 +107,29 @@ class Report(NamedTuple):
 
 @dataclass(frozen=True)
 class Field:
-    """Something that a question needs to know. A `hidden` one is filled in from the game."""
+    """Something that a question needs to know.
+
+    The widgets for cards are `card`, `cards`, `groups` (melds), `hand` (cards or a total) and
+    `hands`. The others are `number`, `choice` and `hidden`, which only a game fills in.
+    """
 
     key: str
     label: str
-    widget: str = "cards"  # or card, groups, hands (groups or totals), number, choice, hidden
+    widget: str = "cards"
     example: str = ""
     hint: str = ""
     choices: Mapping[str, str] = field(default_factory=dict)  # the first is the default
     low: int = 0
     high: int = 0
     optional: bool = False
+
+    @property
+    def takes_totals(self) -> bool:
+        return self.widget in ("hand", "hands")
+
+    @property
+    def takes_cards(self) -> bool:
+        return self.takes_totals or self.widget in ("card", "cards", "groups")
 
 
 class Answers:
@@ -163,6 +189,10 @@ class Question:
     fields: tuple[Field, ...]
     rule: Callable[[Answers, Any], Ruling]
     known: Callable[[Any], Mapping[str, Mapping[str, str]]] = lambda score: {}
+
+    @property
+    def example(self) -> dict[str, str]:
+        return {field.key: field.example for field in self.fields if field.example}
 
     def ask(self, asked: Mapping[str, str], rules: Any) -> Ruling:
         answers = Answers(self.fields, asked)

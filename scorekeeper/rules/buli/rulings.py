@@ -185,8 +185,8 @@ def rule_turned_up(held: Cards, turned_up: Card, first_round: bool, rules: BuliR
     nearest = min(near, key=lambda whole: len(whole.faults), default=None)
     if nearest is None:
         return Ruling(False, NO_FLUSH(), (Row(HAND, held), turned), (tries[0][2].reason,))
-    rows = (Row(HAND, held), turned, Row.of(Label(N_("Nearest flush")), nearest))
-    return Ruling(False, NO_FLUSH(), rows, (ONLY_FLUSHES(),))
+    flush = Row.of(Label(N_("Nearest flush")), nearest)
+    return Ruling(False, NO_FLUSH(), (Row(HAND, held), turned, flush), (ONLY_FLUSHES(),))
 
 
 def _under(rule: str | None, phrase: Phrase, **facts: object) -> Reason:
@@ -223,7 +223,7 @@ def _layout_rows(
 
 
 def _declared_rows(groups: tuple[Cards, ...], rules: BuliRules) -> tuple[Row, ...]:
-    """In a whole hand, one or two cards by themselves are laid as loose, and claim to be no meld."""
+    """In a whole hand, one or two cards by themselves are loose cards, not a failed meld."""
     whole_hand = sum(map(len, groups)) == HAND_SIZE and max(map(len, groups)) >= SMALLEST_MELD
     rows = []
     for group in groups:

@@ -169,7 +169,7 @@ _QUESTIONS = (
         N_("Who wins this showdown?"),
         N_("Showdown"),
         (
-            Field("caller", N_("The caller’s hand"), "hands", example="A 4"),
+            Field("caller", N_("The caller’s hand"), "hand", example="A 4"),
             Field(
                 "others",
                 N_("The other hands, clockwise"),

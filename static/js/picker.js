@@ -1,0 +1,104 @@
+// The card picker. `cardPicker.open(input)` edits that input's text, and fires `input` on it.
+// The input's data-cards says what it takes: card, cards, hand, groups (the default) or hands.
+(() => {
+  let loading, dialog, input, words;
+
+  const part = (selector) => dialog.querySelector(selector);
+  const takes = () => input.dataset.cards || "groups";
+  const split = (text) => text.trim().replace(/[/;\n]+/g, " / ").split(/\s+/).filter(Boolean);
+
+  async function load() {
+    const reply = await fetch("/picker");
+    if (!reply.ok) throw new Error(reply.statusText);
+    const holder = document.createElement("div");
+    holder.innerHTML = await reply.text();
+    await new Promise((resolve, reject) => {
+      Object.assign(holder.querySelector("link"), { onload: resolve, onerror: reject });
+      document.body.append(holder);
+    });
+    dialog = holder.querySelector("dialog");
+    dialog.addEventListener("click", tap);
+  }
+
+  // A page that cannot fetch the picker now may well be able to later.
+  function ready() {
+    loading = loading || load().catch(() => (loading = null));
+    return loading;
+  }
+
+  function draw() {
+    const pack = [...dialog.querySelectorAll(".pack button")];
+    const picked = words.map((word, place) => {
+      const button = document.createElement("button");
+      const face = pack.find((key) => key.value === word)?.querySelector(".card");
+      const name = face ? face.getAttribute("aria-label") : word;
+      button.type = "button";
+      button.dataset.place = place;
+      button.setAttribute("aria-label", dialog.dataset.remove.replace("{}", () => name));
+      button.append(face ? face.cloneNode(true) : word);
+      return button;
+    });
+    part(".picked").replaceChildren(...picked);
+    part(".picked").scrollTop = part(".picked").scrollHeight;
+    part("output").value = words.filter((word) => word !== "/").length;
+    for (const key of pack) key.dataset.held = words.filter((word) => word === key.value).length;
+  }
+
+  function change(next) {
+    const text = next.join(" ");
+    if (input.maxLength > 0 && text.length > input.maxLength) return;
+    words = next;
+    input.value = text;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+    draw();
+  }
+
+  function tap(event) {
+    const button = event.target.closest("button");
+    if (!button) {
+      // A tap on the backdrop reaches the dialog itself, above its box.
+      if (event.target === dialog && event.offsetY < 0) dialog.close();
+      return;
+    }
+    const { key, place } = button.dataset;
+    if (key === "done") dialog.close();
+    else if (key === "clear") change([]);
+    else if (key === "erase") change(words.slice(0, -1));
+    else if (key === "next") {
+      if (words.length && words.at(-1) !== "/") change([...words, "/"]);
+    } else if (place) {
+      change(words.filter((_, at) => at !== Number(place)));
+      part("[data-key=erase]").focus();
+    } else if (takes() === "card") {
+      change([button.value]);
+      dialog.close();
+    } else change([...words, button.value]);
+  }
+
+  // Only the server knows that "kőr 10" is one card. Until it says, the text stands as typed.
+  async function respell(field) {
+    const text = field.value;
+    const query = new URLSearchParams({ text });
+    if (takes().startsWith("hand")) query.set("totals", "1");
+    const reply = await fetch(`${dialog.dataset.faces}?${query}`);
+    const read = new DOMParser().parseFromString(await reply.text(), "text/html");
+    const spelt = read.querySelector("[data-text]")?.dataset.text;
+    if (spelt && input === field && field.value === text) {
+      words = split(spelt);
+      draw();
+    }
+  }
+
+  async function open(field) {
+    await ready();
+    if (!dialog) return field.focus();
+    input = field;
+    words = split(field.value);
+    part("[data-key=next]").hidden = !["groups", "hands"].includes(takes());
+    draw();
+    if (!dialog.open) dialog.showModal();
+    if (words.length) await respell(field).catch(() => {});
+  }
+
+  window.cardPicker = { open, ready };
+})();
