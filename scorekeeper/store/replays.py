@@ -10,8 +10,7 @@ from sqlmodel import Session, col, select
 from scorekeeper.rules.game import Game
 from scorekeeper.store.models import EntryRow, GameRow
 
-MOST_ENTRIES = 15_000
-_OPENING = 5  # what a game with no entries weighs, in entries
+MOST_CELLS = 50_000  # a cell is one player's part in one entry, and takes 1 to 1.5 kB
 
 _SINCE = (
     select(EntryRow.tag, EntryRow.data)
@@ -24,17 +23,22 @@ class _Replay(NamedTuple):
     game: Game
     tag: str
 
+    @property
+    def cells(self) -> int:
+        opening = 5  # the rules and the first line weigh about as much as this many entries
+        return (opening + self.game.version) * len(self.game.names)
+
 
 class Replays:
-    """The most recently used games, up to a number of entries in all.
+    """The most recently used games, up to a number of cells in all.
 
     Nothing has to tell it of a change. A replay is used only if the database still holds the tag
     of its last entry, whatever other processes, rollbacks and restores have done meanwhile.
     """
 
-    def __init__(self, most_entries: int = MOST_ENTRIES) -> None:
-        self.most_entries = most_entries
-        self.weight = 0
+    def __init__(self, most_cells: int = MOST_CELLS) -> None:
+        self.most_cells = most_cells
+        self.cells = 0
         self._kept: OrderedDict[str, _Replay] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -59,8 +63,8 @@ class Replays:
         with self._lock:
             self._drop(game_id)
             self._kept[game_id] = _Replay(game, tag)
-            self.weight += game.version + _OPENING
-            while self.weight > self.most_entries and len(self._kept) > 1:
+            self.cells += self._kept[game_id].cells
+            while self.cells > self.most_cells and len(self._kept) > 1:
                 self._drop(next(iter(self._kept)))
 
     def _get(self, game_id: str) -> _Replay | None:
@@ -71,7 +75,7 @@ class Replays:
 
     def _drop(self, game_id: str) -> None:
         if replay := self._kept.pop(game_id, None):
-            self.weight -= replay.game.version + _OPENING
+            self.cells -= replay.cells
 
 
 def _caught_up(session: Session, game_id: str, replay: _Replay) -> Game | None:

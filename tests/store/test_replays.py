@@ -46,7 +46,7 @@ def test_a_restore_elsewhere_is_noticed_whatever_is_played_after_it(
 
 def test_the_least_recently_used_games_make_room():
     game = Game.start("yaniv", PLAYERS).extend([hand()] * 5)
-    replays = Replays(most_entries=30)
+    replays = Replays(most_cells=90)
     for name in "abc":
         replays.keep(name, game, "tag")
     replays.exact("a", "tag")
@@ -55,7 +55,7 @@ def test_the_least_recently_used_games_make_room():
 
 
 def test_threads_get_right_answers_from_a_cache_that_is_far_too_small(store):
-    store._replays.most_entries = 20
+    store._replays.most_cells = 60
     games = [start(store) for _ in range(6)]
 
     def work(n):
@@ -66,4 +66,4 @@ def test_threads_get_right_answers_from_a_cache_that_is_far_too_small(store):
             assert neighbour.score.totals["Béla"] == neighbour.version * (n or 6)
 
     assert at_once(6, work) == [None] * 6
-    assert 0 < store._replays.weight <= 20
+    assert 0 < store._replays.cells <= 60
