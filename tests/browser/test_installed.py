@@ -1,0 +1,123 @@
+"""Under HTTPS the app installs, opens offline and keeps the screen awake."""
+
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from scorekeeper.rules.game import Game
+from scorekeeper.store import Role, Store
+from tests.browser.https_proxy import HttpsProxy
+
+HAND = {"type": "hand", "caller": "Anna", "totals": {"Anna": 5, "Béla": 37}}
+KEPT = """async ([path, text]) =>
+    (await (await caches.match(path, {ignoreVary: true}))?.text())?.includes(text) ?? false"""
+# Headless Chromium has no screen to hold, so this stands in for the lock that it would grant.
+WATCH_LOCKS = """window.locks = [];
+    navigator.wakeLock.request = async (type) => {
+        const lock = Object.assign(new EventTarget(), {type});
+        locks.push(lock);
+        return lock;
+    };"""
+
+
+@pytest.fixture(scope="module")
+def browser(launch):
+    with launch("--ignore-certificate-errors") as browser:
+        yield browser
+
+
+@pytest.fixture
+def proxy(start_server):
+    proxy = HttpsProxy(start_server("--trusted-proxies", "1"))
+    yield proxy
+    proxy.close()
+
+
+@pytest.fixture
+def store(proxy):
+    with Store.open(proxy.behind.database_url) as store:
+        yield store
+
+
+@pytest.fixture
+def stored(store):
+    return store.create_game(None, Game.start("yaniv", ["Anna", "Béla"]), device="host", key="k")
+
+
+@pytest.fixture
+def link(proxy, store, stored):
+    return f"{proxy.url}/j/{store.links(stored.table_id, Role.KEEPER)[Role.KEEPER]}"
+
+
+def wait_until_kept(page, path, text=""):
+    deadline = time.monotonic() + 20
+    while not page.evaluate(KEPT, [path, text]):
+        assert time.monotonic() < deadline, f"{path} was not kept"
+        page.wait_for_timeout(50)
+
+
+def test_it_opens_offline_on_the_last_scoreboard_and_the_rulebook(
+    proxy, store, stored, link, new_page
+):
+    board = f"/g/{stored.id}"
+    page = new_page()
+    page.goto(link)
+    wait_until_kept(page, "/rules/buli")
+    # A hand from another phone arrives by polling, with no page load.
+    pulse = store.append(stored.id, HAND, seen=0, key="hand").stored.pulse
+    wait_until_kept(page, board, f'data-pulse="{pulse}"')
+    phone = page.context
+    phone.new_cdp_session(page).send("Network.clearBrowserCache")
+    page.close()
+
+    proxy.network = "down"
+    page = phone.new_page()
+    page.goto(proxy.url)
+    assert page.url == proxy.url + board
+    expect(page.locator("main")).to_contain_text("37")
+    expect(page.locator("header.bar")).to_have_css("display", "flex")
+    page.get_by_role("link", name="Rules", exact=True).click()
+    expect(page.locator("#assaf")).to_be_visible()
+    page.get_by_role("link", name="Sheet", exact=True).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("No connection")
+    page.get_by_role("link", name="Rules: Buli").click()
+    expect(page.locator("#piccolo")).to_be_visible()
+
+    proxy.network = "hung"
+    page.goto(proxy.url + board)
+    expect(page.locator("main")).to_contain_text("37")
+
+    proxy.network = "up"
+    proxy.behind.stop()
+    page.goto(proxy.url + board)
+    expect(page.locator("main")).to_contain_text("37")
+
+
+def test_a_phone_that_has_lost_its_grant_loses_its_copy(proxy, store, stored, link, new_page):
+    page = new_page()
+    page.goto(link)
+    wait_until_kept(page, "/rules/buli")
+    store.replace_link(stored.table_id, Role.KEEPER, "host")
+    assert page.reload().status == 404
+    proxy.network = "down"
+    page.goto(f"{proxy.url}/g/{stored.id}")
+    expect(page.get_by_role("heading", level=1)).to_have_text("No connection")
+
+
+def test_it_is_installable_and_keeps_the_screen_awake(proxy, link, new_page):
+    page = new_page()
+    page.add_init_script(WATCH_LOCKS)
+    page.goto(link)
+    devtools = page.context.new_cdp_session(page)
+    manifest = devtools.send("Page.getAppManifest")
+    assert (manifest["url"], manifest["errors"]) == (f"{proxy.url}/manifest.webmanifest", [])
+    obstacles = devtools.send("Page.getInstallabilityErrors")["installabilityErrors"]
+    # Every Playwright context is a private window.
+    assert {obstacle["errorId"] for obstacle in obstacles} <= {"in-incognito"}
+
+    assert page.evaluate("locks.map((lock) => lock.type)") == ["screen"]
+    page.evaluate("locks[0].onrelease(), document.dispatchEvent(new Event('visibilitychange'))")
+    assert page.evaluate("locks.length") == 2
+    page.goto(proxy.url)
+    assert page.evaluate("locks.length") == 0
