@@ -68,7 +68,7 @@ def seats(rules: HouseRules) -> Passages:
 @paragraph(
     "adjusting",
     N_("Penalties and adjustments"),
-    N_("adjust, misdeal, false call, wrong call, fine, cheating, out of turn, extra points"),
+    N_("misdeal, dealt too many, forgot to draw, false call, cheating, out of turn, fine"),
 )
 def adjusting(rules: HouseRules) -> Passages:
     yield N_(

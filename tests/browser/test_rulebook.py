@@ -1,5 +1,6 @@
 """Searching the rulebook on a phone."""
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -24,3 +25,12 @@ def test_the_search_works_without_javascript_and_fits_a_small_phone(server, new_
     page.get_by_role("button", name="Search").click()
     expect(page.locator("#answers h3").first).to_have_text("Royal flush")
     assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+@pytest.mark.parametrize("kind", ["yaniv", "buli"])
+def test_no_example_is_cut_off_by_large_text(server, new_page, kind):
+    page = new_page(viewport={"width": 320, "height": 568})
+    page.goto(f"{server.url}/rules/{kind}")
+    page.evaluate("document.documentElement.style.fontSize = '200%'")
+    overflows = "all => all.map(one => one.scrollWidth > one.clientWidth + 1)"
+    assert set(page.locator(".rule, .example").evaluate_all(overflows)) == {False}

@@ -37,7 +37,7 @@ def deal(rules: BuliRules) -> Passages:
     yield N_("Use two decks, with four jokers in all.")
     yield filled(
         N_(
-            "Deal ten cards each, to between 2 and %(most)s players. The dealer takes eleven. The "
+            "From 2 to %(most)s can play. Deal ten cards each. The dealer takes eleven. The "
             "rest lie face down, as the stock. The dealer turns up its top card, and then throws "
             "one card to start the discards."
         ),
@@ -70,9 +70,7 @@ def who_starts(rules: BuliRules) -> Passages:
 @paragraph(
     "turn",
     N_("Your turn"),
-    N_(
-        "draw first, throw first, pick up, discard pile, pass, deck ran out, empty stock, reshuffle"
-    ),
+    N_("draw first, throw first, pick up, discard pile, pass, deck ran out, no cards left, empty"),
 )
 def turn(rules: BuliRules) -> Passages:
     yield N_(

@@ -9,7 +9,7 @@ from scorekeeper.rules.rulebook_shared import SILENT
 @paragraph(
     "deadwood",
     N_("Deadwood"),
-    N_("loose cards, leftover, lay off, add to a meld, undercut, lower than the knocker, scoring"),
+    N_("loose cards, leftover, lay off, add to a run, add to a set, undercut, scoring"),
 )
 def deadwood(rules: BuliRules) -> Passages:
     yield N_(
@@ -47,7 +47,9 @@ def loose_joker(rules: BuliRules) -> Passages:
     yield Reading(N_("The original gives a loose joker no value."))
 
 
-@paragraph("declaring", N_("Laying your cards"), N_("rearrange, laid wrong, declare, best melds"))
+@paragraph(
+    "declaring", N_("Laying your cards"), N_("rearrange, change my melds, laid wrong, declare")
+)
 def declaring(rules: BuliRules) -> Passages:
     yield N_(
         "If you just show your cards, you score the least deadwood that they allow. If you "

@@ -26,7 +26,7 @@ def aim(rules: YanivRules) -> Passages:
 def deal(rules: YanivRules) -> Passages:
     yield filled(
         N_(
-            "Deal %(size)s cards each, to between 2 and %(most)s players. Turn one card face up. "
+            "From 2 to %(most)s can play. Deal %(size)s cards each. Turn one card face up. "
             "The rest lie face down beside it, as the stock."
         ),
         size=rules.hand_size,
@@ -59,7 +59,7 @@ def values(rules: YanivRules) -> Passages:
 @paragraph(
     "turn",
     N_("Your turn"),
-    N_("draw first, throw first, direction, pass, must draw, deck ran out, empty stock, reshuffle"),
+    N_("draw first, throw first, direction, pass, must draw, deck ran out, no cards left, empty"),
 )
 def turn(rules: YanivRules) -> Passages:
     yield N_(

@@ -33,7 +33,7 @@ def _usual_call(rules: YanivRules) -> int:
 @paragraph(
     "call",
     N_("Calling Yaniv"),
-    N_("when can I call, must I call, call after throwing, declare, say Yaniv, call limit, 7, 5"),
+    N_("when can I call, must I call, call after throwing, declare, say Yaniv, call limit"),
 )
 def call(rules: YanivRules) -> Passages:
     yield filled(
@@ -54,7 +54,7 @@ def call(rules: YanivRules) -> Passages:
 @paragraph(
     "call-holds",
     N_("When the call holds"),
-    N_("successful call, caller scores, winner scores zero, scoring"),
+    N_("successful call, caller scores, winner scores zero, winner gets 0, scoring"),
     as_written={"caller_scores_hand": (True,)},
 )
 def call_holds(rules: YanivRules) -> Passages:
@@ -72,7 +72,9 @@ def call_holds(rules: YanivRules) -> Passages:
 
 
 @paragraph(
-    "assaf", N_("Assaf"), N_("tie, equal, same as the caller, same points, lower hand, asaf")
+    "assaf",
+    N_("Assaf"),
+    N_("tie, draw, equal, same as the caller, same points, lower hand, less than me, asaf"),
 )
 def assaf(rules: YanivRules) -> Passages:
     if rules.tie_is_assaf:
@@ -184,7 +186,9 @@ def landing(rules: YanivRules) -> Passages:
     )
 
 
-@paragraph("going-out", N_("Going out"), N_("over the limit, over 200, eliminated, lose, bust"))
+@paragraph(
+    "going-out", N_("Going out"), N_("over the limit, over 200, 201, eliminated, lose, bust")
+)
 def going_out(rules: YanivRules) -> Passages:
     if rules.limit is None:
         yield N_("There is no limit, so no total puts you out.")
