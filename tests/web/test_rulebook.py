@@ -74,7 +74,7 @@ def test_a_search_in_another_language_than_the_phones_still_answers(client):
 
 
 def test_a_search_that_finds_nothing_says_so_and_stays_text(client):
-    page = client.get("/rules/yaniv", query_string={"q": '"><xyzzy>%(q)s'}).text
+    page = client.get("/rules/yaniv", query_string={"q": '"><xyzzy>%(zz)s'}).text
     assert "No rule mentions" in page
     assert "<xyzzy>" not in page
 
