@@ -47,8 +47,8 @@ def extract(root: Path = ROOT) -> Catalog:
     for kind in KINDS:
         for paragraph in rulebook_of(kind).paragraphs.values():
             note = f"Search words for “{paragraph.title}”: list what your players would type."
-            if (text := texts.get(paragraph.keywords)) and note not in text.auto_comments:
-                text.auto_comments.append(note)
+            if (words := texts.get(paragraph.keywords)) and note not in words.auto_comments:
+                words.auto_comments.append(note)
     return texts
 
 
