@@ -9,14 +9,15 @@ import time
 
 import pytest
 
-from scorekeeper.cli.data import DATABASE_FILE
+from scorekeeper.cli.data import DATABASE_FILE, URL_SETTING
 from scorekeeper.store import sqlite_url
 
 
 class Server:
     """`scorekeeper serve` on loopback, with its own data."""
 
-    def __init__(self, folder, *flags):
+    def __init__(self, folder, *flags, shared_database=None, own_group=False):
+        self.shared_database, self.own_group = shared_database, own_group
         self.data = folder / "data"
         self.log = folder / "server.log"
         self.flags = flags
@@ -29,14 +30,18 @@ class Server:
 
     @property
     def database_url(self):
-        return sqlite_url(self.data / DATABASE_FILE)
+        return self.shared_database or sqlite_url(self.data / DATABASE_FILE)
 
     def start(self):
         command = [sys.executable, "-m", "scorekeeper", "serve", "--no-browser", *self.flags]
         command += ["--host", "127.0.0.1", "--port", str(self.port), "--data", str(self.data)]
         env = {k: v for k, v in os.environ.items() if not k.startswith("SCOREKEEPER_")}
+        if self.shared_database:
+            env[URL_SETTING] = self.shared_database
         with self.log.open("w") as log:
-            self.process = subprocess.Popen(command, stdout=log, stderr=log, env=env)
+            self.process = subprocess.Popen(
+                command, stdout=log, stderr=log, env=env, start_new_session=self.own_group
+            )
         deadline = time.monotonic() + 60
         while "Ctrl+C" not in (said := self.log.read_text(encoding="utf-8")):
             if self.process.poll() is not None or time.monotonic() > deadline:
@@ -69,8 +74,8 @@ def start_server(tmp_path_factory):
     """Starts a server with any further flags."""
     started = []
 
-    def start(*flags):
-        started.append(Server(tmp_path_factory.mktemp("server"), *flags))
+    def start(*flags, **options):
+        started.append(Server(tmp_path_factory.mktemp("server"), *flags, **options))
         return started[-1]
 
     yield start
