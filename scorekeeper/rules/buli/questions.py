@@ -187,14 +187,14 @@ _QUESTIONS = (
     Question(
         "discard",
         N_("Which of eleven cards should go?"),
-        N_("Which card goes"),
+        N_("Discard"),
         (Field("cards", N_("The eleven cards"), example="4H 5H 6H 9S 9D 9C JC QC JK 2D KS"),),
         _discard,
     ),
     Question(
         "turned_up",
         N_("May the turned-up card complete this flush?"),
-        N_("Turned-up card"),
+        N_("Turned up"),
         (
             Field("cards", N_("The ten cards held"), example="2H 3H 5H 5H 7H 9H JH QH KH 8C"),
             Field("turned_up", N_("The turned-up card"), "card", example="10H"),

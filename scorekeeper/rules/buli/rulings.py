@@ -22,7 +22,7 @@ from scorekeeper.rules.notation import Cards, Shown, suitless
 from scorekeeper.rules.reasons import N_, Label, Phrase, Reason, counted
 from scorekeeper.rules.referee import Row, Ruling
 
-HAND, LOOSE = Label(N_("Hand")), Label(N_("Loose"))
+HAND, LOOSE = Label(N_("Cards held")), Label(N_("Loose"))
 TITLES = {"set": Label(N_("Set")), "run": Label(N_("Run")), None: Label(N_("Not a meld"))}
 
 ADDS_UP = Phrase("buli.adds_up", "Deadwood: %(sum)s.", "deadwood")
@@ -38,7 +38,7 @@ SOME_ILLEGAL = counted(
     "declaring",
 )
 AS_LAID = Phrase("buli.melds.as_laid", "As laid, the deadwood is %(total)s.", "declaring")
-BETTER = Phrase("buli.better", "Laid like this, the same cards leave %(total)s.", "deadwood")
+BETTER = Phrase("buli.better", "Laid like this, the deadwood is only %(total)s.", "deadwood")
 BETTER_FINISH = Phrase("buli.better_finish", "Laid like this, the same cards finish.", "declaring")
 LEAST = Phrase("buli.deadwood.least", "The least deadwood is %(total)s.", "deadwood")
 ALL_LOOSE = Phrase("buli.deadwood.loose", "These loose cards count %(total)s.", "deadwood")

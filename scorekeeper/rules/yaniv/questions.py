@@ -57,7 +57,7 @@ def rule_call(cards: Cards, rules: YanivRules) -> Ruling:
     return Ruling(
         may,
         (MAY_CALL if may else MAY_NOT_CALL)(total=total),
-        (Row(Label(N_("Hand")), cards, ADDS_UP(sum=addition(cards, rules))),),
+        (Row(Label(N_("Cards held")), cards, ADDS_UP(sum=addition(cards, rules))),),
         (too_many or CALL_NEEDS(limit=rules.call_limit),),
     )
 

@@ -1,0 +1,20 @@
+from scorekeeper.rules.kinds import KINDS
+from scorekeeper.rules.notation import codes
+from scorekeeper.words import words_in
+
+say = words_in().say
+
+
+class Said:
+    """A ruling, in English."""
+
+    def __init__(self, game, question, cards=None, rules=None, **asked):
+        kind = KINDS[game]
+        asked |= {"cards": cards} if cards else {}
+        self.ruling = kind.questions[question].ask(asked, kind.rules().changed(rules or {}))
+        self.ok = self.ruling.ok
+        self.verdict = say(self.ruling.verdict)
+        self.text = "\n".join(map(say, self.ruling.reasons))
+        self.faults = codes(self.ruling.cards)
+        self.jokers = codes(card for row in self.ruling.rows for card in row.stands_for)
+        self.rule = self.ruling.grounds[0].rule

@@ -1,0 +1,154 @@
+import contextlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scorekeeper.rules.cards import JOKER, Card
+from scorekeeper.rules.notation import LONGEST_TEXT, MOST_CARDS, Shown, read_hands, read_shown
+from scorekeeper.rules.pack import check_pack
+from scorekeeper.rules.reasons import Ambiguous, Illegal, Refusal, Unreadable
+from scorekeeper.words import words_in
+
+say = words_in().say
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("10h h10 TH ht 10d", "10H 10H 10H 10H 10D"),
+        ("1s As ÁS bs Bc", "AS AS AS JS JC"),
+        ("queen of hearts, Ace of Spades", "QH AS"),
+        ("jack of clubs ten diamonds two of spades", "JC 10D 2S"),
+        ("hearts 10 spade king", "10H KS"),
+        ("kőr 10 pikk ász káró dáma treff bubi KŐR KIRÁLY", "10H AS QD JC KH"),
+        ("kor 10, karo dama, kiraly pikk, asz treff", "10H QD KS AC"),
+        ("ko\u030br10 pikkA kőr hetes", "10H AS 7H"),
+        ("מלכה לב, נסיך עלה, מלך תלתן, אס יהלום", "QH JS KC AD"),
+        ("7 מעוין 8 מעויין לב 9", "7D 8D 9H"),
+        ("מֶלֶךְ לֵב", "KH"),
+        ("7♠ 8♥ ♦9 ♣10", "7S 8H 9D 10C"),
+        ("7♤8♡9♢10♧", "7S 8H 9D 10C"),
+        ("7♠️ 8♥️ 9❤️ ♦️K", "7S 8H 9H KD"),
+        ("JK jk * 🃏 Joker dzsóker DZSOKER", "JK JK JK JK JK JK JK"),
+        ("ג'וקר ג׳וקר ג’וקר ג`וקר ג´וקר גוקר", "JK JK JK JK JK JK"),
+        ("7h8h9h", "7H 8H 9H"),
+        ("h7h8h9", "7H 8H 9H"),
+        ("9d10djdqd", "9D 10D JD QD"),
+        ("7h*9hjk", "7H JK 9H JK"),
+        ("7h,8h ,\u00a09h", "7H 8H 9H"),
+        ("\u200f7\u200e♥ \u2066K\u2069\u202b♠\u202c \ufeff", "7H KS"),
+        ("KD DH D♥ DD DK ♦D", "KD QH QH QD KD QD"),
+        ("KDQSDH", "KD QS QH"),
+        ("7 D 8 D 9 D", "7D 8D 9D"),
+        ("K 5 A", "K 5 A"),
+        ("K5A", "K 5 A"),
+        ("10+5+3", "10 5 3"),
+        ("B D K Á", "J Q K A"),
+        ("K, D", "K Q"),
+        ("KD 5", "KD 5"),
+        ("J K", "J K"),
+        ("AJK", "A JK"),
+        ("jack", "J"),
+        ("7H 8H 9H / 5S 5S 5D", "7H 8H 9H / 5S 5S 5D"),
+        ("7H 8H 9H;5S 5C 5D\r\n2c", "7H 8H 9H / 5S 5C 5D / 2C"),
+        ("7H 8H 9H //", "7H 8H 9H /"),
+        ("\n7H 8H 9H\n", "7H 8H 9H"),
+    ],
+)
+def test_reads(typed, read):
+    assert str(read_shown(typed)) == read
+
+
+@pytest.mark.parametrize("word", ["banana", "11h", "12", "0", "7x", "kings", "5-7h", "<b>", "שלום"])
+def test_an_unknown_word_is_named(word):
+    with pytest.raises(Unreadable) as refused:
+        read_shown(f"7h {word} 9h")
+    assert f"“{word}” is not a card" in say(refused.value.reason)
+
+
+@pytest.mark.parametrize(
+    ("typed", "one", "other"),
+    [
+        ("K D", "K♦", "K Q"),
+        ("D 5", "5♦", "Q 5"),
+        ("5 hearts 6", "5 6♥", "5♥ 6"),
+        ("BDK", "J K♦", "J♦ K"),
+    ],
+)
+def test_what_could_mean_two_things_is_refused_with_both(typed, one, other):
+    with pytest.raises(Ambiguous) as refused:
+        read_shown(typed)
+    assert f"could be {one} or {other}." in say(refused.value.reason)
+
+
+def test_asking_for_suits_settles_a_doubt_and_names_the_cards_without():
+    assert str(read_shown("K D", suits=True)) == "KD"
+    with pytest.raises(Unreadable) as refused:
+        read_shown("7h 8 jk Q", suits=True)
+    assert say(refused.value.reason) == "The suit matters here. Add it to 8 Q."
+
+
+@pytest.mark.parametrize(
+    ("typed", "code"),
+    [
+        ("", "cards.none"),
+        (" / , ", "cards.none"),
+        ("hearts", "cards.no_rank"),
+        ("7h pikk treff", "cards.no_rank"),
+        ("JKH", "cards.no_rank"),
+        ("2" + " " * LONGEST_TEXT, "cards.too_long"),
+        ("K" * (MOST_CARDS + 1), "cards.too_many"),
+    ],
+)
+def test_refusals(typed, code):
+    with pytest.raises(Unreadable, match=code):
+        read_shown(typed)
+
+
+def test_a_hand_may_be_a_total():
+    assert read_hands("2 3h / 23 ; 0") == [(Card(2), Card(3, "H")), 23, 0]
+
+
+@pytest.mark.parametrize(
+    ("typed", "decks", "message"),
+    [
+        ("7h 7h", 1, "7♥ is here 2 times, and the pack holds only 1."),
+        ("7h 7h 7h", 2, "7♥ is here 3 times, and the pack holds only 2."),
+        ("* * *", 1, "JK is here 3 times, and the pack holds only 2."),
+        ("7h 7s 7 7 7", 1, "7 is here 5 times, and the pack holds only 4."),
+    ],
+)
+def test_the_pack_cannot_hold(typed, decks, message):
+    cards = read_shown(typed).cards
+    check_pack(cards[:-1], decks)
+    with pytest.raises(Illegal) as refused:
+        check_pack(cards, decks)
+    assert say(refused.value.reason) == message
+
+
+cards = st.builds(Card, st.integers(1, 13), st.sampled_from(["", *"SHDC"])) | st.just(JOKER)
+groups = st.lists(st.lists(cards, min_size=1, max_size=6).map(tuple), min_size=1, max_size=4)
+
+
+@settings(max_examples=150)
+@given(groups, st.booleans())
+def test_the_canonical_text_reads_back_the_same(groups, declared):
+    shown = Shown(sum(groups, ()), tuple(groups) if declared else ())
+    assert read_shown(str(shown)) == shown
+
+
+pieces = [*"1207dDhkjsa*/;,+ \n♥🃏%²٣\u200f\x00\ud800", "of", "kőr", "לב", "10"]
+
+
+@settings(max_examples=500)
+@given(st.text() | st.lists(st.sampled_from(pieces), max_size=14).map("".join), st.booleans())
+def test_junk_is_read_or_refused_in_words(text, suits):
+    with contextlib.suppress(Refusal):
+        read_hands(text)
+    try:
+        shown = read_shown(text, suits=suits)
+    except Refusal as refusal:
+        assert say(refusal.reason).isprintable()
+    else:
+        assert read_shown(str(shown)) == shown
