@@ -6,8 +6,8 @@ from typing import Self
 from sqlmodel import select
 
 from scorekeeper.store import backups
+from scorekeeper.store.accounts import Accounts, Digests
 from scorekeeper.store.database import PATIENCE, Database
-from scorekeeper.store.entries import Entries
 from scorekeeper.store.links import Links
 from scorekeeper.store.models import SettingRow
 from scorekeeper.store.people import People
@@ -15,7 +15,7 @@ from scorekeeper.store.replays import Replays
 from scorekeeper.store.schema import migrate
 
 
-class Store(Entries, Links, People):
+class Store(Accounts, Links, People):
     """One for each process, shared by its threads. Any call may raise `StoreUnavailable`.
 
     It does not ask who is calling: the web layer checks `access` first.
@@ -24,6 +24,7 @@ class Store(Entries, Links, People):
     def __init__(self, database: Database) -> None:
         self._database = database
         self._replays = Replays()
+        self._digests = Digests()
 
     @classmethod
     def open(cls, url: str, patience: float = PATIENCE) -> Self:
