@@ -1,0 +1,104 @@
+"""The JSON game file: a game's whole log."""
+
+import json
+from datetime import UTC, datetime
+from typing import Any
+
+from scorekeeper.rules.game import Game
+from scorekeeper.rules.log import BAD_TIME
+from scorekeeper.rules.notation import printable
+from scorekeeper.rules.reasons import Ambiguous, Phrase, Unreadable
+from scorekeeper.sheets.imported import YEARS, Imported
+from scorekeeper.sheets.limits import DEEPEST_JSON, TOO_DEEP
+
+LONGEST_NUMBER = 30
+
+NOT_JSON = Phrase(
+    "import.not_json",
+    "This game file is not valid JSON: it breaks off at line %(line)s, column %(column)s.",
+)
+TWICE = Phrase("import.key_twice", "One object holds the field %(field)s twice. Keep one.")
+BAD_NUMBER = Phrase("import.json_number", "A game file cannot hold the number %(number)s.")
+BAD_TEXT = Phrase("import.json_text", "The text “%(text)s” holds half of a character.")
+IN_FIELD = Phrase("import.in_field", "The field %(field)s: %(why)s")
+
+
+def write(game: Game, started: datetime | None) -> bytes:
+    """One entry to a line, so that the file can be read and compared."""
+    data = game.to_json()
+    entries = ",".join(f"\n  {_dumps(entry)}" for entry in data.pop("entries"))
+    if started:
+        data["started"] = started.isoformat(timespec="seconds")
+    head = "".join(f" {_dumps(key)}: {_dumps(value)},\n" for key, value in data.items())
+    return f'{{\n{head} "entries": [{entries}\n ]\n}}\n'.encode()
+
+
+def read(text: str) -> Imported:
+    try:
+        data = json.loads(
+            text,
+            object_pairs_hook=_object,
+            parse_int=_number,
+            parse_float=_number,
+            parse_constant=_number,
+        )
+    except json.JSONDecodeError as error:
+        raise Unreadable(NOT_JSON(line=error.lineno, column=error.colno)) from None
+    except RecursionError:
+        raise Unreadable(TOO_DEEP(most=DEEPEST_JSON)) from None
+    _vet(data, DEEPEST_JSON)
+    game = Game.from_json(data)
+    if data.get("started") is None:
+        stamped = next((record.at for record in game.records if record.at), None)
+        return Imported(game, _moment(stamped))
+    if not (started := _moment(data["started"])):
+        raise Unreadable(IN_FIELD(field="started", why=BAD_TIME()), "started")
+    return Imported(game, started)
+
+
+def _dumps(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON itself would keep the last of two values, in silence."""
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise Ambiguous(TWICE(field=printable(key)))
+        found[key] = value
+    return found
+
+
+def _number(text: str) -> int | float:
+    """Some programs write 12 as 12.0."""
+    if len(text) > LONGEST_NUMBER or not text[-1].isdigit():
+        raise Unreadable(BAD_NUMBER(number=printable(text)))
+    if text.lstrip("-").isdigit():
+        return int(text)
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def _vet(value: object, depth: int) -> None:
+    """Refuse what could not be stored, or quoted in a message."""
+    if isinstance(value, str):
+        try:
+            value.encode()
+        except UnicodeEncodeError:
+            raise Unreadable(BAD_TEXT(text=printable(value))) from None
+    elif isinstance(value, dict | list):
+        if not depth:
+            raise Unreadable(TOO_DEEP(most=DEEPEST_JSON))
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            _vet(item, depth - 1)
+
+
+def _moment(text: object) -> datetime | None:
+    try:
+        moment = datetime.fromisoformat(text) if isinstance(text, str) else None
+    except ValueError:
+        return None
+    if moment is None or moment.year not in YEARS:
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

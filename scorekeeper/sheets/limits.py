@@ -1,0 +1,26 @@
+"""How much an import may hold. Each limit is well above the longest game that can be played."""
+
+from scorekeeper.rules.reasons import Phrase
+
+MEGABYTE = 1_000_000
+LARGEST_FILE = 5 * MEGABYTE
+LARGEST_UNPACKED = 16 * MEGABYTE
+MOST_ROWS = 10_000
+MOST_COLUMNS = 200
+MOST_WORKSHEETS = 20
+DEEPEST_JSON = 20
+
+TOO_LARGE = Phrase("import.too_large", "This file is too large: the limit is %(most)s MB.")
+TOO_LARGE_UNPACKED = Phrase(
+    "import.too_large_unpacked", "This workbook is too large: the limit is %(most)s MB unpacked."
+)
+TOO_MANY_CELLS = Phrase(
+    "import.too_many_cells",
+    "This sheet is too large: the limit is %(rows)s rows and %(columns)s columns.",
+)
+TOO_MANY_WORKSHEETS = Phrase(
+    "import.too_many_worksheets", "This workbook is too large: the limit is %(most)s worksheets."
+)
+TOO_DEEP = Phrase(
+    "import.too_deep", "This file is nested too deeply: the limit is %(most)s levels."
+)

@@ -1,0 +1,201 @@
+"""What every export holds, in no language and no format yet."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import NamedTuple, Self
+
+from scorekeeper.rules.game import Game
+from scorekeeper.rules.hand import Hand
+from scorekeeper.rules.house import HouseRules
+from scorekeeper.rules.lines import Line
+from scorekeeper.rules.log import Record
+from scorekeeper.rules.money import Money
+from scorekeeper.rules.moves import Adjust
+from scorekeeper.rules.notation import read_shown
+from scorekeeper.rules.reasons import N_, Label, Phrase, Reason, Refusal, counted
+from scorekeeper.rules.referee import TITLED
+from scorekeeper.rules.replay import Slot
+
+HAND = N_("Hand")
+PLAYER = N_("Player")
+PLACE = N_("Place")
+TOTAL = N_("Total")
+MONEY = N_("Money")
+DUE = N_("Unsettled")
+NOTES = N_("What happened")
+HOUSE_RULES = N_("House rules")
+RULINGS = N_("Rulings")
+CORRECTIONS = N_("Corrections")
+
+IN_PLAY = counted(
+    "sheet.in_play", "In play, after %(count)s hand.", "In play, after %(count)s hands."
+)
+PLAYED = counted("sheet.played", "%(count)s hand was played.", "%(count)s hands were played.")
+KITTY = Phrase("sheet.kitty", "The kitty holds %(money)s.")
+AT_HAND = Phrase("sheet.at_hand", "Hand %(hand)s")
+AFTER_HAND = Phrase("sheet.after_hand", "After hand %(hand)s")
+BEFORE_PLAY = Phrase("sheet.before_play", "Before the first hand")
+CORRECTED = Phrase("sheet.corrected", "%(place)s: corrected. It was: %(old)s It is now: %(new)s")
+VOIDED = Phrase("sheet.voided", "%(place)s: struck out. It was: %(old)s")
+RESTORED = Phrase("sheet.restored", "%(place)s: restored. %(new)s")
+INSERTED = Phrase("sheet.inserted", "%(place)s: put in later. %(new)s")
+RENAMED = Phrase("sheet.renamed", "%(old)s was renamed %(new)s.")
+SIGNED = Phrase("sheet.signed", "%(what)s (Entered by %(name)s.)")
+
+
+class Figures(NamedTuple):
+    """One player's part in a row. A `Label` says why they reported nothing."""
+
+    reported: int | Label | None
+    points: int | None
+    total: int | None
+    events: tuple[str, ...]
+
+
+class Row(NamedTuple):
+    """An entry that stands, or the opening. `label` names it in a word or two."""
+
+    line: Line
+    label: str
+    leader: str | None  # who called or finished
+    figures: dict[str, Figures]
+
+    @property
+    def cards(self) -> list[Reason]:
+        shown = self.line.move.cards if isinstance(self.line.move, Hand) else {}
+        return [TITLED(title=name, cards=read_shown(text).cards) for name, text in shown.items()]
+
+    @property
+    def story(self) -> list[Reason]:
+        line = self.line
+        told = line.story or ([line.move.describe()] if line.move else [])
+        return [*told, *self.cards, *line.flags]
+
+
+class Standing(NamedTuple):
+    place: int
+    name: str
+    total: int
+    out: bool
+    money: Money | None
+
+
+class Pinned(NamedTuple):
+    place: Reason
+    reasons: tuple[Reason, ...]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    game: Game
+    started: datetime | None
+    names: tuple[str, ...]  # the columns
+    rules: HouseRules  # as they stand for the first hand
+    rows: tuple[Row, ...]
+    standings: tuple[Standing, ...]  # the best first
+
+    @classmethod
+    def of(cls, game: Game, started: datetime | None = None) -> Self:
+        rows = tuple(_row(line) for line in game.lines if not line.voided)
+        score, currency = game.score, game.score.currency
+        named = dict.fromkeys([*score.totals, *(name for row in rows for name in row.figures)])
+        names = dict.fromkeys([*(name for name in game.names if name in named), *named])
+        money = {name: Money(coins, currency) for name, coins in score.money().items() if currency}
+        standings = [
+            Standing(place, name, score.totals[name], name in score.out, money.get(name))
+            for name, place in score.places().items()
+        ]
+        standings.sort(key=lambda standing: standing.place)
+        return cls(game, started, tuple(names), game.lines[0].after.rules, rows, tuple(standings))
+
+    @property
+    def day(self) -> date | None:
+        return self.started.date() if self.started else None
+
+    def outcome(self) -> list[Reason]:
+        """Who won, or how far the game has come."""
+        score = self.game.score
+        told = [*score.honours(), (PLAYED if score.over else IN_PLAY)(count=score.hands)]
+        if score.currency and score.kitty:
+            told.append(KITTY(money=Money(score.kitty, score.currency)))
+        return told
+
+    def house_rules(self) -> list[Reason]:
+        return [self.rules.describe(key) for key in self.rules.declared()]
+
+    def rulings(self) -> list[Pinned]:
+        return [
+            Pinned(_place(row.line), (*row.line.story, *row.line.ruling.reasons))
+            for row in self.rows
+            if row.line.ruling
+        ]
+
+    def corrections(self) -> list[Reason]:
+        return corrections(self.game)
+
+
+def corrections(game: Game) -> list[Reason]:
+    """Each amendment in the order it was made, with the old value."""
+    lines = {line.number: line for line in game.lines}
+    return [
+        SIGNED(what=what, name=record.by) if record.by else what
+        for record in game.records
+        for what in _amended(record, lines)
+    ]
+
+
+def _amended(record: Record, lines: dict[int, Line]) -> Iterator[Reason]:
+    if record.renamed:
+        yield RENAMED(old=record.renamed.old, new=record.renamed.new)
+    elif record.new and (record.old or record.type == "insert"):
+        line = lines[record.new.number]
+        place, new = _place(line), _described(record.new, line)
+        if record.old is None:
+            yield INSERTED(place=place, new=new)
+        elif record.new.voided:
+            yield VOIDED(place=place, old=_described(record.old, line))
+        elif record.old.voided:
+            yield RESTORED(place=place, new=new)
+        else:
+            yield CORRECTED(place=place, old=_described(record.old, line), new=new)
+
+
+def _described(slot: Slot, line: Line) -> Reason:
+    # An old value need not fit the rules as they are now.
+    with suppress(Refusal):
+        return slot.move.reckoned(line.before.rules).describe()
+    return slot.move.describe()
+
+
+def _place(line: Line) -> Reason:
+    if line.hand:
+        return AT_HAND(hand=line.hand)
+    return AFTER_HAND(hand=line.before.hands) if line.before.hands else BEFORE_PLAY()
+
+
+def _row(line: Line) -> Row:
+    move = line.move
+    reported: dict[str, int | Label | None] = {n: cell.reported for n, cell in line.cells.items()}
+    label, leader = move.LABEL if move else N_("Start"), None
+    if isinstance(move, Hand):
+        leader = move.leader
+        if move.WAY:
+            label = move.ways(line.before.rules)[getattr(move, move.WAY)]
+        reported |= {leader: None, **move.totals}
+        for key, absence in move.ABSENCES.items():
+            reported |= dict.fromkeys(getattr(move, key), Label(absence))
+    elif isinstance(move, Adjust):
+        reported[move.player] = move.points
+    figures = {}
+    for name, figure in reported.items():
+        cell = line.cells.get(name)
+        scored = cell and (line.before.is_in(name) or line.after.is_in(name))
+        figures[name] = Figures(
+            figure,
+            cell.points if cell else None,
+            line.after.totals[name] if scored else None,
+            tuple(event.kind for event in line.events if event.player == name),
+        )
+    return Row(line, label, leader, figures)

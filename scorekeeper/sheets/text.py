@@ -1,0 +1,105 @@
+"""The sheet as plain text: a few lines for a chat, or all of it for a terminal."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from scorekeeper.rules.reasons import N_, Label, Phrase
+from scorekeeper.sheets import model
+from scorekeeper.sheets.model import Figures, Sheet
+from scorekeeper.words import FSI, LRI, PDI, Words
+
+TITLE = Phrase("sheet.title", "%(game)s, %(date)s")
+USUAL_BUT = Phrase("sheet.usual_but", "House rules: %(preset)s, with %(changes)s.")
+USUAL = Phrase("sheet.usual", "House rules: %(preset)s.")
+OUT = N_("Out")
+
+# A chat takes each line's direction from its first letter, which may be a name's.
+_LRM, _RLM = "\u200e", "\u200f"
+
+
+def title(sheet: Sheet, words: Words) -> str:
+    game = Label(sheet.game.kind.label)
+    return words.say(TITLE(game=game, date=words.date(sheet.day)) if sheet.day else game)
+
+
+def summary(sheet: Sheet, words: Words) -> str:
+    """Who won, and each place with its total and money."""
+    # Direction marks only where two directions meet: some apps show them as boxes.
+    mixed = words.rtl or any(map(_right_to_left, sheet.names))
+    say = words.isolated if mixed else words.say
+    lines = [title(sheet, words), " ".join(map(say, sheet.outcome()))]
+    for place, name, total, out, money in sheet.standings:
+        parts = [f"{place}. {say(name)}: {say(total)}"]
+        if out and not sheet.game.score.over:
+            parts.append(words.gettext(OUT))
+        if money:
+            amount = words.money(money, signed=True)
+            parts.append(LRI + amount + PDI if mixed else amount)
+        lines.append(" · ".join(parts))
+    mark = (_RLM if words.rtl else _LRM) if mixed else ""
+    return "\n".join(mark + line for line in lines)
+
+
+def in_full(sheet: Sheet, words: Words) -> str:
+    return "\n".join(_lines(sheet, words))
+
+
+def _lines(sheet: Sheet, words: Words) -> Iterator[str]:
+    say = words.say
+    preset, changed = sheet.game.kind.preset_of(sheet.rules)
+    changes = [sheet.rules.describe(key) for key in changed]
+    yield title(sheet, words)
+    yield say((USUAL_BUT if changes else USUAL)(preset=Label(preset.label), changes=changes))
+    yield ""
+    table = [[words.gettext(model.HAND), *sheet.names, words.gettext(model.NOTES)]]
+    for row in sheet.rows[1:]:
+        figures = [_figures(row.figures.get(name), words) for name in sheet.names]
+        table.append([str(row.line.hand or ""), *figures, " ".join(map(say, row.story))])
+    yield from _aligned(table)
+    yield ""
+    headings = [model.PLACE, model.PLAYER, model.TOTAL]
+    headings += [model.MONEY] if sheet.game.score.currency else []
+    table = [[*map(words.gettext, headings), ""]]
+    for place, name, total, out, money in sheet.standings:
+        amount = [words.money(money, signed=True)] if money else []
+        table.append([str(place), name, str(total), *amount, words.gettext(OUT) if out else ""])
+    yield from _aligned(table)
+    yield ""
+    yield " ".join(map(say, sheet.outcome()))
+    rulings = [f"{say(at)}: {' '.join(map(say, reasons))}" for at, reasons in sheet.rulings()]
+    corrections = [say(reason) for reason in sheet.corrections()]
+    for heading, notes in ((model.RULINGS, rulings), (model.CORRECTIONS, corrections)):
+        if notes:
+            yield from ("", words.gettext(heading), *(f"  {note}" for note in notes))
+
+
+def _figures(figures: Figures | None, words: Words) -> str:
+    """Such as `(5) +35 = 120`: what was reported shows where it is not the points."""
+    if figures is None:
+        return ""
+    reported, points, total, _ = figures
+    parts = [] if reported in (None, points) else [f"({words.say(reported)})"]
+    if points is not None:
+        parts.append(f"{points:+} =")
+    return " ".join(parts if total is None else [*parts, str(total)])
+
+
+def _aligned(table: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Every column but the last is set to the right."""
+    widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
+    for *cells, last in table:
+        padded = [
+            # Isolated, or two Hebrew headings side by side would change places.
+            " " * (width - _width(cell)) + (FSI + cell + PDI if _right_to_left(cell) else cell)
+            for cell, width in zip(cells, widths, strict=False)
+        ]
+        yield "  ".join([*padded, last]).rstrip()
+
+
+def _width(text: str) -> int:
+    shown = (c for c in text if unicodedata.category(c) not in ("Mn", "Cf"))
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in shown)
+
+
+def _right_to_left(text: str) -> bool:
+    return any(unicodedata.bidirectional(c) in ("R", "AL") for c in text)
