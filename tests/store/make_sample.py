@@ -95,7 +95,6 @@ def contents(store):
                 "people": dict(stored.people),
                 "reports": store.reports(row.id),
                 "summary": stored.game.summary(),
-                "dues": stored.game.dues(),
                 "file": stored.game.to_json(),
             }
             for row in store.games_of(table.id)
