@@ -75,9 +75,12 @@ class Book:
         self.records.append(record)
 
     def _move(self, fields: Fields, record: Record) -> tuple[dict[str, Any], Record]:
+        # A sheet holds no corrections to replay, so it marks what they left flagged.
+        flagged = fields.take("flagged", bool, False)
         slot = Slot(record.number, self._read(fields, record.type))
-        self.replay.insert(len(self.replay.slots), slot)
-        return slot.move.to_json(), record._replace(new=slot)
+        self.replay.insert(len(self.replay.slots), slot, new=not flagged)
+        written = slot.move.to_json() | ({"flagged": True} if flagged else {})
+        return written, record._replace(new=slot)
 
     def _insert(self, fields: Fields, record: Record) -> tuple[dict[str, Any], Record]:
         index, later = self._original(fields, "before")

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from scorekeeper.rules.arrangements import Paid, Paper, RulesChange, Seats
+from scorekeeper.rules.cards import Card
 from scorekeeper.rules.fields import Fields
 from scorekeeper.rules.hand import Hand
 from scorekeeper.rules.house import HouseRules, Preset
@@ -20,8 +21,11 @@ COMMON_MOVES = (Join, Leave, Adjust, End, Seats, Paper, RulesChange, Paid)
 class Kind:
     key: str
     label: str
+    blurb: str
+    emblem: tuple[Card, ...]
     rules: type[HouseRules]
     presets: tuple[Preset, ...]
+    headline_rules: tuple[str, ...]  # the house rules that sum a table's game up
     most_players: int
     score: type[Score]
     hand: type[Hand]

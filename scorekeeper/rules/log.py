@@ -5,13 +5,19 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from scorekeeper.rules.fields import Fields
+from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.names import LONGEST_NAME
-from scorekeeper.rules.reasons import Phrase, Unreadable
+from scorekeeper.rules.reasons import Phrase, Reason, Unreadable
 from scorekeeper.rules.replay import Slot
 
 STAMPS = ("at", "by", "paid")
 
 BAD_TIME = Phrase("log.bad_time", "Give the time as in 2026-03-01T19:30:00+00:00.")
+RENAMED = Phrase("log.renamed", "%(old)s is now called %(new)s.")
+VOIDED = Phrase("log.voided", "Struck out: %(what)s", "corrections")
+INSERTED = Phrase("log.inserted", "Inserted: %(what)s", "corrections")
+RESTORED = Phrase("log.restored", "Restored: %(what)s", "corrections")
+CORRECTED = Phrase("log.corrected", "Corrected to: %(what)s", "corrections")
 
 
 class Renamed(NamedTuple):
@@ -32,6 +38,28 @@ class Record(NamedTuple):
     new: Slot | None = None
     renamed: Renamed | None = None
     target: int | None = None  # the entry that it undoes, or is inserted before
+
+    @property
+    def amends(self) -> bool:
+        """Is it anything but a move made at the end of the game?"""
+        return self.new is None or self.type != self.new.move.TYPE
+
+    def describe(self, rules: HouseRules) -> Reason:
+        if self.renamed:
+            return RENAMED(old=self.renamed.old, new=self.renamed.new)
+        assert self.new
+        what = self.new.move.told(rules)
+        if self.new.voided:
+            return VOIDED(what=what)
+        if self.old:
+            return (RESTORED if self.old.voided else CORRECTED)(what=what)
+        return INSERTED(what=what) if self.amends else what
+
+    def old_value(self, rules: HouseRules) -> Reason | None:
+        """What it replaced, where `describe` does not say so."""
+        if self.old and self.new and self.old.move != self.new.move:
+            return self.old.move.told(rules)
+        return None
 
     def with_slots(self, change: Callable[[Slot], Slot]) -> "Record":
         return self._replace(old=self.old and change(self.old), new=self.new and change(self.new))

@@ -55,6 +55,13 @@ class Move:
         """What was reported, without what came of it."""
         raise NotImplementedError
 
+    def told(self, rules: HouseRules) -> Reason:
+        """As `describe`, with its cards counted where these rules allow."""
+        try:
+            return self.reckoned(rules).describe()
+        except Refusal:
+            return self.describe()
+
     def check(self, score: Score) -> None:
         """Refuse the move where it cannot count at all."""
         score.need_running()

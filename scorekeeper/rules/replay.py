@@ -53,9 +53,9 @@ class Replay:
     def index(self, number: int) -> int | None:
         return next((i for i, slot in enumerate(self.slots) if slot.number == number), None)
 
-    def insert(self, index: int, slot: Slot) -> None:
+    def insert(self, index: int, slot: Slot, *, new: bool = True) -> None:
         self.slots.insert(index, slot)
-        self._rescore(0 if slot.rules_from_start else index + 1, new=slot)
+        self._rescore(0 if slot.rules_from_start else index + 1, new=slot if new else None)
 
     def replace(self, index: int, slot: Slot, *, new: bool) -> None:
         """A `new` move must be legal where it stands. One that is put back need not be."""

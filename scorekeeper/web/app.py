@@ -8,6 +8,7 @@ from flask import Flask, request
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from scorekeeper.rules.kinds import KINDS
+from scorekeeper.rules.money import Money
 from scorekeeper.store import Role, Store
 from scorekeeper.web import assets, csrf, errors, language, limits, responses, screens
 from scorekeeper.web.device import remember_device
@@ -32,7 +33,11 @@ def create_app(settings: Settings) -> Flask:
     app.secret_key = store.secret()
     app.extensions.update(settings=settings, store=store)
     app.jinja_env.globals.update(
-        Role=Role, KINDS=KINDS, new_key=new_key, has_endpoint=app.view_functions.__contains__
+        Role=Role,
+        KINDS=KINDS,
+        Money=Money,
+        new_key=new_key,
+        has_endpoint=app.view_functions.__contains__,
     )
 
     language.install(app)

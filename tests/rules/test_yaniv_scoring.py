@@ -1,7 +1,7 @@
 import pytest
 
 from scorekeeper.words import words_in
-from tests.games import PLAYERS, adjust, call, entry, paper, refusal, totals, yaniv
+from tests.games import PLAYERS, adjust, by_name, call, entry, paper, refusal, totals, yaniv
 
 say = words_in().say
 
@@ -101,9 +101,7 @@ def test_a_streak_earns_its_bonus_until_it_is_broken():
 def test_a_newcomer_takes_the_highest_total_and_a_leaver_may_return():
     game = yaniv(paper(10, 80, 40), entry("join", "Dana", seat=1), entry("leave", "Anna"))
     assert game.score.seats[0] == "Dana"
-    assert game.add(entry("join", "anna")).summary()["totals"] == dict(
-        Dana=80, Anna=80, Béla=80, Csaba=40
-    )
+    assert game.add(entry("join", "anna")).summary()["totals"] == by_name(80, 80, 40, 80)
     out = game.add(adjust("Béla", 150))
     assert refusal(out, entry("join", "Béla")).reason.code == "yaniv.join.was_out"
 

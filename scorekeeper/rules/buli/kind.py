@@ -5,6 +5,7 @@ from scorekeeper.rules.buli.hand import BuliHand
 from scorekeeper.rules.buli.house import MOST_PLAYERS, PRESETS, BuliRules
 from scorekeeper.rules.buli.questions import QUESTIONS
 from scorekeeper.rules.buli.score import BuliScore, BuyBack
+from scorekeeper.rules.cards import JACK, KING, QUEEN, Card
 from scorekeeper.rules.kind import Kind
 from scorekeeper.rules.reasons import N_
 
@@ -16,8 +17,11 @@ class BuliPin(Pin):
 BULI = Kind(
     key="buli",
     label=N_("Buli"),
+    blurb=N_("Hungarian knock rummy"),
+    emblem=(Card(JACK, "D"), Card(QUEEN, "D"), Card(KING, "D")),
     rules=BuliRules,
     presets=PRESETS,
+    headline_rules=("limit", "buy_back_units", "prize_units"),
     most_players=MOST_PLAYERS,
     score=BuliScore,
     hand=BuliHand,

@@ -1,6 +1,7 @@
 """Yaniv, as a plug."""
 
 from scorekeeper.rules.arrangements import Pin
+from scorekeeper.rules.cards import ACE, JOKER, Card
 from scorekeeper.rules.kind import Kind
 from scorekeeper.rules.reasons import N_
 from scorekeeper.rules.yaniv.hand import YanivHand
@@ -16,8 +17,11 @@ class YanivPin(Pin):
 YANIV = Kind(
     key="yaniv",
     label=N_("Yaniv"),
+    blurb=N_("Call low, beware the Assaf"),
+    emblem=(Card(ACE, "S"), Card(2, "H"), JOKER),
     rules=YanivRules,
     presets=PRESETS,
+    headline_rules=("call_limit", "penalty"),
     most_players=MOST_PLAYERS,
     score=YanivScore,
     hand=YanivHand,

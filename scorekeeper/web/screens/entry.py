@@ -1,0 +1,104 @@
+"""One entry: how its numbers came about, and adding, correcting, voiding and undoing it."""
+
+from typing import Any
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from scorekeeper.rules.hand import Hand
+from scorekeeper.rules.lines import Line
+from scorekeeper.rules.moves import Move
+from scorekeeper.rules.reasons import Refusal
+from scorekeeper.rules.replay import Slot
+from scorekeeper.rules.score import Score
+from scorekeeper.web.access import Visit, store, visit_game, visit_to_save
+from scorekeeper.web.deciding import decide_and_save
+from scorekeeper.web.forms.hand import HandForm
+from scorekeeper.web.forms.moves import MoveForm, form_for
+from scorekeeper.web.saving import posted_number
+
+bp = Blueprint("entry", __name__, url_prefix="/g/<game_id>")
+
+
+@bp.route("/entry/<int:number>", methods=["GET", "POST"])
+def show(game_id: str, number: int) -> ResponseReturnValue:
+    posted = request.method == "POST"
+    visit = visit_to_save(game_id) if posted else visit_game(game_id)
+    slot, line = _place(visit, number)
+    form = _form(visit, line.before, slot.move.TYPE, slot.move) if visit.may_save else None
+    if posted and _saves(visit, form or abort(405), {"type": "correct", "entry": number}):
+        return _to_sheet(visit, number)
+    amendments = [r for r in visit.game.records if r.old and r.old.number == number]
+    player = dict(enumerate(visit.game.names)).get(request.args.get("player", -1, int))
+    page = render_template(
+        "entry/show.html", visit=visit, line=line, form=form, amendments=amendments, player=player
+    )
+    return page, 422 if posted else 200
+
+
+@bp.route("/add/<entry_type>", methods=["GET", "POST"])
+def add(game_id: str, entry_type: str) -> ResponseReturnValue:
+    """With `before`, the entry was forgotten, and goes in before that one."""
+    visit, posted = visit_to_save(game_id), request.method == "POST"
+    before = posted_number("before")
+    later = _place(visit, before)[1] if before else None
+    form = _form(visit, later.before if later else visit.game.score, entry_type) or abort(404)
+    if posted and _saves(visit, form, {"type": "insert", "before": before} if before else None):
+        return _to_sheet(visit, before) if before else _to_board(visit)
+    people = store().people(visit.table.id) if entry_type == "join" else []
+    page = render_template("entry/add.html", visit=visit, form=form, later=later, people=people)
+    return page, 422 if posted else 200
+
+
+@bp.post("/entry/<int:number>/void")
+def void(game_id: str, number: int) -> ResponseReturnValue:
+    visit = visit_to_save(game_id)
+    decide_and_save(visit, {"type": "void", "entry": number})
+    return _to_sheet(visit, number)
+
+
+@bp.post("/entry/<int:number>/undo")
+def undo(game_id: str, number: int) -> ResponseReturnValue:
+    visit = visit_to_save(game_id)
+    decide_and_save(visit, {"type": "undo", "entry": number})
+    return _to_board(visit)
+
+
+@bp.get("/players")
+def players(game_id: str) -> str:
+    return render_template("entry/players.html", visit=visit_to_save(game_id))
+
+
+def _place(visit: Visit, number: int) -> tuple[Slot, Line]:
+    return visit.game.place(number) or abort(404)
+
+
+def _form(
+    visit: Visit, score: Score, entry_type: str, move: Move | None = None
+) -> HandForm | MoveForm | None:
+    game = visit.game
+    if entry_type != Hand.TYPE:
+        form = form_for(game, entry_type)
+        return form and form(game, score, entry_type, move)
+    if isinstance(move, Hand) and request.method != "POST":
+        return HandForm.filled(game, score, move)
+    return HandForm(game, score, request.form)
+
+
+def _saves(visit: Visit, form: HandForm | MoveForm, amendment: dict[str, Any] | None) -> bool:
+    """Save the form's entry, alone or inside an amendment. False if it is refused."""
+    try:
+        entry = form.entry()
+        decide_and_save(visit, {**amendment, "with": entry} if amendment else entry)
+    except Refusal as refusal:
+        form.blame(refusal)
+        return False
+    return True
+
+
+def _to_sheet(visit: Visit, number: int) -> ResponseReturnValue:
+    return redirect(url_for("sheet.show", game_id=visit.id, _anchor=f"entry-{number}"), 303)
+
+
+def _to_board(visit: Visit) -> ResponseReturnValue:
+    return redirect(url_for("game.board", game_id=visit.id), 303)

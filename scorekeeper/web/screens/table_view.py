@@ -1,0 +1,13 @@
+"""Very large totals, for a phone in the middle of the table or a TV."""
+
+from flask import Blueprint, render_template, request
+
+from scorekeeper.web.access import visit_game
+
+bp = Blueprint("table_view", __name__)
+
+
+@bp.get("/g/<game_id>/big")
+def show(game_id: str) -> str:
+    visit = visit_game(game_id)
+    return render_template("game/table_view.html", visit=visit, turned="turned" in request.args)
