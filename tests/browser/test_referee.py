@@ -2,7 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from scorekeeper.rules.game import Game
-from scorekeeper.store import Role, Store
+from scorekeeper.store import Store
+from scorekeeper.web.device import COOKIE
 
 
 @pytest.fixture
@@ -13,9 +14,10 @@ def store(server):
 
 
 def open_referee(page, server, store, kind):
-    stored = store.create_game(None, Game.start(kind, ["Anna", "Béla"]), device="host", key=kind)
-    page.goto(f"{server.url}/j/{store.links(stored.table_id, Role.KEEPER)[Role.KEEPER]}")
-    page.get_by_role("link", name="Referee").click()
+    page.goto(f"{server.url}/language/en?next=/referee/{kind}")
+    device = next(c["value"] for c in page.context.cookies() if c["name"] == COOKIE)
+    stored = store.create_game(None, Game.start(kind, ["Anna", "Béla"]), device=device, key=kind)
+    page.goto(f"{server.url}/g/{stored.id}/referee")
     return stored.id
 
 

@@ -78,6 +78,12 @@ def test_the_greatest_finish_counts(cards, rules, finish, points):
     assert f"The finisher scores {points}." in said.text
 
 
+def test_jokers_in_a_flush_stand_for_cards_that_fit():
+    assert ask("finish", "2H 2H 5H 7H 7H 9H JH KH JK JK").jokers == "QH 10H"
+    assert ask("finish", ROYAL.replace("5S", "JK")).jokers == "5S"
+    assert ask("finish", "AH AH KS KS QD QD JC JC JH JK").jokers == "AS"
+
+
 def test_a_knock_is_found_behind_a_lower_deadwood():
     # The joker can meld the twos and leave the ace, or make A-2-3 and leave a two.
     cards, rules = "AS 2S 2H JK 9H 9D 9C KH KD KC", {"ace_value": 1}

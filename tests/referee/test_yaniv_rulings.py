@@ -141,6 +141,7 @@ def test_a_big_table_has_a_second_deck():
         ("8H 8S", "8D", "stock", True, None),
         ("8H", "8D", "stock", True, None),
         ("8H", "8D", "stock", False, "plays without"),
+        ("8H", "8D", "stock", False, "would be allowed"),
         ("8H", "8D", "throw", True, "from the stock"),
         ("8H", "JK", "stock", True, "of the rank"),
         ("6H 7H 8H", "8D", "stock", True, "on a run"),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scorekeeper.rules.buli.house import FINISHES, SPECIAL_HANDS, BuliRules
 from scorekeeper.rules.buli.melds import judge_meld
 from scorekeeper.rules.buli.solver import Layout, best_layout, card_value
-from scorekeeper.rules.cards import ACE, JACK, JOKER, KING, Card
+from scorekeeper.rules.cards import ACE, JACK, JOKER, KING, QUEEN, SUITS, Card
 from scorekeeper.rules.melds import Meld, faulty, make_run, real_cards, run_starts
 from scorekeeper.rules.notation import Cards, Shown
 from scorekeeper.rules.reasons import Label, Phrase, Reason
@@ -175,13 +175,21 @@ def _off_suit(cards: Cards) -> list[Card]:
 def _suit_flush(cards: Cards, rules: BuliRules) -> Meld:
     if odd := _off_suit(cards):
         return faulty(cards, OFF_SUIT(cards=odd), odd.__contains__)
-    return Meld("flush", cards, IS_SUIT_FLUSH())
+    suit = max(cards).suit
+    return _flush(cards, IS_SUIT_FLUSH(), (Card(rank, suit) for rank in range(KING, 0, -1)))
 
 
 def _figure_flush(cards: Cards, rules: BuliRules) -> Meld:
     if odd := [card for card in cards if ACE < card.rank < JACK]:
         return faulty(cards, NO_FIGURE(cards=odd), odd.__contains__)
-    return Meld("flush", cards, IS_FIGURE_FLUSH())
+    figures = (Card(rank, suit) for rank in (ACE, KING, QUEEN, JACK) for suit in SUITS)
+    return _flush(cards, IS_FIGURE_FLUSH(), figures)
+
+
+def _flush(cards: Cards, reason: Reason, fitting: Iterable[Card]) -> Meld:
+    """Any card that fits would do for a joker, so it is given one that the hand lacks."""
+    lacking = tuple(card for card in fitting if card not in cards)
+    return Meld("flush", cards, reason, lacking[: cards.count(JOKER)])
 
 
 def _piccolo(cards: Cards, rules: BuliRules) -> Meld:

@@ -36,6 +36,9 @@ SLAP_FITS = Phrase(
     "yaniv.slap.fits", "It came from the stock, and is of the rank just thrown.", "slapdown"
 )
 SLAP_OFF = Phrase("yaniv.slap.off", "This table plays without the slap-down.", "slapdown")
+SLAP_WOULD = Phrase(
+    "yaniv.slap.would", "At a table that plays it, this one would be allowed.", "slapdown"
+)
 SLAP_STOCK = Phrase(
     "yaniv.slap.stock", "Only a card just drawn from the stock may be slapped down.", "slapdown"
 )
@@ -110,9 +113,7 @@ def _slapdown(answers: Answers, rules: YanivRules) -> Ruling:
     _in_pack((*cards, drawn), answers, rules)
     from_stock = answers.choice("source") == "stock"
     bar: Reason | None = None
-    if not rules.slapdown:
-        bar = SLAP_OFF()
-    elif not throw.kind:
+    if not throw.kind:
         bar = ILLEGAL()
     elif throw.kind == "run":
         bar = SLAP_RUN()
@@ -120,11 +121,15 @@ def _slapdown(answers: Answers, rules: YanivRules) -> Ruling:
         bar = SLAP_STOCK()
     elif drawn.rank != max(cards).rank:
         bar = SLAP_RANK()
+    notes = []
+    if not rules.slapdown:
+        # No preset plays it, so a table with no game open still gets its answer.
+        notes, bar = [bar or SLAP_WOULD()], SLAP_OFF()
     faults = frozenset([0] if bar else [])
     slapped = Row(Label(N_("Drawn")), (drawn,), bar or SLAP_FITS(), not bar, faults=faults)
     thrown = Row(THROWN, throw.cards, stands_for=throw.stands_for)
     rows = (thrown if throw.kind else Row.of(THROWN, throw), slapped)
-    return Ruling(not bar, NO_SLAP() if bar else SLAP(), rows)
+    return Ruling(not bar, NO_SLAP() if bar else SLAP(), rows, tuple(notes))
 
 
 def _players(score: YanivScore) -> Mapping[str, Mapping[str, str]]:
