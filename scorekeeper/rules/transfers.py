@@ -96,7 +96,7 @@ def _most_groups(dues: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
         links.append(longer)
     groups, rest = [], (1 << len(dues)) - 1
     for family in reversed(links):
-        inner = (family & _subsets(rest, people)).bit_length() - 1
+        inner = (family & _subsets(rest, people) & ~(1 << rest)).bit_length() - 1
         groups.append(tuple(i for i in range(len(dues)) if (rest ^ inner) >> i & 1))
         rest = inner
     return tuple(groups)
