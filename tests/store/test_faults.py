@@ -106,9 +106,9 @@ class Cable:
         threading.Thread(target=self._accept, daemon=True).start()
 
     def pull(self):
-        self.plugged = False
-        while self.ends:
-            with self.ends.pop() as end, suppress(OSError):
+        cut, self.ends, self.plugged = self.ends, [], False
+        for end in cut:
+            with end, suppress(OSError):
                 end.shutdown(socket.SHUT_RDWR)
 
     def _accept(self):
