@@ -12,12 +12,15 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from scorekeeper.rules.arrangements import Paid, Paper, RulesChange, Seats
+from scorekeeper.rules.cash import paid_at_once
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.house import HouseRules
+from scorekeeper.rules.ledger import dues
 from scorekeeper.rules.money import Money
 from scorekeeper.rules.moves import Adjust, Join, PlayerMove
 from scorekeeper.rules.reasons import N_, Label, Phrase
 from scorekeeper.sheets.model import DUE, HAND, MONEY, NOTES, PLACE, TOTAL, Row, Sheet
+from scorekeeper.sheets.text import sentences
 from scorekeeper.words import Words
 
 Value = str | int | Decimal | date | None
@@ -146,10 +149,9 @@ class _Writer:
                     rows.append(_with(money, REPORTED, _amounts(balances, currency_now)))
             case RulesChange():
                 rows = self._rule_changes(row, story)
-        if line.flags and not line.ruling:
-            rows[0].entry += f" {FLAG}" * (rows[0].style != "note")
-            for later in rows[1:]:
-                later.entry += f" {FLAG}"
+        if line.flags:
+            for flagged in rows:
+                flagged.entry += f" {FLAG}"
         yield from rows
 
     def _rule_changes(self, row: Row, story: Iterable[object]) -> list[GridRow]:
@@ -170,7 +172,7 @@ class _Writer:
         if currency:
             money = {s.name: s.money.amount for s in standings if s.money}
             yield _with(self._row(MONEY, "result", currency), RUNNING, money)
-        for owed_in, owed in self.sheet.game.dues().items():
+        for owed_in, owed in dues(self.sheet.game).items():
             yield _with(self._row(DUE, "result", owed_in), RUNNING, _amounts(owed, owed_in))
         yield self._row(RESULT, "result", self._told(self.sheet.outcome()))
 
@@ -189,8 +191,7 @@ class _Writer:
         return GridRow(self.words.gettext(label), style, details, self._told(story))
 
     def _told(self, story: Iterable[object]) -> str:
-        said = [self.words.say(reason) for reason in story]
-        return " ".join(text if text[-1:] in ".!?" else f"{text}." for text in said)
+        return sentences(map(self.words.say, story))
 
 
 def _with(row: GridRow, part: str, values: Mapping[str, Value]) -> GridRow:
@@ -207,13 +208,8 @@ def _amounts(coins: Mapping[str, int], currency: str) -> dict[str, Value]:
 
 
 def _paid_in_play(game: Game) -> dict[str, dict[str, int]]:
-    """What a table that pays as it goes has paid: all that is neither due nor marked as paid."""
+    """What a table that pays as it goes has paid, so that an import does not bill it again."""
     paid: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    if game.score.currency:
-        paid[game.score.currency].update(game.score.money())
-    for currency, owed in game.dues().items():
-        paid[currency].subtract(owed)
-    for line in game.lines:
-        if line.counted and isinstance(line.move, Paid):
-            paid[line.move.currency].subtract(line.move.amounts)
+    for cash in paid_at_once(game):
+        paid[cash.currency].update(cash.amounts)
     return {currency: dict(coins) for currency, coins in paid.items() if any(coins.values())}

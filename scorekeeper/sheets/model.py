@@ -1,7 +1,5 @@
 """What every export holds, in no language and no format yet."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple, Self
@@ -14,9 +12,8 @@ from scorekeeper.rules.log import Record
 from scorekeeper.rules.money import Money
 from scorekeeper.rules.moves import Adjust
 from scorekeeper.rules.notation import read_shown
-from scorekeeper.rules.reasons import N_, Label, Phrase, Reason, Refusal, counted
+from scorekeeper.rules.reasons import N_, Label, Phrase, Reason, counted
 from scorekeeper.rules.referee import TITLED
-from scorekeeper.rules.replay import Slot
 
 HAND = N_("Hand")
 PLAYER = N_("Player")
@@ -37,11 +34,8 @@ KITTY = Phrase("sheet.kitty", "The kitty holds %(money)s.")
 AT_HAND = Phrase("sheet.at_hand", "Hand %(hand)s")
 AFTER_HAND = Phrase("sheet.after_hand", "After hand %(hand)s")
 BEFORE_PLAY = Phrase("sheet.before_play", "Before the first hand")
-CORRECTED = Phrase("sheet.corrected", "%(place)s: corrected. It was: %(old)s It is now: %(new)s")
-VOIDED = Phrase("sheet.voided", "%(place)s: struck out. It was: %(old)s")
-RESTORED = Phrase("sheet.restored", "%(place)s: restored. %(new)s")
-INSERTED = Phrase("sheet.inserted", "%(place)s: put in later. %(new)s")
-RENAMED = Phrase("sheet.renamed", "%(old)s was renamed %(new)s.")
+PLACED = Phrase("sheet.placed", "%(place)s. %(what)s")
+WAS = Phrase("sheet.was", "%(what)s It was: %(old)s")
 SIGNED = Phrase("sheet.signed", "%(what)s (Entered by %(name)s.)")
 
 
@@ -82,11 +76,6 @@ class Standing(NamedTuple):
     money: Money | None
 
 
-class Pinned(NamedTuple):
-    place: Reason
-    reasons: tuple[Reason, ...]
-
-
 @dataclass(frozen=True)
 class Sheet:
     game: Game
@@ -125,48 +114,31 @@ class Sheet:
     def house_rules(self) -> list[Reason]:
         return [self.rules.describe(key) for key in self.rules.declared()]
 
-    def rulings(self) -> list[Pinned]:
+    def rulings(self) -> list[tuple[Reason, ...]]:
+        """Each pinned ruling: the question, the verdict and its reasons."""
         return [
-            Pinned(_place(row.line), (*row.line.story, *row.line.ruling.reasons))
-            for row in self.rows
-            if row.line.ruling
+            (PLACED(place=_place(line), what=line.story[0]), *line.story[1:], *line.ruling.reasons)
+            for line in self.game.lines
+            if line.ruling
         ]
 
     def corrections(self) -> list[Reason]:
-        return corrections(self.game)
+        """Each amendment in the order it was made, with the old value."""
+        lines = {line.number: line for line in self.game.lines}
+        return [
+            _amendment(record, lines[record.new.number if record.new else 0])
+            for record in self.game.records
+            if record.amends
+        ]
 
 
-def corrections(game: Game) -> list[Reason]:
-    """Each amendment in the order it was made, with the old value."""
-    lines = {line.number: line for line in game.lines}
-    return [
-        SIGNED(what=what, name=record.by) if record.by else what
-        for record in game.records
-        for what in _amended(record, lines)
-    ]
-
-
-def _amended(record: Record, lines: dict[int, Line]) -> Iterator[Reason]:
-    if record.renamed:
-        yield RENAMED(old=record.renamed.old, new=record.renamed.new)
-    elif record.new and (record.old or record.type == "insert"):
-        line = lines[record.new.number]
-        place, new = _place(line), _described(record.new, line)
-        if record.old is None:
-            yield INSERTED(place=place, new=new)
-        elif record.new.voided:
-            yield VOIDED(place=place, old=_described(record.old, line))
-        elif record.old.voided:
-            yield RESTORED(place=place, new=new)
-        else:
-            yield CORRECTED(place=place, old=_described(record.old, line), new=new)
-
-
-def _described(slot: Slot, line: Line) -> Reason:
-    # An old value need not fit the rules as they are now.
-    with suppress(Refusal):
-        return slot.move.reckoned(line.before.rules).describe()
-    return slot.move.describe()
+def _amendment(record: Record, line: Line) -> Reason:
+    what = record.describe(line.before.rules)
+    if old := record.old_value(line.before.rules):
+        what = WAS(what=what, old=old)
+    if record.new:
+        what = PLACED(place=_place(line), what=what)
+    return SIGNED(what=what, name=record.by) if record.by else what
 
 
 def _place(line: Line) -> Reason:

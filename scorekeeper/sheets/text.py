@@ -1,7 +1,7 @@
 """The sheet as plain text: a few lines for a chat, or all of it for a terminal."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from scorekeeper.rules.reasons import N_, Label, Phrase
 from scorekeeper.sheets import model
@@ -20,6 +20,11 @@ _LRM, _RLM = "\u200e", "\u200f"
 def title(sheet: Sheet, words: Words) -> str:
     game = Label(sheet.game.kind.label)
     return words.say(TITLE(game=game, date=words.date(sheet.day)) if sheet.day else game)
+
+
+def sentences(texts: Iterable[str]) -> str:
+    """Run together, with a full stop after any that ends in a name, a figure or cards."""
+    return " ".join(t if t.rstrip(PDI + ")").endswith((".", "!", "?")) else f"{t}." for t in texts)
 
 
 def summary(sheet: Sheet, words: Words) -> str:
@@ -54,7 +59,7 @@ def _lines(sheet: Sheet, words: Words) -> Iterator[str]:
     table = [[words.gettext(model.HAND), *sheet.names, words.gettext(model.NOTES)]]
     for row in sheet.rows[1:]:
         figures = [_figures(row.figures.get(name), words) for name in sheet.names]
-        table.append([str(row.line.hand or ""), *figures, " ".join(map(say, row.story))])
+        table.append([str(row.line.hand or ""), *figures, sentences(map(say, row.story))])
     yield from _aligned(table)
     yield ""
     headings = [model.PLACE, model.PLAYER, model.TOTAL]
@@ -66,7 +71,7 @@ def _lines(sheet: Sheet, words: Words) -> Iterator[str]:
     yield from _aligned(table)
     yield ""
     yield " ".join(map(say, sheet.outcome()))
-    rulings = [f"{say(at)}: {' '.join(map(say, reasons))}" for at, reasons in sheet.rulings()]
+    rulings = [sentences(map(say, reasons)) for reasons in sheet.rulings()]
     corrections = [say(reason) for reason in sheet.corrections()]
     for heading, notes in ((model.RULINGS, rulings), (model.CORRECTIONS, corrections)):
         if notes:

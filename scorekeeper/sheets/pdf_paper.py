@@ -1,0 +1,149 @@
+"""A PDF page to write on in any of our scripts.
+
+Every `x` counts from the margin where reading starts, so a right-to-left page is a true mirror.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from fpdf import FPDF
+from fpdf.fonts import TTFFont
+
+from scorekeeper.words import FSI, LRI, PDI, Words
+
+Colour = tuple[int, int, int]
+Side = Literal["start", "middle", "end"]
+
+FONTS = Path(__file__).parent / "fonts"
+INK: Colour = (27, 36, 32)
+MUTED: Colour = (83, 95, 88)
+RULED: Colour = (190, 186, 172)
+FELT: Colour = (15, 61, 46)
+CREAM: Colour = (246, 242, 231)
+GOLD: Colour = (251, 227, 160)
+RED: Colour = (168, 35, 27)
+
+MARGIN = 12
+POINT = 25.4 / 72  # in millimetres, as all lengths are
+_ISOLATES = FSI + LRI + PDI
+_NO_ISOLATES = str.maketrans("", "", _ISOLATES)
+# Latin letters and common punctuation, which need no shaping and run left to right.
+_SIMPLE = re.compile("[ -\u024f\u2010-\u2027\u2212]*")
+
+
+class Type(NamedTuple):
+    size: float
+    bold: bool = False
+    colour: Colour = INK
+
+    @property
+    def leading(self) -> float:
+        return self.size * POINT * 1.35
+
+
+class Paper:
+    """`y` is how far down the page has been written. `lacking` are the letters with no glyph."""
+
+    def __init__(self, words: Words, *, landscape: bool) -> None:
+        self.words = words
+        self.pdf = FPDF("L" if landscape else "P", format="A4")
+        self.pdf.set_auto_page_break(False)
+        self.pdf.set_lang(words.language)
+        self.pdf.alias_nb_pages(None)  # type: ignore[arg-type]  # or a name "{nb}" would change
+        self.pdf.c_margin = 0
+        self._fonts: dict[bool, TTFFont] = {}
+        for bold, file in ((False, "DejaVuSans.ttf"), (True, "DejaVuSans-Bold.ttf")):
+            self.pdf.add_font("sans", "B" * bold, FONTS / file)
+            font = self.pdf.fonts["sans" + "B" * bold]
+            assert isinstance(font, TTFFont)
+            self._fonts[bold] = font
+        self.width = self.pdf.w - 2 * MARGIN
+        self.bottom = self.pdf.h - MARGIN - 4
+        self.y: float = MARGIN
+        self.lacking: dict[str, None] = {}
+        self._drawable = cache(self._letter)
+
+    def left(self, x: float, width: float = 0) -> float:
+        """Where on the page a box has its left edge."""
+        return MARGIN + (self.width - x - width if self.words.rtl else x)
+
+    def line(
+        self, x: float, y: float, to: tuple[float, float], colour: Colour, weight: float
+    ) -> None:
+        self.pdf.set_draw_color(*colour)
+        self.pdf.set_line_width(weight)
+        self.pdf.line(self.left(x), y, self.left(to[0]), to[1])
+
+    def rule(self, colour: Colour = RULED, weight: float = 0.15) -> None:
+        self.line(0, self.y, (self.width, self.y), colour, weight)
+
+    def fill(self, x: float, width: float, height: float, colour: Colour) -> None:
+        self.pdf.set_fill_color(*colour)
+        self.pdf.rect(self.left(x, width), self.y, width, height, "F")
+
+    def measure(self, text: str, kind: Type) -> float:
+        widths = self._fonts[kind.bold].cw
+        units: int = sum(widths[ord(c)] for c in self._shown(text) if c not in _ISOLATES)
+        return units * kind.size * POINT / 1000
+
+    def put(
+        self, text: str, kind: Type, x: float, middle: float, width: float, side: Side = "start"
+    ) -> None:
+        """One line, in smaller type if it would not fit."""
+        if not text:
+            return
+        wide = self.measure(text, kind)
+        size = kind.size * min(1, width / wide) if wide else kind.size
+        text, pdf = self._shown(text), self.pdf
+        bare = text.translate(_NO_ISOLATES)
+        # Shaping is slow, and most of a sheet is figures.
+        if _SIMPLE.fullmatch(bare) and (not self.words.rtl or bare.lstrip("+−").isdigit()):
+            text = bare
+            pdf.set_text_shaping(False)
+        else:
+            pdf.set_text_shaping(True, direction="rtl" if self.words.rtl else "ltr")
+        pdf.set_font("sans", "B" * kind.bold, size)
+        pdf.set_text_color(*kind.colour)
+        pdf.set_xy(self.left(x, width), middle - 1)
+        align = "C" if side == "middle" else "R" if (side == "end") != self.words.rtl else "L"
+        pdf.cell(width, 2, text, align=align)
+
+    def wrap(self, text: str, kind: Type, width: float) -> list[str]:
+        """Lines of at most this width. An isolate that a line leaves open goes on in the next."""
+        lines, used, opened = [""], 0.0, ""
+        for piece in self._pieces(self._shown(text), kind, width):
+            if used and used + self.measure(piece.rstrip(), kind) > width:
+                lines[-1] = lines[-1].rstrip() + PDI * len(opened)
+                lines.append(opened)
+                used = 0
+            lines[-1] += piece
+            used += self.measure(piece, kind)
+            for c in piece:
+                opened = opened[:-1] if c == PDI else opened + c * (c in _ISOLATES)
+        return lines if text else []
+
+    def _pieces(self, text: str, kind: Type, width: float) -> Iterator[str]:
+        """What is best kept on one line: a sum or a run of cards, else a word, else a letter."""
+        for piece in re.findall(f"(?:{LRI}[^{PDI}]*{PDI}|[^ ])+ *", text):
+            fits = self.measure(piece.rstrip(), kind) <= width
+            for word in [piece] if fits else re.findall("[^ ]+ *", piece):
+                if fits or self.measure(word.rstrip(), kind) <= width:
+                    yield word
+                else:
+                    yield from re.findall(r"\[\w+\]|.", word)
+
+    def _shown(self, text: str) -> str:
+        return text if text.isascii() else "".join(map(self._drawable, text))
+
+    def _letter(self, letter: str) -> str:
+        """The letter, or its Unicode number where the font would leave a blank."""
+        if letter in _ISOLATES or all(ord(letter) in font.cmap for font in self._fonts.values()):
+            return letter
+        if unicodedata.category(letter) == "Zs":
+            return " "
+        self.lacking[letter] = None
+        return f"[{ord(letter):04X}]"
