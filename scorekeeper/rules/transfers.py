@@ -14,6 +14,7 @@ Who = TypeVar("Who", bound=Hashable)
 
 # The search doubles with each person. Pairs that cancel are not counted.
 MOST_SEARCHED = 24
+_SEARCHED_IN_A_CROWD = 18
 
 
 class Transfer(NamedTuple, Generic[Who]):
@@ -40,7 +41,7 @@ def fewest_transfers(dues: Mapping[Who, int]) -> Plan[Who]:
     fewest = len(left) <= MOST_SEARCHED
     if not fewest:
         _settle_matches(left, transfers, size=3)
-        while len(left) > MOST_SEARCHED:
+        while len(left) > _SEARCHED_IN_A_CROWD:
             transfers.append(_settle_largest(left))
     people = list(left)
     for group in _most_groups(tuple(left.values())):

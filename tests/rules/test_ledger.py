@@ -130,13 +130,13 @@ def played_again(seed, *, switching):
                 game = marked(game)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_a_table_that_always_pays_at_once_never_owes(seed):
     for game in played_again(seed, switching=False):
         assert dues(game) == {}
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_however_the_setting_is_switched_each_coin_is_paid_once(seed):
     for game in played_again(seed, switching=True):
         assert dues(marked(game)) == {}

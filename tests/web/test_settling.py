@@ -181,7 +181,8 @@ def test_marking_that_is_interrupted_marks_no_game(store, client, first, add_gam
 def test_switching_to_paying_at_once_bills_only_the_earlier_hands(store, client, first, of_game):
     owed = transfers(client, of_game)
     store.change_table(first.table_id, pays_as_it_goes=True)
-    append(store, first, BELA | {"paid": True})
+    hand = {"lead": "1", "way": "rummy", "t0": "12", "t2": "23", "seen": "1", "key": "k"}
+    assert client.post(f"/g/{first.id}/add/hand", data=hand).status_code == 303
     assert transfers(client, of_game) == owed
     assert "Paid at once" in client.get(of_game).text
 
