@@ -64,7 +64,8 @@ def owing_kitty(lines: Sequence[Line], cash: Iterable[Cash], coins: int) -> Coun
     """Whose fees the kitty lacks, where it lacks this many coins: the latest unpaid ones."""
     paid = {moved.number for moved in cash}
     owing: Counter[str] = Counter()
-    for line in sorted(lines[::-1], key=lambda line: line.number in paid):
+    latest_first = lines[::-1]
+    for line in sorted(latest_first, key=lambda line: line.number in paid):
         for payer, payee, money, _ in line.payments:
             if payer is not None and payee is None and coins > 0:
                 owing[payer] += min(coins, money.coins)
