@@ -14,7 +14,7 @@ from scorekeeper.rules.moves import Adjust, End, Join, Leave, Move
 from scorekeeper.rules.referee import Question
 from scorekeeper.rules.score import Score
 
-COMMON_MOVES = (Join, Leave, Adjust, End, Seats, Paper, RulesChange, Paid)
+COMMON_MOVES: tuple[type[Move], ...] = (Join, Leave, Adjust, End, Seats, Paper, RulesChange, Paid)
 
 
 @dataclass(frozen=True)

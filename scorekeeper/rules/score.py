@@ -21,7 +21,7 @@ WINS = counted("score.wins", "%(names)s wins.", "%(names)s share the win.", "win
 NOT_PLAYING = Phrase("score.not_playing", "%(name)s is not in this game.", "in-out")
 IS_OUT = Phrase("score.is_out", "%(name)s is out.", "in-out")
 GAME_OVER = Phrase("score.game_over", "The game is already over.", "winning")
-ROOM = Phrase("score.room", "%(points)s more is still in", "going-out")
+ROOM = Phrase("score.room", "%(points)s to spare", "going-out")
 NO_ROOM = Phrase("score.no_room", "No points to spare", "going-out")
 
 
@@ -81,7 +81,7 @@ class Score:
         """The highest total that is not out."""
         if self.limit is None:
             return None
-        return self.limit - (self.rules.out_when == "reached")
+        return self.limit - 1 if self.rules.out_when == "reached" else self.limit
 
     @property
     def currency(self) -> str | None:

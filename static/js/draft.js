@@ -55,9 +55,8 @@ const draft = (() => {
     keypad.refresh();
   }
 
-  // With `keys`, only those are forgotten.
-  function clear(keys = Object.keys(mine)) {
-    for (const key of keys) delete mine[key];
+  function clear() {
+    mine = {};
     keep();
     for (const fault of document.querySelectorAll("#hand .fault")) fault.replaceChildren();
     for (const field of document.querySelectorAll("#hand .typed")) field.removeAttribute("aria-invalid");
@@ -71,11 +70,13 @@ const draft = (() => {
     mine[target.name] = target.value;
     keep();
   });
-  document.addEventListener("hand:clear", () => clear());
+  document.addEventListener("hand:clear", clear);
   document.addEventListener("board:shown", paint);
   // A page with no outbox posts the form itself, and the server shows it again if it is refused.
   document.addEventListener("submit", ({ target }) => {
-    if (target.id === "hand" && !board()) [mine] = [{}], keep();
+    if (target.id !== "hand" || board()) return;
+    mine = {};
+    keep();
   });
 
   paint();
@@ -90,15 +91,23 @@ const draft = (() => {
       const was = { mine: { ...mine }, seen };
       mine = {};
       keep();
-      return () => (({ mine, seen } = was), keep());
+      return () => {
+        ({ mine, seen } = was);
+        keep();
+        paint();
+      };
     },
     // Our own hand was saved as this entry, and what is typed now comes after it.
     follow(entry) {
-      if (seen !== null) (seen = Math.max(seen, entry)), keep();
+      if (seen === null) return;
+      seen = Math.max(seen, entry);
+      keep();
     },
     // While hands wait in the outbox, the board and its reports are for an earlier hand.
     setAhead(value) {
-      if (ahead !== value) (ahead = value), paint();
+      if (ahead === value) return;
+      ahead = value;
+      paint();
     },
   };
 })();

@@ -215,6 +215,12 @@ const keypad = (() => {
   on("htmx:beforeSwap", "#preview", (_preview, { detail }) => (detail.shouldSwap &&= complete()));
   on("htmx:afterSwap", "#preview", () => active() && reveal(seatOf(active())));
 
+  // htmx hears of nothing before this.
+  addEventListener("DOMContentLoaded", () => {
+    previewed = null;
+    refresh();
+  });
+
   // Opens the keypad where typing left off, or on the field that a tap on the sheet named.
   function open(name) {
     const field = fields().find((one) => one.name === name);

@@ -10,6 +10,8 @@ const live = (() => {
   function parse(html) {
     const holder = document.createElement("template");
     holder.innerHTML = html;
+    // A template parses as if scripts were off.
+    for (const unwanted of holder.content.querySelectorAll("noscript")) unwanted.remove();
     return holder.content;
   }
 
@@ -41,7 +43,6 @@ const live = (() => {
     const news = next.dataset.version !== old.dataset.version;
     const hadFocus = old.contains(document.activeElement);
     shown += 1;
-    emit("board:leaving");
     // While the fields stay the same they are left alone, with the caret and the keyboard.
     if (next.dataset.shape && next.dataset.shape === old.dataset.shape) {
       for (const part of next.querySelectorAll("[data-live]")) {
@@ -53,9 +54,7 @@ const live = (() => {
       swap(old, next);
       if (across) board().querySelector("[role=region]").scrollLeft = across;
     }
-    if (hadFocus && document.activeElement === document.body) {
-      Object.assign(board(), { tabIndex: -1 }).focus({ preventScroll: true });
-    }
+    if (hadFocus && document.activeElement === document.body) board().focus({ preventScroll: true });
     if (news) {
       const said = [...board().querySelectorAll("[data-announce]")];
       document.getElementById("announcer").textContent = said.map((p) => p.textContent).join(" ");

@@ -89,7 +89,7 @@
     if (keep) return giveBack();
     draw();
     draft.clear();
-    form?.querySelector("[name=lead]").focus({ preventScroll: true });
+    (form?.querySelector("[name=lead]") ?? live.board()).focus({ preventScroll: true });
     if (!outbox.hidden) outbox.scrollIntoView({ block: "nearest" });
   }
 
@@ -145,9 +145,8 @@
       live.show(reply.text);
       if (inForm) {
         release();
-        (document.getElementById("result") ? document.body : document.getElementById("news")).scrollIntoView({
-          block: document.getElementById("result") ? "start" : "nearest",
-        });
+        if (keypad.form()) document.getElementById("news").scrollIntoView({ block: "nearest" });
+        else scrollTo(0, 0);
       }
       return send();
     }

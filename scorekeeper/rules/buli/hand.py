@@ -42,6 +42,7 @@ PAY = counted(
     "%(names)s each pay %(name)s %(money)s.",
     "payments",
 )
+ALL_PAY = Phrase("buli.hand.all_pay", "Each of the others pays %(name)s %(money)s.", "payments")
 
 
 @cache
@@ -163,7 +164,12 @@ class BuliHand(Hand):
         for payer in payers:
             line.pay(payer, name, money, FOR_FINISH(finish=finish, name=name))
         if payers and money.coins:
-            line.tell(PAY(names=payers, count=len(payers), name=name, money=money))
+            everyone = len(payers) == len(score.seats) - 1 > 2
+            line.tell(
+                (ALL_PAY if everyone else PAY)(
+                    names=payers, count=len(payers), name=name, money=money
+                )
+            )
 
     def _throw_in(self, line: Line, score: BuliScore) -> None:
         throwers = [name for name in score.players_in if name in self.thrown_in]

@@ -127,7 +127,7 @@ class HandForm:
                 raise Unreadable(NO_WAY(), "way")
             entry[hand.WAY] = self.values["way"]
         for number, name in enumerate(self.game.names):
-            figure, absence = self.figure(name), self.values.get(f"s{number}")
+            figure, absence = self.figure(name), self.values.get(f"s{number}", "")
             if absence in hand.ABSENCES:
                 if figure is not None or name == self.leader:
                     raise Unreadable(

@@ -28,7 +28,7 @@ class MoveForm:
 
     @property
     def title(self) -> str:
-        return _(self.TITLE or self.game.kind.moves[self.type].LABEL)
+        return words().gettext(self.TITLE or self.game.kind.moves[self.type].LABEL)
 
     def fields(self) -> dict[str, Any]:
         return {}

@@ -22,7 +22,9 @@ class NewGameForm:
             key: StringField(_("Player %(number)s", number=number))
             for number, key in enumerate(self.seats, 1)
         }
-        presets = RadioField(_("How do you play?"), choices=[(p.key, p) for p in kind.presets])
+        presets = RadioField(
+            _("How do you play?"), choices=[(p.key, p.label) for p in kind.presets]
+        )
         preset = kind.preset_of(rules)[0].key
         self.form = build(
             # `shown` is the preset that the rules' fields were filled from.

@@ -79,7 +79,7 @@ def _form(
     game = visit.game
     if entry_type != Hand.TYPE:
         form = form_for(game, entry_type)
-        return form and form(game, score, entry_type, move)
+        return form(game, score, entry_type, move) if form else None
     if isinstance(move, Hand) and request.method != "POST":
         return HandForm.filled(game, score, move)
     return HandForm(game, score, request.form)

@@ -76,7 +76,7 @@ def report(game_id: str) -> ResponseReturnValue:
 
 @bp.post("/preview")
 def preview(game_id: str) -> str:
-    """The outcome of a hand that is typed and not saved: the next, a corrected or a forgotten one."""
+    """The outcome of a hand that is not saved yet: the next, a corrected or a forgotten one."""
     visit = visit_to_save(game_id)
     game, corrected, before = visit.game, posted_number("entry"), posted_number("before")
     try:
