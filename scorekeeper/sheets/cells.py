@@ -33,6 +33,7 @@ LONGEST_LABEL = 200
 _FORMULA = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 _DASHES = str.maketrans(dict.fromkeys("−–—‐‑", "-"))
 _NUMBER = re.compile(r"([0-9]+|[0-9]{1,3}([ .,'’])[0-9]{3}(?:\2[0-9]{3})*)(?:([.,])([0-9]+))?")
+_EXPONENT = re.compile(r"[0-9](?:[.,][0-9]{1,15})?[Ee]\+?[0-9]{1,2}")
 _SERIAL_EPOCH = date(1899, 12, 30)
 
 
@@ -99,6 +100,8 @@ def _plain(text: str) -> str:
 def _scaled(written: str, text: str, digits: int) -> int | None:
     negative = re.fullmatch(r"- ?(.+)|(.+)-|\((.+)\)", text)
     text = next(filter(None, negative.groups())) if negative else text.removeprefix("+")
+    if _EXPONENT.fullmatch(text):
+        text = f"{Decimal(text.replace(',', '.')):.6f}"
     found = _NUMBER.fullmatch(text) if len(text) < 30 else None
     if not found or (found[2] and found[2] == found[3]):
         return None

@@ -141,6 +141,8 @@ def _series(sheet: Sheet) -> list[Series]:
             here = (after.hands, after.totals[name])
             if not one.strokes or (not before.is_in(name) and one.end[0] != after.hands):
                 one.strokes.append([])
+            if not after.hands:
+                one.strokes[-1].clear()  # a game from paper starts at its totals
             events = figures.events if figures else ()
             # Up to the total that was landed on, then straight down.
             if figures and "reset" in events:

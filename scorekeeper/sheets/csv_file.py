@@ -40,7 +40,7 @@ def write(sheet: Sheet, words: Words) -> bytes:
 
 
 def read(text: str) -> Imported:
-    separator = next((mark for mark in SEPARATORS if _has_header(text, mark)), None)
+    separator = separator_of(text)
     if separator is None:
         raise not_ours()
     lines = io.StringIO(text, newline="")
@@ -49,6 +49,11 @@ def read(text: str) -> Imported:
         return read_grid(bounded(reader))
     except csv.Error:
         raise Unreadable(IN_ROW(row=reader.line_num, why=BROKEN_ROW())) from None
+
+
+def separator_of(text: str) -> str | None:
+    """The one under which our header can be found."""
+    return next((mark for mark in SEPARATORS if _has_header(text, mark)), None)
 
 
 def _has_header(text: str, separator: str) -> bool:

@@ -1,5 +1,6 @@
 """The way in and out: a game to a file of any format, and a file of any format to a game."""
 
+import re
 from importlib import import_module
 
 from scorekeeper.rules.reasons import Phrase, Unreadable
@@ -19,6 +20,8 @@ MEDIA_TYPES = {
 # Loaded when first used: the PDF and Excel libraries are slow to load, and large in memory.
 _WRITERS = {"csv": "csv_file", "xlsx": "xlsx_writer", "pdf": "pdf_file"}
 
+_GAME_FILE = re.compile(r'\s*[{\[]|.{0,2000}"format" ?:', re.DOTALL)
+
 EMPTY = Phrase("import.empty", "This file is empty.")
 
 
@@ -31,9 +34,9 @@ def write_file(sheet: Sheet, to: str, words: Words) -> bytes:
 
 def write_blank(sheet: Sheet, words: Words) -> bytes:
     """A PDF to keep score on with a pen, for these players and house rules."""
-    from scorekeeper.sheets import pdf_file
+    from scorekeeper.sheets.pdf_file import write_blank as write
 
-    return pdf_file.write_blank(sheet, words)
+    return write(sheet, words)
 
 
 def read_file(data: bytes) -> Imported:
@@ -49,10 +52,12 @@ def read_file(data: bytes) -> Imported:
     text, warning = decode(data)
     if not text.strip():
         raise Unreadable(EMPTY())
-    imported = (game_file if text.lstrip()[0] in "{[" else csv_file).read(text)
+    # With something pasted in above it, a game file should still be told where it breaks.
+    is_json = _GAME_FILE.match(text) and not csv_file.separator_of(text)
+    imported = game_file.read(text) if is_json else csv_file.read(text)
     return imported._replace(warnings=(warning, *imported.warnings)) if warning else imported
 
 
 def file_name(sheet: Sheet, to: str) -> str:
     """Plain ASCII, with nothing in it that a user typed."""
-    return "-".join(filter(None, [sheet.game.kind.key, sheet.day and str(sheet.day)])) + f".{to}"
+    return f"{sheet.game.kind.key}-{sheet.day or 'sheet'}.{to}"

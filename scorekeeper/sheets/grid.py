@@ -179,10 +179,13 @@ class _Writer:
     def _setting(self, rules: HouseRules, key: str) -> str:
         """Put together here, not by a translation, since it has to be read back."""
         rule, value = rules.declared()[key], rules.get(key)
+        described = rule.values.describe(value, rules)
         if isinstance(value, tuple):
             shown = ", ".join(f"{total}={to}" for total, to in value)
+        elif isinstance(described, Money):
+            shown = f"{described.amount:f} {described.currency}"  # 1,000 could be read as 1
         else:
-            shown = self.words.say(rule.values.describe(value, rules))
+            shown = self.words.say(described)
         return f"{self.words.gettext(rule.label)}: {shown}"
 
     def _row(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from babel.numbers import is_currency
@@ -15,7 +16,7 @@ from scorekeeper.rules.names import clean_name, name_key
 from scorekeeper.rules.notation import printable
 from scorekeeper.rules.reasons import Ambiguous, Illegal, Label, Phrase, Unreadable
 from scorekeeper.sheets import grid, model
-from scorekeeper.sheets.cells import Labels, coins, whole_number
+from scorekeeper.sheets.cells import Labels, coins, label_key, whole_number
 from scorekeeper.sheets.grid_rows import ReadRow
 from scorekeeper.sheets.grid_rules import read_value, split_setting
 
@@ -87,7 +88,7 @@ class Entries:
                 entry["balances"] = self._money(rows[index + 1])
             if row.flagged:
                 entry["flagged"] = True
-            for made in (*self._strangers(row, entry), entry):
+            for made in chain(self._strangers(row, entry), [entry]):
                 self.sources.append(row)
                 yield made
 
@@ -117,7 +118,7 @@ class Entries:
         if move is Paper:
             return {"totals": _figures(row, whole_number)}
         if move is Paid:
-            return {"amounts": self._money(row), "currency": row.details.upper()}
+            return {"amounts": self._money(row), "currency": _currency(row)}
         if move is Join and len(row.reported) == 1:
             [(name, seat)] = seats(row).items()
             if name_key(name) == name_key(_player(row)):
@@ -146,10 +147,8 @@ class Entries:
         return entry
 
     def _money(self, row: ReadRow) -> dict[str, int]:
-        currency = row.details.upper()
-        if not is_currency(currency):
-            raise Unreadable(row.located(WANT_CURRENCY()))
-        return _figures(row, lambda text: coins(text, coin_digits(currency)))
+        digits = coin_digits(_currency(row))
+        return _figures(row, lambda text: coins(text, digits))
 
     def _strangers(self, row: ReadRow, entry: Entry) -> Iterator[Entry]:
         """Someone whose joining was struck out can still be in a flagged row, or have paid."""
@@ -162,6 +161,12 @@ class Entries:
                     self._known.add(name_key(name))
                     yield {"type": Join.TYPE, "player": name, "flagged": True}
                     yield {"type": "void", "entry": len(self.sources)}
+
+
+def _currency(row: ReadRow) -> str:
+    if not is_currency(currency := label_key(row.details).upper()):
+        raise Unreadable(row.located(WANT_CURRENCY()))
+    return currency
 
 
 def _player(row: ReadRow) -> str:

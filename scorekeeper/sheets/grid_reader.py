@@ -74,9 +74,10 @@ def read_grid(cells: Cells) -> Imported:
     try:
         game = game.extend(entries.of(rows))
     except Refusal as refusal:
-        why = refusal.reason.facts.get("why")
-        if refusal.reason.phrase in (IN_ENTRY, IN_REPORT) and isinstance(why, Reason):
-            raise type(refusal)(entries.sources[-1].located(why, refusal.player)) from None
+        # The game names the entry at fault, and a reader of the sheet needs its row.
+        cause = refusal.reason.facts.get("why")
+        if refusal.reason.phrase in (IN_ENTRY, IN_REPORT) and isinstance(cause, Reason):
+            raise type(refusal)(entries.sources[-1].located(cause, refusal.player)) from None
         raise
     warnings += _disagreements(game, entries.sources, asides)
     return Imported(game, _started(asides.get(grid.DATE, [])), tuple(warnings), whole=False)

@@ -28,7 +28,7 @@ _JUMP = re.compile(r"\s*(-?[0-9]{1,9})\s*=\s*(-?[0-9]{1,9})\s*")
 
 
 @cache
-def _rules(rules: type[HouseRules]) -> Labels[HouseRule]:
+def _rules(rules: HouseRules) -> Labels[HouseRule]:
     declared = rules.declared()
     return Labels({rule.label: rule for rule in declared.values()}, declared)
 
@@ -36,7 +36,7 @@ def _rules(rules: type[HouseRules]) -> Labels[HouseRule]:
 def split_setting(text: str, rules: HouseRules) -> tuple[HouseRule, str]:
     """The rule, and its value as written. Either may hold a colon of its own."""
     for colon in re.finditer(":", text[:LONGEST_LABEL]):
-        if rule := _rules(type(rules)).get(text[: colon.start()]):
+        if rule := _rules(type(rules)()).get(text[: colon.start()]):
             return rule, text[colon.end() :].strip()
     raise Unreadable(NOT_A_RULE(text=printable(text, 80)))
 

@@ -53,9 +53,9 @@ class PdfChart:
         pages, pdf = self.pages, self.pages.pdf
         x, y = series.label_at
         self._stroke([series.end, (x - 2, y)], RULED, 0.12)
-        # fpdf2 has dashes of only one length.
+        # fpdf2 has dashes of only one length, and line ends that fill the gaps.
         pattern = " ".join(f"{length * SCALE * pdf.k:.2f}" for length in series.dashes)
-        pdf._out(f"[{pattern}] 0 d")
+        pdf._out(f"0 J 1 j [{pattern}] 0 d")
         for stroke in series.strokes:
             self._stroke(stroke, colour, series.weight * SCALE * 0.8)
         pdf._out("[] 0 d")

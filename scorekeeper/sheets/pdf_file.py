@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scorekeeper.rules.ledger import dues
+from scorekeeper.rules.ledger import accounts
 from scorekeeper.rules.money import Money
 from scorekeeper.rules.reasons import N_, Phrase
 from scorekeeper.sheets import model
@@ -69,22 +69,19 @@ def write_blank(sheet: Sheet, words: Words) -> bytes:
 
 def _standings(pages: Pages, sheet: Sheet) -> None:
     words, score = pages.words, sheet.game.score
-    owed = dues(sheet.game)
+    # Worth a column only once some of it has been paid.
+    owed = {c: account.due for c, account in accounts(sheet.game).items() if account.received}
 
     def money(amount: Money) -> str:
         return LRI + words.money(amount, signed=True) + PDI
 
     rows = [[words.gettext(label) for label in (model.PLACE, model.PLAYER, model.TOTAL)]]
     rows[0] += [words.gettext(model.MONEY)] * bool(score.currency)
-    # Worth a column only once some of it has been paid.
-    unpaid = {score.currency: {name: coins for name, coins in score.money().items() if coins}}
-    currencies = [] if owed == unpaid or not score.over else [*(owed or unpaid)]
-    currencies = [currency for currency in currencies if currency]
-    rows[0] += [words.gettext(model.DUE)] * len(currencies)
+    rows[0] += [words.gettext(model.DUE)] * len(owed)
     for place, name, total, out, won in sheet.standings:
         player = words.isolated(name) + (f" · {words.gettext(OUT)}" if out else "")
         rows.append([str(place), player, words.number(total), *([money(won)] if won else [])])
-        rows[-1] += [money(Money(owed.get(c, {}).get(name, 0), c)) for c in currencies]
+        rows[-1] += [money(Money(due.get(name, 0), currency)) for currency, due in owed.items()]
 
     widest = max(pages.measure(row[1], BODY._replace(bold=True)) for row in rows)
     widths = [14, min(max(widest + 4, 35), 90), 18, *[26] * (len(rows[0]) - 3)]

@@ -7,10 +7,13 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from fpdf import FPDF
+from fpdf.bidi import BidiParagraph
+from fpdf.enums import TextDirection
 from fpdf.fonts import TTFFont
 
 from scorekeeper.words import FSI, LRI, PDI, Words
@@ -43,6 +46,32 @@ class Type(NamedTuple):
     @property
     def leading(self) -> float:
         return self.size * POINT * 1.35
+
+
+class Run(NamedTuple):
+    """Text of one direction, in the order that it is read."""
+
+    text: str
+    rtl: bool
+
+
+def runs_of(text: str, *, rtl: bool) -> list[Run]:
+    """A line's runs from left to right.
+
+    fpdf2 resolves the Unicode levels, but draws only two of them, and a Hebrew name with a figure
+    in it, inside an English sentence, has three.
+    """
+    bare = text.translate(_NO_ISOLATES)
+    if bare.lstrip("+−").isdigit() or (not rtl and _SIMPLE.fullmatch(bare)):
+        return [Run(bare, False)]
+    base = TextDirection.RTL if rtl else TextDirection.LTR
+    ordered = BidiParagraph(text, base, preserve_bn_chars=True).get_reordered_characters()
+    runs = []
+    for level, letters in groupby(ordered, lambda letter: letter.embedding_level):
+        read = sorted(letters, key=lambda letter: letter.character_index)
+        if shown := "".join(letter.character for letter in read).translate(_NO_ISOLATES):
+            runs.append(Run(shown, level % 2 == 1))
+    return runs
 
 
 class Paper:
@@ -87,7 +116,7 @@ class Paper:
 
     def measure(self, text: str, kind: Type) -> float:
         widths = self._fonts[kind.bold].cw
-        units: int = sum(widths[ord(c)] for c in self._shown(text) if c not in _ISOLATES)
+        units = sum(widths[ord(c)] for c in self._shown(text) if c not in _ISOLATES)
         return units * kind.size * POINT / 1000
 
     def put(
@@ -98,19 +127,28 @@ class Paper:
             return
         wide = self.measure(text, kind)
         size = kind.size * min(1, width / wide) if wide else kind.size
-        text, pdf = self._shown(text), self.pdf
-        bare = text.translate(_NO_ISOLATES)
-        # Shaping is slow, and most of a sheet is figures.
-        if _SIMPLE.fullmatch(bare) and (not self.words.rtl or bare.lstrip("+−").isdigit()):
-            text = bare
-            pdf.set_text_shaping(False)
-        else:
-            pdf.set_text_shaping(True, direction="rtl" if self.words.rtl else "ltr")
+        pdf = self.pdf
         pdf.set_font("sans", "B" * kind.bold, size)
         pdf.set_text_color(*kind.colour)
-        pdf.set_xy(self.left(x, width), middle - 1)
-        align = "C" if side == "middle" else "R" if (side == "end") != self.words.rtl else "L"
-        pdf.cell(width, 2, text, align=align)
+        runs = runs_of(self._shown(text), rtl=self.words.rtl)
+        widths = []
+        for run in runs:
+            self._shape(run)
+            widths.append(pdf.get_string_width(run.text))
+        share = 0.5 if side == "middle" else (side == "end") != self.words.rtl
+        left = self.left(x, width) + (width - sum(widths)) * share
+        for run, run_width in zip(runs, widths, strict=True):
+            self._shape(run)
+            pdf.set_xy(left, middle - 1)
+            pdf.cell(run_width + 1, 2, run.text)
+            left += run_width
+
+    def _shape(self, run: Run) -> None:
+        # Shaping is slow, and most of a sheet is figures.
+        if run.rtl or not _SIMPLE.fullmatch(run.text):
+            self.pdf.set_text_shaping(True, direction="rtl" if run.rtl else "ltr")
+        else:
+            self.pdf.set_text_shaping(False)
 
     def wrap(self, text: str, kind: Type, width: float) -> list[str]:
         """Lines of at most this width. An isolate that a line leaves open goes on in the next."""

@@ -126,7 +126,8 @@ class Table:
         if points is not None:
             pages.put(number(points, signed=True), FIGURE, x + first, middle, second, "end")
         if total is not None:
-            pages.put(number(total), RUNNING, x + first + second + 0.4, middle, third - 1.4, "end")
+            kind = RUNNING if self.each > 22 else RUNNING._replace(size=7.5)
+            pages.put(number(total), kind, x + first + second + 0.6, middle, third - 1.4, "end")
 
     def _band(self, text: str) -> None:
         """Words across the whole table."""

@@ -1,0 +1,34 @@
+from tests.sheets.long_games import SAMPLES
+
+
+def import_file(page, server, path):
+    page.goto(f"{server.url}/import")
+    page.get_by_label("A game file").set_input_files(path)
+    page.get_by_role("button", name="Show what it holds").click()
+    page.get_by_role("button", name="Import the game").click()
+    page.get_by_text("The game is imported.").wait_for()
+    return page.url
+
+
+def test_a_game_moves_by_workbook_without_javascript_and_its_summary_is_copied(server, new_page):
+    page = new_page()
+    first = import_file(page, server, SAMPLES / "buli-format-1.json")
+    page.goto(f"{first}/export")
+    summary = page.get_by_label("For the chat").input_value()
+    assert "+€7.00" in summary
+
+    assert page.evaluate("navigator.clipboard") is None
+    page.get_by_role("button", name="Copy").click()
+    page.get_by_text("Copied.").wait_for()
+    page.evaluate("const field = document.querySelector('#summary'); field.readOnly = false")
+    page.get_by_label("For the chat").fill("")
+    page.keyboard.press("ControlOrMeta+V")
+    assert page.get_by_label("For the chat").input_value().split() == summary.split()
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Excel workbook").click()
+    other = new_page(java_script_enabled=False)
+    second = import_file(other, server, download.value.path())
+    other.goto(f"{second}/export")
+    assert second != first
+    assert other.get_by_label("For the chat").input_value() == summary

@@ -1,0 +1,203 @@
+"""Our CSV and XLSX after a trip through a spreadsheet, or after someone has typed in them."""
+
+import csv
+import io
+from datetime import date
+
+import pytest
+from openpyxl import Workbook
+
+from scorekeeper import Ambiguous, Illegal, Refusal, Unreadable, explain
+from scorekeeper.rules.game import Game
+from scorekeeper.sheets.cells import coins, day_of, whole_number
+from scorekeeper.sheets.files import read_file
+from scorekeeper.words import LANGUAGES, words_in
+from tests.games import buli, call, finish, totals, yaniv
+from tests.sheets.long_games import exported, sample
+
+GAME = yaniv(call("Anna", 5, 12, 23), call("Béla", 9, 3, 40), limit=70)
+
+
+def rows_of(game, language="en"):
+    text = exported(game, "csv", language).decode("utf-8-sig")
+    return list(csv.reader(io.StringIO(text), delimiter=";" if language == "hu" else ","))
+
+
+def as_csv(rows, encoding="utf-8", **dialect):
+    out = io.StringIO()
+    csv.writer(out, **dialect).writerows(rows)
+    return out.getvalue().encode(encoding, "replace")
+
+
+def as_xlsx(*pages):
+    book, out = Workbook(), io.BytesIO()
+    for rows in pages:
+        page = book.create_sheet()
+        for row in rows:
+            page.append(row)
+    book.save(out)
+    return out.getvalue()
+
+
+def edited(old, new, game=GAME):
+    text = exported(game, "csv").decode()
+    assert text.count(old) == 1
+    return text.replace(old, new).encode()
+
+
+def warned(imported):
+    return [words_in().say(warning) for warning in imported.warnings]
+
+
+TRIPS = {
+    "semicolons": lambda rows: as_csv(rows, delimiter=";"),
+    "tabs in UTF-16": lambda rows: as_csv(rows, "utf-16", delimiter="\t"),
+    "UTF-16 with no mark": lambda rows: as_csv(rows, "utf-16-be"),
+    "old Mac line ends": lambda rows: as_csv(rows, lineterminator="\r", quoting=csv.QUOTE_ALL),
+    "a title": lambda rows: as_csv([["[Friday] night"], [], ["sep=,"], *rows]),
+    "empty rows": lambda rows: as_csv(row for ours in rows for row in (ours, [], ["", " "])),
+    "capital headings": lambda rows: as_csv([[cell.upper() for cell in rows[0]], *rows[1:]]),
+    "capital entries": lambda rows: as_csv([a, b.upper(), *rest] for a, b, *rest in rows),
+    "padding": lambda rows: as_csv([f" {cell} " for cell in row] for row in rows),
+    "columns reversed": lambda rows: as_csv(row[::-1] for row in rows),
+    "a column of one's own": lambda rows: as_csv(["mine", *row] for row in rows),
+    "pasted as text into a workbook": lambda rows: as_xlsx([["Shopping"]], [[], *rows]),
+}
+
+
+@pytest.mark.parametrize("trip", TRIPS)
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_trip_through_a_spreadsheet_changes_nothing(language, trip):
+    game = sample("buli")
+    imported = read_file(TRIPS[trip](rows_of(game, language)))
+    assert imported.game.summary() == game.summary()
+    assert imported.warnings == ()
+
+
+@pytest.mark.parametrize(
+    ("language", "encoding", "names"),
+    [
+        ("hu", "Windows-1250", ["Ődön", "Szűcs"]),
+        ("en", "Windows-1250", ["Ödön", "Éva"]),
+        ("he", "Windows-1255", ["נועה", "Anna"]),
+        ("en", "Windows-1255", ["נועה", "דן"]),
+    ],
+)
+def test_a_windows_code_page_is_told_by_its_letters(language, encoding, names):
+    hand = {"type": "hand", "finisher": names[0], "finish": "rummy", "totals": {names[1]: 12}}
+    game = Game.start("buli", names).add(hand)
+    imported = read_file(as_csv(rows_of(game, language), encoding, delimiter=";"))
+    assert imported.game.summary() == game.summary()
+    assert [warning.facts for warning in imported.warnings] == [{"encoding": encoding}]
+
+
+def test_the_reported_figures_count_and_totals_that_disagree_are_named():
+    imported = read_file(edited("5,0,0,12,", "5,0,0,20,"))
+    assert totals(imported.game) == [9, 20, 63]
+    assert warned(imported) == [
+        "Row 5, Béla: The file says 12, but the reported figures give 20.",
+        "2 later figures of Béla differ too.",
+    ]
+
+
+def test_an_edited_total_changes_nothing():
+    imported = read_file(edited("40,40,63", "40,40,1"))
+    assert totals(imported.game) == totals(GAME)
+    assert warned(imported) == ["Row 6, Csaba: The file says 1, but the reported figures give 63."]
+
+
+def test_money_that_disagrees_is_named():
+    imported = read_file(edited("Stake: 1 HUF", "Stake: 5", buli(finish("Anna", "knock", 2, 9, 9))))
+    assert "Row 9, Anna: The file says 2, but the reported figures give 10\xa0Ft." in warned(
+        imported
+    )
+
+
+def test_a_hand_can_be_typed_in_with_only_its_caller_and_figures():
+    rows = rows_of(GAME)
+    rows.insert(6, ["", "", "csaba", "8", "", "", "sits out", "", "", "1"])
+    assert totals(read_file(as_csv(rows)).game) == [17, 12, 63]
+
+
+def test_a_missing_house_rule_is_not_passed_over_in_silence():
+    imported = read_file(as_csv(row for row in rows_of(GAME) if row[2] != "Limit: 70"))
+    assert warned(imported) == ["A house rule is missing, so the usual holds: Limit: 200"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind", "message"),
+    [
+        ("5,0,0,12,", "5,0,0,twelve,", Unreadable, "Row 5, Béla: “twelve” is not a whole number"),
+        ("5,0,0,12,", "5,0,0,12.5,", Unreadable, "Row 5, Béla: “12.5” is not a whole number"),
+        ("5,0,0,12,", "5,0,0,1.000,", Ambiguous, "Row 5, Béla: “1.000” could be 1 or 1000"),
+        ("5,0,0,12,", "5,0,0,,", Illegal, "Row 5, Béla: Béla has no total"),
+        ("5,0,0,12,", "5,0,0,999,", Illegal, "Row 5, Béla: No hand holds 999"),
+        ("Hand,Anna,5", "Hand,Anna,9", Illegal, "Row 5, Anna: A call needs 7 or less"),
+        ("Hand,Anna,5", "Hand,,5", Unreadable, "Row 5: Name the player in the column “Details”"),
+        ("Hand,Anna,5", "Rummy,Anna,5", Unreadable, "Row 5: “Rummy” is not an entry of this game"),
+        ("Hand,Anna,5", "Leaves,Anna,5", Unreadable, "Row 5, Anna: This kind of row takes no"),
+        ("2,Hand", "1,Hand", Ambiguous, "Row 6: Hand 1 stands after hand 1"),
+        ("Limit: 70", "Limit: 20", Illegal, "Row 6, Csaba: Csaba is out"),
+        ("Limit: 70", "Limit: 5", Illegal, "Row 13: The house rule limit cannot be 5"),
+        ("Limit: 70", "Lmit: 70", Unreadable, "Row 13: “Lmit: 70” is not a house rule"),
+        ("Limit: 70", "Assaf penalty: 1", Ambiguous, "Row 17: Row 13 gives “Assaf penalty”"),
+        ("Slap-down: No", "Slap-down: Maybe", Unreadable, "Row 31: “Slap-down” cannot be “Maybe”"),
+        ("Game,Yaniv", "Game,Poker", Unreadable, "Row 2: The choices are Yaniv and Buli"),
+        ("#2 Béla", "#1 Béla", Ambiguous, "Row 4, Béla: Two players have seat 1"),
+        ("Béla: reported", "ANNA: reported", Ambiguous, "Row 1: Anna is named twice"),
+        ("Béla: reported", "Béla", Unreadable, "Row 1: The column “Béla: reported” is missing"),
+        (
+            "2026-03-01",
+            "2/4/2026",
+            Ambiguous,
+            "Row 3: “2/4/2026” could be 2026-02-04 or 2026-04-02",
+        ),
+        ("2026-03-01", "soon", Unreadable, "Row 3: “soon” is not a date"),
+    ],
+)
+def test_a_fault_is_refused_with_its_row_and_cause(old, new, kind, message):
+    with pytest.raises(kind) as caught:
+        read_file(edited(old, new))
+    assert explain(caught.value).startswith(message)
+
+
+def test_a_sheet_that_is_cut_short_is_refused():
+    with pytest.raises(Unreadable) as caught:
+        read_file(as_csv(rows_of(GAME)[:5]))
+    assert "no “House rule” row" in explain(caught.value)
+
+
+def test_two_games_in_one_workbook_are_ambiguous():
+    with pytest.raises(Ambiguous):
+        read_file(as_xlsx(rows_of(GAME), rows_of(GAME)))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("spelled", ["3/1/2026", "01/03/26"])
+def test_the_date_in_words_settles_a_respelled_date(spelled, language):
+    data = exported(GAME, "csv", language).replace(b"2026-03-01", spelled.encode())
+    assert read_file(data).started.date() == date(2026, 3, 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("2026-03-21", "2026-03-21 00:00:00", "2026/3/21", "2026. 03. 21.", "20260321", "46102"),
+        *("21.3.2026", "21/03/2026", "3/21/26", "3/21/2026 7:30 PM", "21-Mar-26"),
+        *("Saturday, March 21st, 2026", "2026. márc. 21.", "2026. március 21.", "21 במרץ 2026"),
+    ],
+)
+def test_dates_are_read_in_any_spelling(text):
+    assert day_of(text) == date(2026, 3, 21)
+
+
+def test_numbers_are_read_in_any_spelling():
+    for text in ("-25", "−25", "\u200e-25", "25-", "(25)", "-25.0", "-25,00", "-2.5E+01", "－２５"):
+        assert whole_number(text) == -25
+    for text in ("1234", "+1234", "1,234", "1.234", "1\xa0234"):
+        assert whole_number(text) == 1234
+    for text in ("-1234.5", "-1234,50", "−€1,234.50", "-1.234,50 €", "(1 234,50 kr.)"):
+        assert coins(text, 2) == -123450
+    for text in (".5", "1.2345", "1,2,3", "€", "1-2"):
+        with pytest.raises(Refusal):
+            coins(text, 2)

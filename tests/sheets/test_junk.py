@@ -1,0 +1,160 @@
+"""Whatever a file holds, an import gives a game that every export can write, or a refusal."""
+
+import io
+import json
+import random
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scorekeeper import Refusal, explain
+from scorekeeper.rules.kinds import KINDS
+from scorekeeper.sheets import limits
+from scorekeeper.sheets.files import read_file
+from scorekeeper.sheets.model import Sheet
+from scorekeeper.sheets.text import in_full
+from scorekeeper.words import words_in
+from tests.sheets.long_games import exported, sample
+from tests.sheets.test_edited_sheets import as_csv, as_xlsx, rows_of
+
+ODD_CELLS = [
+    *("", "-", "0", "-1", "²", "٣", "1e99", "9" * 5000, "1.000", "NaN", "(!)", "\0", '"', ":"),
+    *("%(x)s", "#0", "#99 Anna", "=1", "9999-12-31", "1/1/1", "99999", "Limit: ²", "Stake: 1e30"),
+    *("Hand (!)", "Seats (!)", "Paid", "Rule change", "From paper (!)", "Money on paper", "Zed"),
+]
+ODD_VALUES = [
+    *(None, True, -1, 0, 10**20, 1.5, "", "Anna", "Zed", "\ud800", "%(x)s", "x" * 999, "hand"),
+    *([], {}, [[]], {"Anna": None}, {"Zed": 3}, {"\ud800": 1}, "0001-01-01T00:00+23:00"),
+]
+
+
+def survives(data):
+    try:
+        imported = read_file(data)
+    except Refusal as refusal:
+        assert explain(refusal).encode()
+        return False
+    assert in_full(Sheet.of(imported.game, imported.started), words_in()).encode()
+    assert all(words_in().say(warning).encode() for warning in imported.warnings)
+    assert read_file(exported(imported.game, "json")).game.summary() == imported.game.summary()
+    return True
+
+
+def refusal_of(data):
+    with pytest.raises(Refusal) as caught:
+        read_file(data)
+    return explain(caught.value)
+
+
+def zipped(parts, method=zipfile.ZIP_DEFLATED):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", method) as archive:
+        for name, data in parts.items():
+            archive.writestr(name, data)
+    return out.getvalue()
+
+
+def parts_of(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def damaged(rng, data):
+    start = rng.randrange(len(data))
+    return data[:start] + rng.randbytes(rng.randint(0, 3)) + data[start + rng.choice([1, 9, 999]) :]
+
+
+@given(st.sampled_from([b"", b"{", b"PK\3\4", b"\xff\xfe", b"Entry,Details\n"]), st.binary())
+def test_random_bytes(start, rest):
+    assert not survives(start + rest)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_sheets_with_junk_in_their_cells(kind, rounds=120):
+    rng, ours = random.Random(kind), rows_of(sample(kind))
+    cells = [cell for row in ours for cell in row if cell]
+    outcomes = set()
+    for _ in range(rounds):
+        rows = [list(row) for row in ours]
+        for _ in range(rng.randint(1, 3)):
+            row = rng.choice(rng.choice([rows, rows[:24]]))
+            row[rng.choice([0, 1, 1, 2, 2, 3, 5, 6, 9])] = rng.choice(
+                rng.choice([ODD_CELLS, cells])
+            )
+            if rng.random() < 0.2:
+                rows.insert(rng.randrange(24), rows.pop(rng.randrange(24)))
+        outcomes.add(survives(as_csv(rows)))
+    assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_game_files_with_junk_in_their_fields(kind, rounds=150):
+    rng, ours = random.Random(kind), exported(sample(kind), "json")
+    outcomes = set()
+    for _ in range(rounds):
+        holder = data = json.loads(ours)
+        if rng.random() < 0.8:
+            holder = rng.choice(data["entries"])
+            holder["flagged"] = rng.random() < 0.3 or None
+        while True:
+            key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+            if not (isinstance(holder[key], dict | list) and holder[key] and rng.random() < 0.7):
+                break
+            holder = holder[key]
+        holder[key] = rng.choice(ODD_VALUES)
+        outcomes.add(survives(json.dumps(data).encode()))
+    assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize("to", ["csv", "json", "xlsx"])
+def test_damaged_files(to, rounds=40):
+    rng, ours = random.Random(to), exported(sample("buli"), to)
+    assert not all([survives(damaged(rng, ours)) for _ in range(rounds)])  # noqa: C419
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_workbooks_with_a_damaged_part(rounds=40):
+    rng, parts = random.Random(1), parts_of(exported(sample("buli"), "xlsx"))
+    names = rng.choices(list(parts), k=rounds)
+    outcomes = {survives(zipped(parts | {name: damaged(rng, parts[name])})) for name in names}
+    assert False in outcomes
+
+
+def test_each_limit_is_named():
+    assert "5 MB" in refusal_of(b" " * (limits.LARGEST_FILE + 1))
+    assert "16 MB unpacked" in refusal_of(zipped({"a": bytes(limits.LARGEST_UNPACKED + 1)}))
+    assert "20 levels" in refusal_of(b"[" * 21 + b"]" * 21)
+    assert "20 levels" in refusal_of(b"[" * 100_000)
+    assert "20 worksheets" in refusal_of(as_xlsx(*[[]] * 20))
+    header = ["Entry", "Details"]
+    for rows in ([header, *[["x"]] * limits.MOST_ROWS], [header + ["x"] * limits.MOST_COLUMNS]):
+        assert "10000 rows and 200 columns" in refusal_of(as_csv(rows))
+    assert "200 columns" in refusal_of(as_xlsx([header + ["x"] * limits.MOST_COLUMNS]))
+
+
+def test_a_workbook_is_read_only_if_its_unpacked_size_can_be_known():
+    parts = parts_of(exported(sample("buli"), "xlsx"))
+    assert survives(zipped(parts))
+    assert not survives(zipped(parts, zipfile.ZIP_BZIP2))
+    strings = parts["xl/sharedStrings.xml"].replace(b"<sst", b'<!DOCTYPE s [<!ENTITY a "a">]><sst')
+    assert not survives(zipped(parts | {"xl/sharedStrings.xml": strings}))
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "empty"),
+        (b"%PDF-1.3", "of another kind"),
+        (b"name,score\nAnna,3", "no row has the headings Entry and Details"),
+        (b'{"format": 1,\n "game"}', "line 2, column 8"),
+        (b'// ours\n{"format": 1}', "line 1, column 1"),
+        (b'{"game": "buli", "game": "yaniv"}', "the field game twice"),
+        (b'{"format": NaN}', "the number NaN"),
+        (b'{"format": 2}', "format 2"),
+        (b'{"format": 1, "game": "buli", "players": ["A", "B"], "started": 3}', "field started"),
+    ],
+)
+def test_a_file_of_the_wrong_kind_is_told_why(data, message):
+    assert message in refusal_of(data)
