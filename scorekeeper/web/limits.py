@@ -88,9 +88,18 @@ def _address() -> str:
 
 def _limit_body() -> None:
     largest = LARGEST_IMPORT if request.blueprint == "importing" else LARGEST_BODY
-    request.max_content_length = request.max_form_memory_size = largest
-    if (request.content_length or 0) > largest:
+    # Werkzeug cuts a body of unknown length short without a word. One byte more gives it away.
+    request.max_content_length = request.max_form_memory_size = largest + 1
+    stated = request.content_length or 0
+    if stated > largest:
         abort(413)
+    if request.method == "POST":
+        arrived = len(request.get_data())
+        if arrived > largest:
+            abort(413)
+        # The connection broke. What did arrive could say 2 where the player typed 23.
+        if arrived < stated:
+            abort(400)
 
 
 def install(app: Flask, settings: Settings) -> None:

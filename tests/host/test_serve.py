@@ -1,8 +1,10 @@
 """`scorekeeper serve`: what it says, what it refuses, and how it ends."""
 
 import signal
+import socket
 import sys
 import webbrowser
+from contextlib import ExitStack
 from http.client import HTTPConnection
 from types import SimpleNamespace
 
@@ -13,6 +15,7 @@ import segno
 from click.testing import CliRunner
 
 from scorekeeper.cli import main
+from scorekeeper.host.server import AT_WORK
 from scorekeeper.host.welcome import banner, welcome
 from scorekeeper.web import addresses
 from scorekeeper.web.settings import Settings
@@ -115,6 +118,19 @@ def test_a_port_is_not_shared_and_is_freed_when_the_parent_is_killed(server, tmp
     assert f"Port {server.port} is in use" in second.stderr
     server.stop()
     assert not server.answers()
+
+
+def test_phones_that_vanish_half_way_through_a_save_hold_nobody_up(server):
+    with ExitStack() as held:
+        for _ in range(2 * AT_WORK):
+            phone = held.enter_context(socket.create_connection(("127.0.0.1", server.port), 10))
+            phone.sendall(
+                b"POST /t/x HTTP/1.1\r\nHost: x\r\nContent-Length: 50\r\n"
+                b"Expect: 100-continue\r\n\r\n"
+            )
+            # The answer comes once a thread is waiting for the body.
+            assert phone.recv(100).startswith(b"HTTP/1.1 100")
+        assert status_of(server, "/health") == 200
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no hang-up signal")

@@ -103,6 +103,23 @@ def test_too_large_a_body_is_refused_with_the_limit(kept, client):
     assert "128 kB" in page.text
 
 
+def test_a_body_of_unknown_length_is_refused_rather_than_cut_short(kept, client):
+    answer = client.post(
+        f"/t/{kept.table_id}",
+        data={"name": "Cut", "more": "x" * limits.LARGEST_BODY},
+        headers={"Transfer-Encoding": "chunked"},
+        environ_overrides={"wsgi.input_terminated": True},
+    )
+    assert answer.status_code == 413
+
+
+def test_a_body_that_broke_off_is_not_acted_on(store, kept, client):
+    broken = {"wsgi.input": io.BytesIO(b"name=Fri"), "wsgi.input_terminated": True}
+    answer = client.post(f"/t/{kept.table_id}", data={"name": "Friday"}, environ_overrides=broken)
+    assert answer.status_code == 400
+    assert store.table(kept.table_id).name != "Fri"
+
+
 @pytest.mark.parametrize(("size", "refused"), [(500_000, False), (limits.LARGEST_IMPORT, True)])
 def test_an_import_may_be_larger(client, size, refused):
     page = client.post("/import", data={"file": (io.BytesIO(b"x" * size), "game.json")})

@@ -14,7 +14,7 @@ from scorekeeper.store import Role
 
 KEEPER_ONLY = {"table.change", "table.delete", "table.delete_game", "share.replace"}
 # What a player may still post where only the scorekeeper saves. None of it adds an entry.
-NOT_SAVING = {"table.seat"}
+NOT_SAVING = {"table.seat", "game.report"}
 # Enough for most forms to go through if their guard were missing.
 FORM = {
     "seen": "1",
@@ -37,6 +37,7 @@ def walk(app, kept, method):
         "kind": ["yaniv"],
         "format": ["csv", "xlsx", "pdf", "json", "txt"],
         "link": ["watch", "players", "scorekeeper"],
+        "entry_type": ["hand", "adjust", "end"],
         "code": ["en"],
         "filename": ["css/base.css"],
     }
