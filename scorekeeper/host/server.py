@@ -9,18 +9,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from flask import Flask
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-from scorekeeper.host.gate import Gate
 from scorekeeper.host.port import wait_until_listening
 from scorekeeper.web.app import create_app
 from scorekeeper.web.settings import Settings
 
-# More at work only queue for the interpreter. The other threads wait for slow phones.
-AT_WORK = 4
-THREADS = 32
+# Four would carry the load. But granian waits for a request's body without a timeout, so each
+# phone that leaves the Wi-Fi half-way through a save holds a thread until it comes back.
+THREADS = 12
 # Granian counts idle connections against this, and every phone keeps one open.
 CONNECTIONS = 4096
 
@@ -57,9 +57,9 @@ def run(settings: Settings, when_ready: Callable[[], None]) -> None:
     server.serve(target_loader=partial(_start_worker, settings), wrap_loader=False)
 
 
-def _start_worker(settings: Settings) -> Gate:
+def _start_worker(settings: Settings) -> Flask:
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    return Gate(create_app(settings), AT_WORK)
+    return create_app(settings)
 
 
 def _die_with_parent() -> None:

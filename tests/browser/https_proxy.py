@@ -1,13 +1,25 @@
 """An HTTPS proxy on loopback, as a public host has, whose network a test can break."""
 
+import base64
+import hashlib
 import ssl
 import threading
 from http.client import HTTPConnection, HTTPException
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import trustme
+from cryptography import x509
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 HOP_BY_HOP = {"connection", "transfer-encoding", "content-length"}
+CERTIFICATE = trustme.CA().issue_cert("laptop.test")
+
+
+def trusting_flag():
+    """Has Chromium accept this one certificate."""
+    key = x509.load_pem_x509_certificate(CERTIFICATE.cert_chain_pems[0].bytes()).public_key()
+    digest = hashlib.sha256(key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo))
+    return f"--ignore-certificate-errors-spki-list={base64.b64encode(digest.digest()).decode()}"
 
 
 class HttpsProxy(ThreadingHTTPServer):
@@ -20,7 +32,7 @@ class HttpsProxy(ThreadingHTTPServer):
         self.closing = threading.Event()
         self.url = f"https://laptop.test:{self.server_port}"
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        trustme.CA().issue_cert("laptop.test").configure_cert(tls)
+        CERTIFICATE.configure_cert(tls)
         self.socket = tls.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
         threading.Thread(target=self.serve_forever, daemon=True).start()
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from scorekeeper.rules.game import Game
 from scorekeeper.store import Role, Store
-from tests.browser.https_proxy import HttpsProxy
+from tests.browser.https_proxy import HttpsProxy, trusting_flag
 
 HAND = {"type": "hand", "caller": "Anna", "totals": {"Anna": 5, "Béla": 37}}
 KEPT = """async ([path, text]) =>
@@ -23,7 +23,7 @@ WATCH_LOCKS = """window.locks = [];
 
 @pytest.fixture(scope="module")
 def browser(launch):
-    with launch("--ignore-certificate-errors") as browser:
+    with launch(trusting_flag()) as browser:
         yield browser
 
 

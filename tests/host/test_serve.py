@@ -15,7 +15,6 @@ import segno
 from click.testing import CliRunner
 
 from scorekeeper.cli import main
-from scorekeeper.host.server import AT_WORK
 from scorekeeper.host.welcome import banner, welcome
 from scorekeeper.web import addresses
 from scorekeeper.web.settings import Settings
@@ -122,7 +121,7 @@ def test_a_port_is_not_shared_and_is_freed_when_the_parent_is_killed(server, tmp
 
 def test_phones_that_vanish_half_way_through_a_save_hold_nobody_up(server):
     with ExitStack() as held:
-        for _ in range(2 * AT_WORK):
+        for _ in range(6):
             phone = held.enter_context(socket.create_connection(("127.0.0.1", server.port), 10))
             phone.sendall(
                 b"POST /t/x HTTP/1.1\r\nHost: x\r\nContent-Length: 50\r\n"

@@ -161,6 +161,7 @@ def test_where_players_may_not_save_they_add_nothing(app, store, kept, phone):
 
 def test_the_scorekeeper_is_refused_nothing(app, store, kept, client):
     store.change_table(kept.table_id, players_may_save=False)
+    client.post(f"/g/{kept.id}/seat", data={"name": "Anna"})
     for _, _, url in walk(app, kept, "GET"):
         status = client.get(url).status_code
         assert status != 403 and status < 500, url
