@@ -39,13 +39,11 @@ class Book:
         self.replay = Replay(kind.score, rules, players)
         self.entries: list[dict[str, Any]] = []
         self.records: list[Record] = []
-        # What entries stamped `paid` have moved, by currency and index in `names`.
-        self.cash: dict[tuple[str, int], int] = {}
 
     def copy(self) -> Self:
         book = object.__new__(type(self))
         book.kind, book.names, book.replay = self.kind, self.names, self.replay.copy()
-        book.entries, book.records, book.cash = [*self.entries], [*self.records], {**self.cash}
+        book.entries, book.records = [*self.entries], [*self.records]
         return book
 
     def naming(self, written: str) -> str:
@@ -62,15 +60,10 @@ class Book:
         entry_type = fields.choice("type", (*self.kind.moves, *AMENDMENTS))
         stamps = read_stamps(fields)
         record = Record(len(self.entries) + 1, entry_type, **stamps)
-        # The first payment on the table takes the antes with it.
-        if record.paid and (self.cash or self.replay.lines[-1].after.hands):
-            self._count_cash(-1)
         apply: Callable[[Fields, Record], tuple[dict[str, Any], Record]]
         apply = getattr(self, f"_{entry_type}") if entry_type in AMENDMENTS else self._move
         written, record = apply(fields, record)
         fields.finish()
-        if record.paid:
-            self._count_cash(+1)
         self.entries.append({"type": entry_type, **written, **stamps})
         self.records.append(record)
 
@@ -176,10 +169,3 @@ class Book:
         if index is None:
             raise Illegal(NOT_ORIGINAL(entry=number), key)
         return index, self.replay.slots[index]
-
-    def _count_cash(self, sign: int) -> None:
-        score = self.replay.lines[-1].after
-        if score.currency:
-            for name, coins in score.money().items():
-                key = (score.currency, self.names.index(name))
-                self.cash[key] = self.cash.get(key, 0) + sign * coins

@@ -1,13 +1,11 @@
 """A game: its house rules and its log. Everything else is derived from those."""
 
 import copy
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Self
 
 from scorekeeper.rules.amending import Book
-from scorekeeper.rules.arrangements import Paid
 from scorekeeper.rules.fields import Fields
 from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.kind import Kind
@@ -135,22 +133,6 @@ class Game:
         replay = self._book.replay
         index = replay.index(number)
         return None if index is None else (replay.slots[index], replay.lines[index + 1])
-
-    def dues(self) -> dict[str, dict[str, int]]:
-        """By currency, what each player is still to receive; negative where they are to pay."""
-        dues: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        if self.score.currency:
-            dues[self.score.currency].update(self.score.money())
-        for (currency, player), coins in self._book.cash.items():
-            dues[currency][self.names[player]] -= coins
-        for line in self.lines:
-            if line.counted and isinstance(line.move, Paid):
-                dues[line.move.currency].subtract(line.move.amounts)
-        return {
-            currency: {name: coins for name, coins in owed.items() if coins}
-            for currency, owed in dues.items()
-            if any(owed.values())
-        }
 
     def clash(self, entry: Mapping[str, Any], seen: int) -> int | None:
         """The first entry after version `seen` that may report the same thing as this one."""

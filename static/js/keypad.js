@@ -206,6 +206,7 @@ const keypad = (() => {
   });
   on("input", ":is(input, select)", (control, event) => {
     if (event.isTrusted) replacing = false;
+    activeId ??= (fields().find(leads) || fields()[0]).id;
     seatOf(control)?.querySelector(".fault").replaceChildren();
     form().querySelector("[data-fault='']").replaceChildren();
     control.removeAttribute("aria-invalid");

@@ -104,11 +104,3 @@ def test_shown_cards_score_their_least_deadwood():
 )
 def test_a_bad_hand_is_refused_with_its_cause(hand, rules, code):
     assert refusal(buli(**rules), hand).reason.code == code
-
-
-def test_cash_paid_as_the_game_goes_is_not_billed_again_but_a_correction_is():
-    game = buli(finish("Anna", "rummy", None, 12, 23, paid=True), kis_buli="side")
-    assert game.dues() == {}
-    game = game.add({"type": "correct", "entry": 1, "with": finish("Anna", "knock", 2, 12, 23)})
-    assert game.dues() == {"HUF": by_name(-2, 1, 1)}
-    assert game.add(entry("paid", amounts=by_name(-2, 1, 1), currency="HUF")).dues() == {}

@@ -38,7 +38,9 @@ class Form(FlaskForm):  # type: ignore[misc]
 
 def build(fields: Mapping[str, Any], data: Mapping[str, object] | None = None) -> Form:
     """A form of these fields, holding what was posted, or else `data`."""
-    form: Form = type("Form", (Form,), dict(fields))(data=data)
+    # A field that a post leaves out keeps its `data`, which must then read as if it were typed.
+    texts = {name: str(value) for name, value in (data or {}).items()}
+    form: Form = type("Form", (Form,), dict(fields))(data=texts)
     return form
 
 

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from flask import Blueprint, abort, make_response, redirect, render_template, request, url_for
+from flask import Blueprint, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
@@ -17,6 +17,7 @@ from scorekeeper.web.saving import posted_number, posted_seen
 
 bp = Blueprint("game", __name__, url_prefix="/g/<game_id>")
 
+NO_SEAT = Phrase("report.no_seat", "Pick your seat first.")
 TOO_LATE = Phrase(
     "report.too_late",
     "That hand was saved before your total arrived. Check it on the sheet.",
@@ -59,7 +60,7 @@ def report(game_id: str) -> ResponseReturnValue:
     """A player's own total or cards, for whoever saves the hand."""
     visit = visit_game(game_id, Role.PLAYER)
     if visit.seat is None:
-        abort(403, _("Pick your seat first."))
+        raise Unreadable(NO_SEAT())
     form, seen = HandForm(visit.game, visit.game.score, request.form), posted_seen()
     try:
         form.check_own(visit.seat)

@@ -1,0 +1,40 @@
+"""Reads a page's form as a browser would, so that a test posts what a person would."""
+
+from html.parser import HTMLParser
+
+
+class _Forms(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.forms, self._select = [], None
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        if tag == "form":
+            self.forms.append((given.get("action"), {}))
+        elif tag == "select":
+            self._select = given["name"]
+        elif tag == "option" and self._select:
+            if "selected" in given or self._select not in self.forms[-1][1]:
+                self.forms[-1][1][self._select] = given["value"]
+        elif tag == "input" and "name" in given:
+            if given.get("type") not in ("radio", "checkbox") or "checked" in given:
+                self.forms[-1][1][given["name"]] = given.get("value") or ""
+
+    def handle_endtag(self, tag):
+        if tag == "select":
+            self._select = None
+
+
+def form_of(response, action=""):
+    """The address and fields of the first form whose address ends so."""
+    reader = _Forms()
+    reader.feed(response.text)
+    forms = [(url or response.request.full_path, fields) for url, fields in reader.forms]
+    return next((url, fields) for url, fields in forms if url.endswith(action))
+
+
+def submit(client, page, action="", **typed):
+    """Open a page, or take a response, and send its form with these fields changed."""
+    url, fields = form_of(client.get(page) if isinstance(page, str) else page, action)
+    return client.post(url, data=fields | typed, csrf=False)
