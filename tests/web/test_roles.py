@@ -119,7 +119,7 @@ def test_without_a_grant_nothing_is_seen_or_written(app, store, kept, phone):
         for _, ours, url in walk(app, kept, method):
             answer = stranger.get(url) if method == "GET" else post(stranger, kept, url)
             assert not ours or answer.status_code == 404, url
-            assert "נועה".encode() not in everything_in(answer) or "/rules" in url, url
+            assert "נועה".encode() not in everything_in(answer), url
     assert state(store, kept) == before
 
 
