@@ -34,13 +34,6 @@ def net(payments: Iterable[Payment]) -> dict[str, int]:
     return amounts
 
 
-def as_of(game: Game, version: int) -> Game:
-    """The game as it stood after this many entries."""
-    if version == game.version:
-        return game
-    return Game.from_json({**game.to_json(), "entries": list(game.entries[:version])})
-
-
 def last_play(lines: Sequence[Line]) -> Line:
     """The line that last ended the game."""
     return next(line for line in reversed(lines) if line.after.over and not line.before.over)
@@ -102,7 +95,7 @@ def _stamped(game: Game) -> Iterator[tuple[Record, Score, Sequence[Line], dict[s
         for record in stamped:
             yield record, game.lines[record.number].before, game.lines[: record.number + 1], {}
         return
-    then = as_of(game, 0)
+    then = game.as_of(0)
     for record in stamped:
         before = then.extend(game.entries[then.version : record.number - 1])
         then = before.add(game.entries[record.number - 1])

@@ -128,6 +128,12 @@ class Game:
         rules: HouseRules = self.score.rules
         return rules
 
+    def as_of(self, version: int) -> Self:
+        """The game as it stood after this many entries."""
+        if version >= self.version:
+            return self
+        return self.from_json(self.to_json() | {"entries": list(self.entries[:version])})
+
     def place(self, number: int) -> tuple[Slot, Line] | None:
         """What now stands where this entry first stood, and what came of it."""
         replay = self._book.replay

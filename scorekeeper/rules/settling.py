@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from scorekeeper.rules.arrangements import Paid
-from scorekeeper.rules.cash import as_of, marked
+from scorekeeper.rules.cash import marked
 from scorekeeper.rules.digest import Digest, Mark
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.ledger import dues
@@ -81,7 +81,7 @@ def mark_as_paid(game: Game, seen: int, currency: str) -> Mapping[str, Any] | No
     """
     if seen > game.version:
         raise Illegal(NEVER_SEEN())
-    then = as_of(game, seen)
+    then = game.as_of(seen)
     known = {mark.number for mark in marked(then)}
     if any(mark.currency == currency and mark.number not in known for mark in marked(game)):
         raise Illegal(MARKED_SINCE())

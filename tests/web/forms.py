@@ -18,7 +18,8 @@ class _Forms(HTMLParser):
             if "selected" in given or self._select not in self.forms[-1][1]:
                 self.forms[-1][1][self._select] = given["value"]
         elif tag == "input" and "name" in given:
-            if given.get("type") not in ("radio", "checkbox") or "checked" in given:
+            unticked = given.get("type") in ("radio", "checkbox") and "checked" not in given
+            if not unticked:
                 self.forms[-1][1][given["name"]] = given.get("value") or ""
 
     def handle_endtag(self, tag):

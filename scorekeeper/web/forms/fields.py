@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from flask_wtf import FlaskForm
-from wtforms import Field, StringField
+from wtforms import Field, SelectChoice, StringField
 
 from scorekeeper.rules.money import Money, coin_digits
 from scorekeeper.rules.names import clean_text
@@ -44,6 +44,10 @@ def build(fields: Mapping[str, Any], data: Mapping[str, object] | None = None) -
     return form
 
 
+def options(labels: Mapping[str, str]) -> list[SelectChoice]:
+    return [SelectChoice(value, label) for value, label in labels.items()]
+
+
 def figure_field(label: str, *, signed: bool = False, description: str = "") -> Any:
     # A phone's number pad has no minus.
     keyboard = {} if signed else {"inputmode": "decimal"}
@@ -78,6 +82,6 @@ def coins(field: Field, currency: str) -> int:
 
 
 def chosen(field: Any) -> str:
-    if field.data not in [value for value, _label in field.choices]:
+    if field.data not in [choice.value for choice in field.choices]:
         raise Unreadable(CHOOSE(), field.name)
     return str(field.data)

@@ -10,7 +10,7 @@ from wtforms import SelectField, StringField
 from scorekeeper.rules.house import Choice, ChoiceOrJumps, Coins, HouseRule, HouseRules, Number
 from scorekeeper.rules.money import Money
 from scorekeeper.rules.reasons import Phrase, Refusal, Unreadable
-from scorekeeper.web.forms.fields import Form, chosen, coins, figure_field, typed, whole
+from scorekeeper.web.forms.fields import Form, chosen, coins, figure_field, options, typed, whole
 
 OWN = "own"
 BETWEEN = Phrase("form.between", "Type a sum from %(low)s to %(high)s.")
@@ -24,10 +24,10 @@ def rule_fields(rules: type[HouseRules]) -> dict[str, Any]:
     for key, rule in rules.declared().items():
         label, values = _(rule.label), rule.values
         if isinstance(values, Choice):
-            choices = [(_text(value), _(text)) for value, text in values.labels.items()]
+            choices = {_text(value): _(text) for value, text in values.labels.items()}
             if isinstance(values, ChoiceOrJumps):
-                choices.append((OWN, _("Our own totals, typed below")))
-            fields[key] = SelectField(label, choices=choices)
+                choices[OWN] = _("Our own totals, typed below")
+            fields[key] = SelectField(label, choices=options(choices))
             if isinstance(values, ChoiceOrJumps):
                 example = _("For example: 200=150, 100=50")
                 fields[f"{key}_own"] = figure_field(

@@ -1,5 +1,6 @@
 """A form for each entry between hands. One form serves to add an entry and to correct it."""
 
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from flask_babel import gettext as _
@@ -11,7 +12,7 @@ from scorekeeper.rules.money import Money
 from scorekeeper.rules.moves import Adjust, End, Join, Leave, PlayerMove
 from scorekeeper.rules.reasons import N_, Refusal
 from scorekeeper.rules.score import Score
-from scorekeeper.web.forms.fields import build, chosen, coins, figure_field, typed, whole
+from scorekeeper.web.forms.fields import build, chosen, coins, figure_field, options, typed, whole
 from scorekeeper.web.forms.house import read_rules, rule_fields, rule_texts
 from scorekeeper.web.language import words
 
@@ -48,13 +49,12 @@ class MoveForm:
     def number(self, name: str) -> str:
         return str(self.game.names.index(name))
 
-    def choices(self, names: Any) -> list[tuple[str, str]]:
-        return [(self.number(name), name) for name in names]
+    def numbered(self, names: Iterable[str]) -> dict[str, str]:
+        return {self.number(name): name for name in names}
 
     def player(self, key: str) -> str:
-        """Any player at all: who may do this is the rules' question, and a second try's too."""
-        names = dict(self.choices(self.game.names))
-        return names.get(self.form[key].data) or chosen(self.form[key])
+        """Any player at all: who may do this is the rules' question."""
+        return self.numbered(self.game.names).get(self.form[key].data) or chosen(self.form[key])
 
 
 class PlayerForm(MoveForm):
@@ -62,7 +62,7 @@ class PlayerForm(MoveForm):
         return list(self.score.seats)
 
     def fields(self) -> dict[str, Any]:
-        return {"player": RadioField(_("Who?"), choices=self.choices(self.among()))}
+        return {"player": RadioField(_("Who?"), choices=options(self.numbered(self.among())))}
 
     def data(self, move: Any) -> dict[str, object]:
         return {"player": self.number(move.player)} if move else {}
@@ -85,7 +85,9 @@ class AdjustForm(LeaveForm):
 
     def fields(self) -> dict[str, Any]:
         return super().fields() | {
-            "sign": RadioField(_("Which way?"), choices=[("+", _("Add")), ("-", _("Take off"))]),
+            "sign": RadioField(
+                _("Which way?"), choices=options({"+": _("Add"), "-": _("Take off")})
+            ),
             "points": figure_field(_("Points")),
             "reason": StringField(_("What for?"), render_kw={"dir": "auto"}),
         }
@@ -111,13 +113,13 @@ class JoinForm(MoveForm):
     ABOUT = N_("A newcomer starts on the highest total among those who are in.")
 
     def fields(self) -> dict[str, Any]:
-        seats = [
-            (str(seat), _("Before %(name)s", name=words().isolated(name)))
+        seats = {
+            str(seat): _("Before %(name)s", name=words().isolated(name))
             for seat, name in enumerate(self.score.seats, 1)
-        ]
+        }
         return {
             "player": StringField(_("Name"), render_kw={"dir": "auto", "list": "people"}),
-            "seat": SelectField(_("Seat"), choices=[("", _("Last")), *seats]),
+            "seat": SelectField(_("Seat"), choices=options({"": _("Last"), **seats})),
         }
 
     def data(self, move: Join | None) -> dict[str, object]:
@@ -133,12 +135,14 @@ class SeatsForm(MoveForm):
     ABOUT = N_("List the players clockwise.")
 
     def fields(self) -> dict[str, Any]:
-        seats = self.choices(self.score.seats)
+        seats = options(self.numbered(self.score.seats))
         fields = {
             f"seat{n}": SelectField(_("Seat %(number)s", number=n + 1), choices=seats)
             for n in range(len(seats))
         }
-        next_up = RadioField(_(self.score.LEAD), choices=self.choices(self.score.players_in))
+        next_up = RadioField(
+            _(self.score.LEAD), choices=options(self.numbered(self.score.players_in))
+        )
         return fields | {"next": next_up}
 
     def data(self, move: Seats | None) -> dict[str, object]:
@@ -159,7 +163,7 @@ class PaperForm(MoveForm):
 
     def fields(self) -> dict[str, Any]:
         fields = {}
-        for number, name in self.choices(self.score.seats):
+        for number, name in self.numbered(self.score.seats).items():
             who = words().isolated(name)
             fields[f"totals{number}"] = figure_field(_("Total for %(name)s", name=who), signed=True)
             if self.score.currency:
@@ -181,7 +185,7 @@ class PaperForm(MoveForm):
 
     def read(self) -> dict[str, Any]:
         read: dict[str, dict[str, int]] = {"totals": {}, "balances": {}}
-        for number, name in self.choices(self.score.seats):
+        for number, name in self.numbered(self.score.seats).items():
             read["totals"][name] = whole(self.form[f"totals{number}"])
             if self.score.currency and typed(balance := self.form[f"balances{number}"]):
                 read["balances"][name] = coins(balance, self.score.currency)
@@ -205,7 +209,7 @@ class RulesForm(MoveForm):
         super().__init__(game, score, entry_type, move)
 
     def fields(self) -> dict[str, Any]:
-        since = [("next", _("From the next hand")), ("start", _("From the start"))]
+        since = options({"next": _("From the next hand"), "start": _("From the start")})
         return {"from": RadioField(_("Since when?"), choices=since)} | rule_fields(
             self.game.kind.rules
         )

@@ -10,7 +10,7 @@ from scorekeeper.rules.house import HouseRules, Preset
 from scorekeeper.rules.kind import Kind
 from scorekeeper.rules.names import TAKEN, clean_name, name_key
 from scorekeeper.rules.reasons import Illegal, Reason, Refusal
-from scorekeeper.web.forms.fields import build
+from scorekeeper.web.forms.fields import build, options
 from scorekeeper.web.forms.house import read_rules, rule_fields, rule_texts
 
 
@@ -23,7 +23,7 @@ class NewGameForm:
             for number, key in enumerate(self.seats, 1)
         }
         presets = RadioField(
-            _("How do you play?"), choices=[(p.key, p.label) for p in kind.presets]
+            _("How do you play?"), choices=options({p.key: p.label for p in kind.presets})
         )
         preset = kind.preset_of(rules)[0].key
         self.form = build(

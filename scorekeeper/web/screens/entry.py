@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from scorekeeper.rules.game import Game
 from scorekeeper.rules.hand import Hand
 from scorekeeper.rules.lines import Line
 from scorekeeper.rules.moves import Move
@@ -15,7 +16,7 @@ from scorekeeper.web.access import Visit, store, visit_game, visit_to_save
 from scorekeeper.web.deciding import decide_and_save
 from scorekeeper.web.forms.hand import HandForm
 from scorekeeper.web.forms.moves import MoveForm, form_for
-from scorekeeper.web.saving import posted_number
+from scorekeeper.web.saving import posted_number, posted_seen
 
 bp = Blueprint("entry", __name__, url_prefix="/g/<game_id>")
 
@@ -24,12 +25,13 @@ bp = Blueprint("entry", __name__, url_prefix="/g/<game_id>")
 def show(game_id: str, number: int) -> ResponseReturnValue:
     posted = request.method == "POST"
     visit = visit_to_save(game_id) if posted else visit_game(game_id)
-    slot, line = _place(visit, number)
-    form = _form(visit, line.before, slot.move.TYPE, slot.move) if visit.may_save else None
+    game = _as_seen(visit)
+    slot, line = _place(game, number)
+    form = _form(game, line.before, slot.move.TYPE, slot.move) if visit.may_save else None
     if posted and _saves(visit, form or abort(405), {"type": "correct", "entry": number}):
         return _to_sheet(visit, number)
-    amendments = [r for r in visit.game.records if r.old and r.old.number == number]
-    player = dict(enumerate(visit.game.names)).get(request.args.get("player", -1, int))
+    amendments = [r for r in game.records if r.old and r.old.number == number]
+    player = dict(enumerate(game.names)).get(request.args.get("player", -1, int))
     page = render_template(
         "entry/show.html", visit=visit, line=line, form=form, amendments=amendments, player=player
     )
@@ -40,9 +42,9 @@ def show(game_id: str, number: int) -> ResponseReturnValue:
 def add(game_id: str, entry_type: str) -> ResponseReturnValue:
     """With `before`, the entry was forgotten, and goes in before that one."""
     visit, posted = visit_to_save(game_id), request.method == "POST"
-    before = posted_number("before")
-    later = _place(visit, before)[1] if before else None
-    form = _form(visit, later.before if later else visit.game.score, entry_type) or abort(404)
+    game, before = _as_seen(visit), posted_number("before")
+    later = _place(game, before)[1] if before else None
+    form = _form(game, later.before if later else game.score, entry_type) or abort(404)
     if posted and _saves(visit, form, {"type": "insert", "before": before} if before else None):
         return _to_sheet(visit, before) if before else _to_board(visit)
     people = store().people(visit.table.id) if entry_type == "join" else []
@@ -69,14 +71,18 @@ def players(game_id: str) -> str:
     return render_template("entry/players.html", visit=visit_to_save(game_id))
 
 
-def _place(visit: Visit, number: int) -> tuple[Slot, Line]:
-    return visit.game.place(number) or abort(404)
+def _as_seen(visit: Visit) -> Game:
+    """A form is read against the game that it was drawn from, so a second try reads the same."""
+    return visit.game.as_of(posted_seen()) if request.method == "POST" else visit.game
+
+
+def _place(game: Game, number: int) -> tuple[Slot, Line]:
+    return game.place(number) or abort(404)
 
 
 def _form(
-    visit: Visit, score: Score, entry_type: str, move: Move | None = None
+    game: Game, score: Score, entry_type: str, move: Move | None = None
 ) -> HandForm | MoveForm | None:
-    game = visit.game
     if entry_type != Hand.TYPE:
         form = form_for(game, entry_type)
         return form(game, score, entry_type, move) if form else None
