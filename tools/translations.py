@@ -26,6 +26,7 @@ KEYWORDS = DEFAULT_KEYWORDS | {"Phrase": (2,), "counted": (2, 3), "lazy_gettext"
 SOURCES = {"scorekeeper/**/*.py": "python", "templates/**/*.*": "jinja2.ext:babel_extract"}
 # As the app sets Jinja up. Without `silent`, a broken template would just yield no texts.
 JINJA = {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}
+HEADER = "# Scorekeeper. To correct a translation, see docs/translations.md."
 # The format asks for dates. Real ones would change both files on every run.
 UNDATED = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -73,7 +74,7 @@ def update(language: str, texts: Catalog, folder: Path = TRANSLATIONS) -> list[M
     old = read(file) if file.exists() else Catalog()
     new = Catalog(
         language,
-        header_comment="# Scorekeeper. To correct a translation, see docs/translations.md.",
+        header_comment=old.header_comment if file.exists() else HEADER,  # it may hold a glossary
         project="Scorekeeper",
         version="1",
         msgid_bugs_address="-",
