@@ -1,0 +1,237 @@
+"""Junk in every field, query argument and id of every route: no 500, and no refusal that writes.
+
+The requests come from the pages themselves, and the names that no page shows from watching what
+each view looks for, so a new route or field is tried unasked. For a longer search:
+
+    JUNK_ROUNDS=40 JUNK_SEED=7 pytest tests/web/test_junk.py
+"""
+
+import json
+import os
+import random
+import re
+import traceback
+from collections import defaultdict
+from pathlib import Path
+from string import digits
+
+import pytest
+from werkzeug.datastructures import ImmutableMultiDict
+from werkzeug.exceptions import HTTPException
+
+from scorekeeper.rules.game import Game
+from scorekeeper.store import Role
+from scorekeeper.words import LANGUAGES
+from tests.web.crawl import Ask, Page, crawl
+from tests.web.junk import spoiled
+
+ROUNDS = int(os.environ.get("JUNK_ROUNDS", "1"))
+SEED = os.environ.get("JUNK_SEED", "")
+HOST_KEY = "hostkey"
+# Each holds every type of entry, and ends with the game's end.
+SAMPLES = Path(__file__).parents[1] / "sheets" / "samples"
+# What a person would type into a blank field, so that junk in one field gets past the others.
+TYPED = {
+    r"t0": "3",
+    r"t\d+|totals\d+|points|highest|bought|players_in": "12",
+    r"name[01]|player|to|reason": "New {name}",
+    r"cards|text": "7H 8H 9H",
+    r"q": "joker",
+}
+# What each change is read back through.
+READERS = ["", "/sheet", "/log", "/money", "/chart", "/export", "/big", "/rules", "/referee"]
+READERS += ["/sheet.csv", "/sheet.xlsx", "/sheet.json", "/add/rules", "/add/paper"]
+
+
+class Scene:
+    """A scorekeeper at a game, which is set up afresh whenever a request has changed it."""
+
+    def __init__(self, app, game):
+        self.phone, self.store, self.game = app.test_client(), app.extensions["store"], game
+        self.urls, self.device = app.url_map.bind("localhost"), self.phone.device
+        self.token = self.phone.get("/csrf").text
+        self.old_ids = {}
+        self.set_up()
+
+    def set_up(self):
+        for table in self.store.tables_of(self.device):
+            self.store.delete_table(table.id)
+        stored = self.store.create_game(None, self.game, device=self.device, key="junk")
+        self.store.take_seat(self.device, stored.table_id, self.game.names[0], stored.id)
+        link = self.store.links(stored.table_id, Role.WATCH)[Role.WATCH]
+        self.ids = {"game": stored.id, "table": stored.table_id, "link": link}
+        self.old_ids |= {value: name for name, value in self.ids.items()}
+        self.before = self.state()
+
+    def state(self):
+        """The pulse also rises with a report, a setting or a new game."""
+        stored = self.store.game(self.ids["game"])
+        return stored and (stored.pulse, stored.game.entries), self.store.tables_of(self.device)
+
+    def up_to_date(self, ask):
+        """The same request of today's game, with its blanks filled in."""
+
+        def renewed(text):
+            return re.sub(r"\w{14,}", lambda m: self.ids.get(self.old_ids.get(m[0]), m[0]), text)
+
+        def filled(name):
+            if name == "file":
+                return json.dumps(self.game.to_json())
+            fits = (text for names, text in TYPED.items() if re.fullmatch(names, name))
+            return next(fits, "").format(name=name)
+
+        query, form = (
+            tuple((name, renewed(value) or filled(name)) for name, value in pairs)
+            for pairs in (ask.query, ask.form)
+        )
+        return Ask(ask.method, renewed(ask.path), query, form)
+
+    def route(self, ask):
+        try:
+            return self.urls.match(ask.path, ask.method)
+        except HTTPException:
+            pytest.fail(f"A page leads to {ask.method} {ask.path}, which is no route")
+
+    def sort_of(self, ask):
+        """Requests of one sort take the same way through the code."""
+        endpoint, arguments = self.route(ask)
+        place = self.game.place(arguments["number"]) if endpoint == "entry.show" else None
+        sent = dict(ask.query + ask.form)
+        return (
+            ask.method,
+            endpoint,
+            place and place[0].move.TYPE,
+            *(arguments.get(name) for name in ("entry_type", "format")),
+            (sent.get("q"), len(sent) > 1) if endpoint == "referee.in_game" else None,
+            sent.get("q") if endpoint == "referee.pin" else None,
+            sent.get("seen") == "0",
+            "before" in sent and ask.method == "POST",
+            "confirmed" in sent,
+        )
+
+    def starts(self):
+        """Where a person comes in, and what only a script asks for."""
+        game, kind = f"/g/{self.ids['game']}", self.game.kind.key
+        hand = {"lead": "0", "way": "knock", "seen": "99", "key": "k"}
+        hand |= {f"t{self.game.names.index(name)}": "" for name in self.game.score.players_in}
+        new_game = Page("/new", self.phone.get(f"/new?game={kind}").text).asks
+        pages = [
+            f"/new?game={kind}&table={self.ids['table']}",
+            f"/referee/{kind}",
+            f"/rules/{kind}",
+        ]
+        pages += ["/", game, f"/j/{self.ids['link']}", f"/host/{HOST_KEY}", f"{game}/poll?pulse=1"]
+        pages += ["/csrf", "/cards?text=", "/picker", "/health", "/robots.txt", "/offline"]
+        pages += ["/manifest.webmanifest", "/service-worker.js", f"/rules/{kind}/search?q="]
+        pages += [f"{game}/rules/search?q=", f"{game}/seat?next=/"]
+        forms = [(f"{game}/{page}", hand) for page in ("hand", "preview", "report")]
+        forms += [(f"{game}/hand", hand | {"seen": "0"}), (f"{game}/rematch", {})]
+        forms += [(f"/new/summary?game={kind}", dict(next(a.form for a in new_game if a.form)))]
+        return [Ask.of("GET", url) for url in pages] + [
+            Ask.of("POST", url, form.items()) for url, form in forms
+        ]
+
+    def send(self, ask, headers=None, read_back=None):
+        answer = ask.send(self.phone, {"X-CSRFToken": self.token, **(headers or {})})
+        assert answer.status_code < 500
+        if self.state() != self.before:
+            saved = answer.status_code == 303 or "X-Entry" in answer.headers
+            try:
+                assert ask.method == "POST" and saved, f"{answer.status} has written"
+                self.check_games(read_back)
+            finally:
+                self.set_up()
+        return answer
+
+    def check_games(self, page):
+        """Junk that was let in must not break the game for good."""
+        for listed in self.store.recent_games(self.device, 1):
+            game = self.store.game(listed.id).game
+            again = Game.from_json(json.loads(json.dumps(game.to_json())))
+            assert again.summary() == game.summary()
+            if listed.id == self.ids["game"]:
+                assert game.entries[: self.game.version] == self.game.entries
+            if page is not None:
+                assert self.phone.get(f"/g/{listed.id}{page}").status_code == 200
+
+
+@pytest.fixture
+def looked_for(monkeypatch):
+    """Gathers the names that the app looks for in a query or a form."""
+    names = set()
+    for method in ("__getitem__", "__contains__", "getlist"):
+
+        def watch(self, name, *args, real=getattr(ImmutableMultiDict, method), **kwargs):  # noqa: B008
+            names.add(name)
+            return real(self, name, *args, **kwargs)
+
+        monkeypatch.setattr(ImmutableMultiDict, method, watch)
+    return names
+
+
+def sample(kind, finished):
+    file = json.loads((SAMPLES / f"{kind}-format-1.json").read_text(encoding="utf-8"))
+    game = Game.from_json(file | {"entries": file["entries"][: None if finished else -1]})
+    assert game.score.over == finished
+    return game
+
+
+def explore(scene, looked_for):
+    """Each place where junk can go, and the real requests that have that place."""
+    places = defaultdict(list)
+
+    def send(found):
+        ask = scene.up_to_date(found)
+        looked_for.clear()
+        answer = scene.send(ask)
+        endpoint, arguments = scene.route(ask)
+        query, body = dict(ask.query), "form" if ask.method == "POST" else "query"
+        # The CSRF token has tests of its own, and cookies are looked up in the same way as fields.
+        names = {*looked_for, *query, *dict(ask.form)} - {"csrf_token"}
+        names = sorted(name for name in names if not name.startswith("scorekeeper_"))
+        here = [("query" if name in query else body, name) for name in names]
+        here += [("path", name) for name in arguments]
+        for part, name in here or [("query", "unknown")]:
+            places[ask.method, endpoint, name.rstrip(digits)].append((found, (part, name), here))
+        if answer.location:
+            return [Ask.of("GET", answer.location)]
+        return Page(ask.path, answer.text).asks if answer.mimetype == "text/html" else []
+
+    crawl(scene.starts(), send, scene.sort_of)
+    return places
+
+
+def junk_request(rng, scene, real, place, neighbours):
+    ask = scene.up_to_date(real)
+    fields = [other for other in neighbours if other[0] != "path" and other != place]
+    if fields and rng.random() < 0.25:
+        ask = spoiled(rng, ask, *rng.choice(fields))
+    part, name = place
+    return spoiled(rng, ask, part, str(scene.route(ask)[1][name]) if part == "path" else name)
+
+
+@pytest.mark.parametrize("finished", [False, True], ids=["running", "finished"])
+@pytest.mark.parametrize("kind", ["yaniv", "buli"])
+def test_junk_is_never_a_500_and_a_refusal_never_writes(
+    request, make_app, looked_for, kind, finished
+):
+    rng = random.Random(request.node.name + SEED)
+    app = make_app(host_key=HOST_KEY, new_tables_per_hour=10**6, wrong_links_per_hour=10**6)
+    scene, faults, statuses = Scene(app, sample(kind, finished)), {}, set()
+    places = explore(scene, looked_for)
+    unreached = set(app.view_functions) - {endpoint for _method, endpoint, _name in places}
+    assert not unreached, "no page leads there: add it to Scene.starts"
+    for choices in [*places.values()] * ROUNDS:
+        ask = junk_request(rng, scene, *rng.choice(choices))
+        headers = {"Accept-Language": rng.choice(list(LANGUAGES))}
+        headers |= rng.choice([{}, {}, {"HX-Request": "true"}])
+        try:
+            statuses.add(scene.send(ask, headers, rng.choice(READERS)).status_code)
+        except Exception as error:
+            # One example of each fault, so that a long search reports them all.
+            where = traceback.extract_tb(error.__traceback__)[-1][:2]
+            faults.setdefault(where, f"{ask.shortly()} {headers}\n{traceback.format_exc(-6)}")
+    if faults:
+        pytest.fail("\n".join(faults.values()), pytrace=False)
+    # The junk was neither all let in nor all turned away at the door.
+    assert statuses >= {200, 303, 400, 404, 422}
