@@ -110,7 +110,7 @@
   function ask(item, answer) {
     if (!answer.querySelector("form")) answer.append(outbox.querySelector("template").content.cloneNode(true));
     stuck.replaceChildren(answer);
-    stuck.dataset.key = item.key;
+    stuck.dataset.item = item.key;
     stuck.hidden = false;
     stuck.focus();
   }
@@ -129,7 +129,7 @@
   async function send() {
     draw();
     const item = queue()[0];
-    if (sending || !item || (!stuck.hidden && stuck.dataset.key === item.key)) return;
+    if (sending || !item || (!stuck.hidden && stuck.dataset.item === item.key)) return;
     stuck.hidden = true;
     sending = true;
     const reply = await post(item, item.key !== fresh?.key);
@@ -171,7 +171,7 @@
       const mended = "asItWas" in form.dataset ? {} : posted(form, event.submitter);
       if (mended.fields) mended.seen = Number(mended.fields.seen);
       stuck.hidden = true;
-      store(queue().map((item) => (item.key === stuck.dataset.key ? { ...item, ...mended } : item)));
+      store(queue().map((item) => (item.key === stuck.dataset.item ? { ...item, ...mended } : item)));
       send();
     } else if (Date.now() - savedAt > 400 && !document.body.classList.contains("offline")) {
       return;
@@ -183,7 +183,7 @@
     if (!event.target.closest("[data-discard]")) return;
     event.preventDefault();
     stuck.hidden = true;
-    finish({ key: stuck.dataset.key }, Number(stuck.querySelector("[data-rival]")?.dataset.rival ?? 0));
+    finish({ key: stuck.dataset.item }, Number(stuck.querySelector("[data-rival]")?.dataset.rival ?? 0));
     send();
   });
   document.addEventListener("contact", send);
