@@ -1,4 +1,4 @@
-"""How import and export grow with the game: `python -m benchmarks.sheets`.
+"""How import and export grow with the game: `python benchmarks/sheets.py`.
 
 Each time is the best of three, in CPU time. The last column is the cost of a hand in the longest
 game over that in the shortest, so 1 or less is growth no faster than the game.
@@ -8,6 +8,7 @@ import random
 import time
 from collections.abc import Callable
 from functools import partial
+from timeit import repeat
 
 from scorekeeper.rules.game import Game
 from scorekeeper.sheets.files import MEDIA_TYPES, read_file, write_file
@@ -37,12 +38,7 @@ def export(game: Game, to: str) -> bytes:
 
 
 def milliseconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times) * 1000
+    return min(repeat(work, timer=time.process_time, number=1, repeat=3)) * 1000
 
 
 def report(label: str, works: list[Callable[[], object]]) -> None:

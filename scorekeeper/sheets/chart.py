@@ -23,7 +23,7 @@ MARKS: dict[str, tuple[str, tuple[Point, ...]]] = {
 }
 DASHES: tuple[tuple[float, ...], ...] = ((), (8, 4), (1.5, 3), (9, 3, 2, 3), (4, 3), (15, 4))
 PENS = 12  # the second six repeat the dashes, in a thinner line
-LABEL_HEIGHT = 14
+LABEL_HEIGHT = 15
 LONGEST_LABEL = 9
 _AXIS, _LABELS, _TOP, _BOTTOM = 36, 92, 20, 36
 
@@ -85,7 +85,7 @@ class Series:
 class Chart:
     """In units of about a pixel. `start` and `finish` are the plot's edges, in reading order."""
 
-    def __init__(self, sheet: Sheet, *, rtl: bool, width: int = 360, height: int = 320) -> None:
+    def __init__(self, sheet: Sheet, *, rtl: bool, width: int = 360, height: int = 360) -> None:
         score = sheet.game.score
         self.series = _series(sheet)
         self.width = width

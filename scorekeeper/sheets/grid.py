@@ -20,7 +20,7 @@ from scorekeeper.rules.money import Money
 from scorekeeper.rules.moves import Adjust, Join, PlayerMove
 from scorekeeper.rules.reasons import N_, Label, Phrase
 from scorekeeper.sheets.model import DUE, HAND, MONEY, NOTES, PLACE, TOTAL, Row, Sheet
-from scorekeeper.sheets.text import sentences
+from scorekeeper.sheets.text import sentences, with_marks
 from scorekeeper.words import Words
 
 Value = str | int | Decimal | date | None
@@ -117,7 +117,9 @@ class _Writer:
             yield self._row(RULE, "note", self._setting(sheet.rules, key))
         if corrections := sheet.corrections():
             yield None
-            yield from (self._row(CORRECTION, "note", say(reason)) for reason in corrections)
+            yield from (
+                self._row(CORRECTION, "note", self._told([reason])) for reason in corrections
+            )
 
     def _played(self, row: Row) -> Iterator[GridRow]:
         line, move = row.line, row.line.move
@@ -194,7 +196,7 @@ class _Writer:
         return GridRow(self.words.gettext(label), style, details, self._told(story))
 
     def _told(self, story: Iterable[object]) -> str:
-        return sentences(map(self.words.say, story))
+        return with_marks(sentences(map(self.words.isolated, story)), rtl=self.words.rtl)
 
 
 def _with(row: GridRow, part: str, values: Mapping[str, Value]) -> GridRow:

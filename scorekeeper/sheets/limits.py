@@ -8,6 +8,10 @@ LARGEST_UNPACKED = 16 * MEGABYTE
 MOST_ROWS = 10_000
 MOST_COLUMNS = 200
 MOST_WORKSHEETS = 20
+# In a whole workbook. Formatting costs the most to read, and ours is a few hundred elements.
+MOST_CELLS = 300_000
+MOST_TEXTS = 50_000
+MOST_FORMATTING = 20_000
 DEEPEST_JSON = 20
 
 TOO_LARGE = Phrase("import.too_large", "This file is too large: the limit is %(most)s MB.")
@@ -20,6 +24,10 @@ TOO_MANY_CELLS = Phrase(
 )
 TOO_MANY_WORKSHEETS = Phrase(
     "import.too_many_worksheets", "This workbook is too large: the limit is %(most)s worksheets."
+)
+TOO_ELABORATE = Phrase(
+    "import.too_elaborate",
+    "This workbook has too many cells or too much formatting. Save the sheet as CSV instead.",
 )
 TOO_DEEP = Phrase(
     "import.too_deep", "This file is nested too deeply: the limit is %(most)s levels."

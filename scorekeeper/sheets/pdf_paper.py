@@ -112,7 +112,8 @@ class Paper:
 
     def fill(self, x: float, width: float, height: float, colour: Colour) -> None:
         self.pdf.set_fill_color(*colour)
-        self.pdf.rect(self.left(x, width), self.y, width, height, "F")
+        below = 0.2  # the rule above, which is drawn already
+        self.pdf.rect(self.left(x, width), self.y + below, width, height - below, "F")
 
     def measure(self, text: str, kind: Type) -> float:
         widths = self._fonts[kind.bold].cw

@@ -1,5 +1,6 @@
 """The sheet as plain text: a few lines for a chat, or all of it for a terminal."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -15,6 +16,7 @@ OUT = N_("Out")
 
 # A chat takes each line's direction from its first letter, which may be a name's.
 _LRM, _RLM = "\u200e", "\u200f"
+_ISOLATED = re.compile(f"([{FSI}{LRI}])([^{PDI}]*){PDI}")
 
 
 def title(sheet: Sheet, words: Words) -> str:
@@ -25,6 +27,20 @@ def title(sheet: Sheet, words: Words) -> str:
 def sentences(texts: Iterable[str]) -> str:
     """Run together, with a full stop after any that ends in a name, a figure or cards."""
     return " ".join(t if t.rstrip(PDI + ")").endswith((".", "!", "?")) else f"{t}." for t in texts)
+
+
+def with_marks(text: str, *, rtl: bool) -> str:
+    """Isolated text for a spreadsheet, where isolates may show as boxes and marks do not."""
+
+    def mark(found: re.Match[str]) -> str:
+        opener, inner = found.groups()
+        if not rtl:
+            return _LRM + inner + _LRM if _right_to_left(inner) else inner
+        if opener == LRI:
+            return _RLM + _LRM + inner + _LRM + _RLM
+        return inner if _right_to_left(inner) else _RLM + inner + _RLM
+
+    return _ISOLATED.sub(mark, text)
 
 
 def summary(sheet: Sheet, words: Words) -> str:

@@ -1,6 +1,7 @@
 """Reads our sheet back from an Excel workbook."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from itertools import islice
@@ -21,6 +22,14 @@ TWO_SHEETS = Phrase(
     "import.two_sheets", "The worksheets %(names)s each hold a game. Keep one in the workbook."
 )
 
+_PICTURES = (b"\x89PNG", b"\xff\xd8")
+_MOST_ELEMENTS = (
+    (re.compile(rb"<(?:\w{1,9}:)?c[ />]"), limits.MOST_CELLS),
+    (re.compile(rb"<(?:\w{1,9}:)?(?:v|f|t|is|row)[ />]"), 2 * limits.MOST_CELLS),
+    (re.compile(rb"<(?:\w{1,9}:)?si[ />]"), limits.MOST_TEXTS),
+    (re.compile(rb"<(?!/|(?:\w{1,9}:)?(?:c|v|f|t|is|si|row)[ />])"), limits.MOST_FORMATTING),
+)
+
 warnings.filterwarnings("ignore", module="openpyxl")  # about formatting that it does not know
 
 
@@ -39,10 +48,17 @@ def _need_small(data: bytes) -> None:
     """The sizes in a ZIP's index can be trusted, since `zipfile` unpacks no more than they say."""
     with ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
-    if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):
-        raise Unreadable(NOT_TEXT())
-    if sum(part.file_size for part in parts) > limits.LARGEST_UNPACKED:
-        raise Unreadable(limits.TOO_LARGE_UNPACKED(most=limits.LARGEST_UNPACKED // limits.MEGABYTE))
+        if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):
+            raise Unreadable(NOT_TEXT())
+        if sum(part.file_size for part in parts) > limits.LARGEST_UNPACKED:
+            most = limits.LARGEST_UNPACKED // limits.MEGABYTE
+            raise Unreadable(limits.TOO_LARGE_UNPACKED(most=most))
+        unpacked = (archive.open(part).read(part.file_size + 1) for part in parts)
+        xml = b"".join(part for part in unpacked if not part.startswith(_PICTURES))
+    # A megabyte of tiny elements takes seconds to parse, and milliseconds to count.
+    for tag, most in _MOST_ELEMENTS:
+        if next(islice(tag.finditer(xml), most, None), None):
+            raise Unreadable(limits.TOO_ELABORATE())
 
 
 def _cells(data: bytes) -> Cells:

@@ -4,6 +4,7 @@ import io
 from datetime import date
 from decimal import Decimal
 from functools import cache
+from textwrap import wrap
 from typing import Any
 
 from xlsxwriter import Workbook
@@ -16,6 +17,7 @@ from scorekeeper.words import Words
 Look = dict[str, object]
 
 FIRST_FIGURE = 3
+NOTES_WIDTH = 80
 HEADER: Look = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#0F3D2E", "text_wrap": True}
 ROWS: dict[str, Look] = {
     "play": {},
@@ -39,16 +41,20 @@ def write(sheet: Sheet, words: Words) -> bytes:
         page = book.add_worksheet(title)
         _lay_out(page, grid, words)
         # A cell of text follows the sheet's direction, whichever script its first word is in.
-        text: Look = {"reading_order": 2, "align": "right"} if words.rtl else {"reading_order": 1}
+        text: Look = {"reading_order": 1 + words.rtl, "align": "right" if words.rtl else "left"}
+        text["valign"] = "vcenter"
         style = cache(lambda *look: book.add_format(dict(look)))
         for column, heading in enumerate(grid.header):
-            look = text | HEADER | {"valign": "vcenter"}
+            look = text | HEADER
             if FIRST_FIGURE <= column < len(grid.header) - 1:
                 name, part = grid.columns[column - FIRST_FIGURE]
                 heading = f"{name}:\n{words.gettext(part)}"
                 look["align"] = "center"
             _put(page, 0, column, heading, style(*look.items()))
         for index, row in enumerate(grid.rows, 1):
+            # LibreOffice does not fit a row to its wrapped text.
+            if row and (lines := len(wrap(row.notes, NOTES_WIDTH - 8))) > 1:
+                page.set_row(index, 15 * lines)
             for column, value in enumerate(grid.values(row)):
                 if row and (value not in (None, "") or row.style != "note"):
                     look = text | _look(grid, row, column, value)
@@ -64,7 +70,7 @@ def _lay_out(page: Any, grid: Grid, words: Words) -> None:
     page.set_column(1, 2, 17)
     for column, (name, part) in enumerate(grid.columns, FIRST_FIGURE):
         page.set_column(column, column, min(max(len(name) + 4, 10 + (part == REPORTED)), 18))
-    page.set_column(last, last, 90)
+    page.set_column(last, last, NOTES_WIDTH)
     page.set_row(0, 48 if any(len(name) > 14 for name, _ in grid.columns) else 32)
     page.freeze_panes(1, 1)
     page.repeat_rows(0)
@@ -82,12 +88,14 @@ def _look(grid: Grid, row: GridRow, column: int, value: Value) -> Look:
             look |= EVENT
     elif column == 0:
         look["align"] = "center"
+    elif column == len(grid.header) - 1:
+        look["text_wrap"] = True
     if isinstance(value, int | Decimal):
         places = -int(Decimal(value).as_tuple().exponent)
         # Left to right, or a mirrored sheet puts the minus behind the number.
         look |= {"reading_order": 1, "num_format": f"0.{'0' * places}".rstrip(".")}
     elif isinstance(value, date):
-        look |= {"num_format": "yyyy-mm-dd", "align": "center"}
+        look["num_format"] = "yyyy-mm-dd"
     return look
 
 

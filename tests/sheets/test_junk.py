@@ -134,6 +134,18 @@ def test_each_limit_is_named():
     assert "200 columns" in refusal_of(as_xlsx([header + ["x"] * limits.MOST_COLUMNS]))
 
 
+@pytest.mark.parametrize(
+    ("element", "most"),
+    [
+        (b"<xf/>", limits.MOST_FORMATTING),
+        (b"<si/>", limits.MOST_TEXTS),
+        (b"<c/>", limits.MOST_CELLS),
+    ],
+)
+def test_a_small_workbook_of_countless_elements_is_refused_unparsed(element, most):
+    assert "too much formatting" in refusal_of(zipped({"xl/styles.xml": element * (most + 1)}))
+
+
 def test_a_workbook_is_read_only_if_its_unpacked_size_can_be_known():
     parts = parts_of(exported(sample("buli"), "xlsx"))
     assert survives(zipped(parts))

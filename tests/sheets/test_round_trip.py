@@ -146,10 +146,14 @@ def test_a_workbook_has_real_numbers_text_for_names_and_a_frozen_header(language
     assert page["D5"].alignment.readingOrder == 1
 
 
+def test_a_negative_number_keeps_its_order_in_a_hebrew_note():
+    assert "\u200e−7\u200e" in exported(yaniv(adjust("Anna", -7)), "csv", "he").decode()
+
+
 def test_a_sheet_tells_the_events_the_rulings_and_the_old_values():
     text = exported(sample("yaniv"), "csv").decode()
     for told in (
-        "Assaf! נועה held 4.",
+        "Assaf! \u200eנועה\u200e held 4.",
         "Béla lands exactly on 200 and goes back to 0.",
         "The joker stands for 8♣.",
         "Dani is now called Dana.",
