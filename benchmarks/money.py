@@ -1,15 +1,12 @@
-"""Time the fewest transfers, and a table's history and bill as its games grow.
-
-python benchmarks/money.py
-"""
+"""Time the fewest transfers, and a table's history and bill as its games grow."""
 
 import random
 import re
 import tempfile
 from functools import partial
 from pathlib import Path
-from time import perf_counter
 
+from benchmarks.measuring import milliseconds
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.transfers import fewest_transfers
 from scorekeeper.store import Role, Store, sqlite_url
@@ -17,12 +14,6 @@ from scorekeeper.web.app import create_app
 from scorekeeper.web.settings import Settings
 
 PEOPLE = ["Anna", "Béla", "Csaba", "Dana", "Eli", "Noa", "Tal", "Zsófi"]
-
-
-def milliseconds(work) -> float:
-    start = perf_counter()
-    work()
-    return (perf_counter() - start) * 1000
 
 
 def time_transfers(rng: random.Random) -> None:
@@ -72,8 +63,10 @@ def time_table(rng: random.Random, count: int, folder: str) -> None:
     )
 
 
-if __name__ == "__main__":
+def run() -> bool:
+    """These have no aim to miss."""
     time_transfers(random.Random(1))
     with tempfile.TemporaryDirectory() as scratch:
         for size in (10, 100, 500):
             time_table(random.Random(size), size, scratch)
+    return True

@@ -1,48 +1,22 @@
-"""Does a request cost more with 100,000 games stored than with 100?
+"""Pages and writes with 100,000 games stored, and with 100."""
 
-    python benchmarks/stored_games.py [--games N] [--postgres URL]
-
-Both databases are open at once and are timed in turns, so that a busy machine slows both alike.
-"""
-
-import argparse
 import secrets
-import statistics
-import tempfile
-import time
-from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
+from contextlib import ExitStack, closing
 
-from sqlalchemy import make_url
-
+from benchmarks.measuring import aim, in_turns
+from benchmarks.serving import empty_database
 from scorekeeper.rules.game import Game
-from scorekeeper.store import Role, Store, sqlite_url
+from scorekeeper.store import Role, Store
 from scorekeeper.store.database import Database
 from scorekeeper.store.models import METADATA
 from scorekeeper.web.app import create_app
 from scorekeeper.web.device import COOKIE
 from scorekeeper.web.settings import Settings
 
-FEW, GAMES_AT_A_TABLE, HANDS, ROUNDS = 100, 5, 10, 200
-DEVICE = "d" * 32
+FEW, MANY, GAMES_AT_A_TABLE, HANDS, ROUNDS = 100, 100_000, 5, 10, 100
+DEVICE, HOST_KEY = "d" * 32, "benchmark"
 HAND = {"type": "hand", "caller": "A", "totals": {"A": 5, "B": 12, "C": 23, "D": 8}}
 UNIQUE = ("id", "table_id", "game_id", "key", "token", "device")
-
-
-@contextmanager
-def empty_database(postgres):
-    if not postgres:
-        with tempfile.TemporaryDirectory() as folder:
-            yield sqlite_url(Path(folder) / "scorekeeper.db")
-        return
-    schema = f"benchmark_{secrets.token_hex(6)}"
-    url = make_url(postgres).update_query_dict({"options": f"-csearch_path={schema}"})
-    with closing(Database(postgres)) as server, server.connect() as connection:
-        connection.exec_driver_sql(f"CREATE SCHEMA {schema}")
-        try:
-            yield url.render_as_string(hide_password=False)
-        finally:
-            connection.exec_driver_sql(f"DROP SCHEMA {schema} CASCADE")
 
 
 def fill(url, games):
@@ -77,6 +51,7 @@ def fill(url, games):
 def requests(app, stored):
     store, phone = app.extensions["store"], app.test_client()
     phone.set_cookie(COOKIE, DEVICE)
+    phone.get(f"/host/{HOST_KEY}")
     token = store.links(stored.table_id, Role.WATCH)[Role.WATCH]
     other = store.games_of(stored.table_id)[-1].id
 
@@ -95,6 +70,10 @@ def requests(app, stored):
         "table page": page(f"/t/{stored.table_id}"),
         "game page": page(f"/g/{stored.id}"),
         "sheet page": page(f"/g/{stored.id}/sheet"),
+        "new game page": page(f"/new?table={stored.table_id}"),
+        "history page": page(f"/t/{stored.table_id}/history"),
+        "money page": page(f"/t/{stored.table_id}/money"),
+        "host page": page("/host"),
         "idle poll's query": lambda: store.pulse(DEVICE, stored.id),
         "open a link": lambda: store.open_link(token, "another phone"),
         "start and delete a game": start_and_delete,
@@ -102,29 +81,18 @@ def requests(app, stored):
     }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, default=100_000)
-    parser.add_argument("--postgres", metavar="URL", help="use two new schemas on this server")
-    options = parser.parse_args()
+def run() -> bool:
+    worst = 0.0
     with ExitStack() as stack:
         sides = []
-        for games in (FEW, options.games):
-            url = stack.enter_context(empty_database(options.postgres))
-            stored, app = fill(url, games), create_app(Settings(url))
+        for games in (FEW, MANY):
+            url = stack.enter_context(empty_database())
+            stored, app = fill(url, games), create_app(Settings(url, host_key=HOST_KEY))
             stack.callback(app.extensions["store"].close)
             sides.append(requests(app, stored))
-        print(f"{f'median of {ROUNDS}, ms':<26}{FEW:>9,}{options.games:>9,}    ratio")
+        print(f"{f'median of {ROUNDS}, ms':<26}{FEW:>9,}{MANY:>9,}    ratio")
         for name in sides[0]:
-            times = [[], []]
-            for _ in range(ROUNDS):
-                for side, taken in zip(sides, times, strict=True):
-                    began = time.perf_counter()
-                    side[name]()
-                    taken.append(1000 * (time.perf_counter() - began))
-            few, many = map(statistics.median, times)
+            few, many = in_turns([side[name] for side in sides], ROUNDS)
             print(f"{name:<26}{few:>9.2f}{many:>9.2f}{many / few:>9.2f}")
-
-
-if __name__ == "__main__":
-    main()
+            worst = max(worst, many / few)
+    return aim(f"the worst takes {worst:.2f} times as long (at most 1.5)", worst <= 1.5)

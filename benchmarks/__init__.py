@@ -1,0 +1,1 @@
+"""Every figure in docs/performance.md. `make bench` prints them all."""
