@@ -117,11 +117,15 @@ class Words:
             case [Card(), *_]:
                 return style.cards([card for card in fact if isinstance(card, Card)])
             case [*items]:
-                return self._join([self._render(item, style) for item in items])
+                return self._join(items, style)
         raise TypeError(f"Not a fact: {fact!r}")
 
-    def _join(self, items: list[str]) -> str:
-        return format_list(items, locale=self.locale)
+    def _join(self, items: Sequence[object], style: "_Plain") -> str:
+        said = [self._render(item, style) for item in items]
+        # Hebrew's "and" is a prefix, which takes a hyphen before any other script or a figure.
+        if self.language == "he" and len(items) > 1 and not "א" <= self.say(items[-1])[:1] <= "ת":
+            said[-1] = "־" + said[-1]
+        return format_list(said, locale=self.locale)
 
 
 class _Plain:

@@ -133,3 +133,10 @@ def test_no_text_offers_two_genders_with_a_slash_or_a_dot():
         m.string if isinstance(m.string, str) else " ".join(m.string) for m in read(po_file("he"))
     ]
     assert [text for text in texts if re.search("[א-ת][/.][א-ת]", text)] == []
+
+
+@pytest.mark.parametrize(
+    ("names", "said"), [(["Anna", "נועה"], "Anna ונועה"), (["נועה", "Béla"], "נועה ו־Béla")]
+)
+def test_and_takes_a_hyphen_before_another_script(names, said):
+    assert words_in("he").say(names) == said
