@@ -1,10 +1,12 @@
 """The app factory."""
 
 import pkgutil
+from collections.abc import MutableMapping
 from importlib import import_module
 from typing import Any
 
 from flask import Flask, request
+from flask.templating import Environment
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from scorekeeper.rules.kinds import KINDS
@@ -17,7 +19,15 @@ from scorekeeper.web.saving import new_key
 from scorekeeper.web.settings import Settings
 
 
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        # Jinja's own is a ChainMap, which each import and include walks key by key.
+        return {**self.globals, **(d or {})}
+
+
 class _App(Flask):
+    jinja_environment = _Templates
+
     def log_exception(self, exc_info: Any) -> None:
         # The route and not the path, which may hold a link.
         self.logger.error("Error in %s %s", request.method, request.url_rule, exc_info=exc_info)
@@ -37,7 +47,6 @@ def create_app(settings: Settings) -> Flask:
         KINDS=KINDS,
         Money=Money,
         new_key=new_key,
-        has_endpoint=app.view_functions.__contains__,
     )
 
     language.install(app)

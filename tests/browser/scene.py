@@ -1,0 +1,99 @@
+"""Tables and games that put something on every screen, with the awkward names of real tables."""
+
+import secrets
+
+from scorekeeper.rules.game import Game
+from scorekeeper.store import Role
+from tests.games import correct, entry, void
+
+TWO = ("Anna", "נועה")
+SIX = ("Anna", "Szentgyörgyi Zsuzsanna", "נועה", "Béla", "יהונתן בן־שמעון", "Krisztofferson")
+TWELVE = (*SIX, "Csaba", "Dana", "איתי", "Ődön", "Gergő", "Maya")
+MELDS = "7H 8H JK / 5S 5S 5D"
+
+
+def hand(players, leader, *totals, way=None, **more):
+    """A hand of either game. None leaves a player out."""
+    led = {"finisher": players[leader], "finish": way} if way else {"caller": players[leader]}
+    held = {name: n for name, n in zip(players, totals, strict=False) if n is not None}
+    return {"type": "hand", **led, "totals": held, **more}
+
+
+def yaniv_of_six():
+    """With an Assaf, a reset, a player out, cards, a correction and an entry struck out."""
+    return Game.start("yaniv", SIX).extend(
+        [
+            hand(SIX, 0, 5, 12, 23, 50, 31, 40),
+            hand(SIX, 2, 18, 25, 6, 50, 4, 48),
+            hand(SIX, 1, None, 3, 27, 44, 19, 45, cards={"Anna": "KS 7H 2D"}),
+            entry("adjust", "Béla", points=-10, reason="misdeal"),
+            correct(1, hand(SIX, 0, 5, 21, 23, 50, 31, 40)),
+            void(4),
+            hand(SIX, 0, 2, 30, 41, 46, 38, 47),
+            hand(SIX, 4, 4, 48, 36, 42, 7, 12),
+        ]
+    )
+
+
+def buli_of_six():
+    """With totals below zero, a kitty, a pinned ruling and a buy-back on offer."""
+    return Game.start("buli", SIX, {"unit": 100, "ante_units": 1}).extend(
+        [
+            hand(SIX, 0, None, 12, 23, 8, 41, 30, way="rummy"),
+            {"type": "ruling", "question": "melds", "asked": {"cards": MELDS}},
+            hand(SIX, 0, None, 25, 9, 33, 17, 20, way="piccolo"),
+            hand(SIX, 2, 6, 14, 2, 70, 11, 9, way="knock"),
+        ]
+    )
+
+
+def games():
+    of_two = Game.start("buli", TWO, {"unit": 50, "currency": "ILS"})
+    three = SIX[:3]
+    return {
+        "unplayed": Game.start("yaniv", TWO),
+        "two": of_two.add(hand(TWO, 1, 34, None, way="rummy")),
+        "twelve": Game.start("yaniv", TWELVE).add(hand(TWELVE, 0, 3, *range(11, 22))),
+        "won": Game.start("yaniv", SIX, {"limit": 30}).add(hand(SIX, 1, 31, 2, 33, 44, 35, 46)),
+        "reopenable": Game.start("buli", three, {"unit": 100, "last_chance": True}).extend(
+            [
+                hand(three, 1, 60, None, 70, way="rummy"),
+                hand(three, 1, 45, None, 52, way="rummy"),
+            ]
+        ),
+        "flagged": Game.start("yaniv", three, {"limit": 40}).extend(
+            [
+                hand(three, 0, 5, 12, 23),
+                hand(three, 2, 9, 8, 3),
+                correct(1, hand(three, 0, 5, 12, 43)),
+            ]
+        ),
+        "buli": buli_of_six(),
+        "yaniv": yaniv_of_six(),
+    }
+
+
+class Scene:
+    """`ids` names the games and tables, and `devices` a phone in each role."""
+
+    def __init__(self, store):
+        self.store = store
+        self.devices = {
+            who: secrets.token_urlsafe(24) for who in ("keeper", "player", "watcher", "stranger")
+        }
+        keeper = self.devices["keeper"]
+        self.ids = {
+            "empty": store.create_table("שולחן של שבת", keeper).id,
+            "table": store.create_table("Friday at Zsuzsanna’s", keeper).id,
+        }
+        for name, game in games().items():
+            self.ids[name] = store.create_game(self.ids["table"], game, device=keeper, key=name).id
+        links = store.links(self.ids["table"], Role.KEEPER)
+        store.open_link(links[Role.PLAYER], self.devices["player"])
+        store.open_link(links[Role.WATCH], self.devices["watcher"])
+        store.take_seat(self.devices["player"], self.ids["table"], "נועה", self.ids["yaniv"])
+
+    def spare_game(self):
+        """A game that a screen may change, at a table of its own."""
+        game, key = Game.start("yaniv", SIX[:3]), secrets.token_hex()
+        return self.store.create_game(None, game, device=self.devices["keeper"], key=key).id

@@ -1,0 +1,195 @@
+"""Every screen, in each of its states, and how a phone gets there in any language."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from scorekeeper.web import device, language
+from tests.browser.playing import Phone
+from tests.browser.scene import MELDS, SIX, hand
+from tests.sheets.long_games import SAMPLES
+
+PHONE = {"width": 360, "height": 640}
+
+
+@dataclass(frozen=True)
+class Screen:
+    name: str
+    # With the names of `Scene.ids` in braces. `spare` is a new game each time.
+    path: str
+    # What is on the page once it is in this state.
+    shows: str = "h1"
+    then: Callable[[Phone], object] | None = None
+    who: str = "keeper"
+
+
+def tapping(*selectors):
+    return lambda phone: [phone.page.locator(each).first.click() for each in selectors]
+
+
+def typing(*typed):
+    return lambda phone: phone.type_hand(*typed)
+
+
+def saving(*typed):
+    return lambda phone: (phone.type_hand(*typed), phone.save())
+
+
+def correcting(keys):
+    return lambda phone: (phone.keys(keys), phone.save())
+
+
+def clash(phone):
+    phone.type_hand("Anna", "52123")
+    game_id = phone.page.url.rsplit("/", 1)[1]
+    phone.scene.store.append(game_id, hand(SIX, 0, 5, 12, 23), seen=0, key="first")
+    phone.save()
+
+
+def queue_offline(phone):
+    phone.page.context.set_offline(True)
+    phone.page.wait_for_selector("#contact .notice")
+    saving("Anna", "51223")(phone)
+
+
+def posting(form, **fields):
+    """Posts a form as a browser without JavaScript does, with these fields changed."""
+    script = """(form, fields) => {
+        for (const [name, value] of Object.entries(fields)) form.elements[name].value = value;
+        form.submit();
+    }"""
+
+    def post(phone):
+        with phone.page.expect_navigation():
+            phone.page.locator(form).evaluate(script, fields)
+
+    return post
+
+
+def importing(name, content):
+    def choose(phone):
+        phone.page.set_input_files("#file", {"name": name, "mimeType": "", "buffer": content})
+        phone.page.locator("main .primary").click()
+
+    return choose
+
+
+SAMPLE = (SAMPLES / "buli-format-1.json").read_bytes()
+OLD_HAND = {"lead": "0", "t0": "5", "t1": "9", "seen": "0"}
+SCREENS = [
+    Screen("home, first visit", "/", ".empty", who="stranger"),
+    Screen("home", "/"),
+    Screen("new yaniv", "/new?game=yaniv", who="stranger"),
+    Screen(
+        "new buli, house rules open",
+        "/new?game=buli&table={table}",
+        "details[open] .field",
+        tapping("#summary"),
+    ),
+    Screen("new game, refused", "/new", ".error", posting("#new-game", name0="Al", name1="Al")),
+    Screen("board, no hand yet", "/g/{unplayed}"),
+    Screen("board of two", "/g/{two}"),
+    Screen("board of six", "/g/{yaniv}", ".event"),
+    Screen("board of twelve", "/g/{twelve}"),
+    Screen("board, buy-back offered", "/g/{buli}", ".offer"),
+    Screen("board, watching", "/g/{buli}", who="watcher"),
+    Screen("board, seated", "/g/{yaniv}", "#report", typing("נועה", "4"), who="player"),
+    Screen("menu open", "/g/{buli}", ".menu nav", tapping(".menu summary")),
+    Screen("keypad", "/g/{yaniv}", "#preview p", typing("Anna", "54>10+5+3>2030")),
+    Screen("keypad of two", "/g/{two}", "#preview p", typing("Anna", "25>", "rummy")),
+    Screen("choosing a finish", "/g/{buli}", ".choosing", typing("Anna", "")),
+    Screen("refused hand", "/g/{unplayed}", ".fault .button", saving("Anna", "912")),
+    Screen("refused hand, plain", "/g/{unplayed}", ".error", posting("#hand", lead="0", t0="9")),
+    Screen("clash", "/g/{spare}", ".versions", clash),
+    Screen(
+        "clash, plain",
+        "/g/{two}",
+        ".versions",
+        posting("#hand", way="rummy", **OLD_HAND | {"t0": ""}),
+    ),
+    Screen("offline queue", "/g/{spare}", "#outbox li", queue_offline),
+    Screen("result", "/g/{won}", ".winner"),
+    Screen("result, buy-back offered", "/g/{reopenable}", ".reopen"),
+    Screen("table view", "/g/{buli}/big"),
+    Screen("table view, turned", "/g/{twelve}/big?turned=1", ".turned"),
+    Screen("sheet, empty", "/g/{unplayed}/sheet", ".empty"),
+    Screen("sheet of yaniv", "/g/{yaniv}/sheet"),
+    Screen("sheet of buli", "/g/{buli}/sheet"),
+    Screen("sheet of twelve", "/g/{twelve}/sheet"),
+    Screen("sheet, flagged", "/g/{flagged}/sheet", ".flagged"),
+    Screen("correcting a hand", "/g/{yaniv}/entry/1?player=2", "#preview p"),
+    Screen("a hand explained", "/g/{buli}/entry/1", who="watcher"),
+    Screen("a pinned ruling", "/g/{buli}/entry/2", ".ruling"),
+    Screen("a correction upsets", "/g/{won}/entry/1?player=0", ".upsets", correcting("9")),
+    Screen("players and rules", "/g/{unplayed}/players"),
+    Screen("from paper", "/g/{unplayed}/add/paper"),
+    Screen("joining", "/g/{yaniv}/add/join"),
+    Screen("changing seats", "/g/{yaniv}/add/seats"),
+    Screen("adjusting, refused", "/g/{yaniv}/add/adjust", ".error", posting("main form")),
+    Screen("changing the rules", "/g/{yaniv}/add/rules"),
+    Screen("log", "/g/{yaniv}/log", ".amends"),
+    Screen("chart", "/g/{yaniv}/chart", ".chart"),
+    Screen("export", "/g/{buli}/export"),
+    Screen("import, refused", "/import", ".error", importing("notes.csv", b"a,b")),
+    Screen("import preview", "/import", "main table", importing("game.json", SAMPLE)),
+    Screen("referee, unasked", "/referee/yaniv", ".empty"),
+    Screen("showdown", "/referee/yaniv?q=showdown&caller=AS+4H&others=2C+3D/23", ".ruling"),
+    Screen("melds refused", "/g/{buli}/referee?q=melds&cards=" + quote(MELDS), ".fault"),
+    Screen(
+        "best discard",
+        "/referee/buli?q=discard&cards=4H+5H+6H+9S+9D+9C+JC+QC+JK+2D+KS",
+        ".ruling",
+    ),
+    Screen("buy-back ruling", "/g/{buli}/referee?q=buy_back&about=Béla", ".ruling"),
+    Screen("card picker", "/referee/buli?cards=7H+8H", ".picked button", tapping("[data-pick]")),
+    Screen("rules of yaniv", "/rules/yaniv?q=Assaf"),
+    Screen("rules of buli", "/g/{buli}/rules", ".contents nav", tapping(".contents summary")),
+    Screen("money of a game", "/g/{buli}/money", ".transfers"),
+    Screen("money of a table", "/t/{table}/money", ".transfers"),
+    Screen("history", "/t/{table}/history", ".records"),
+    Screen("history, empty", "/t/{empty}/history", ".empty"),
+    Screen("table", "/t/{table}", "#name", tapping("#settings summary")),
+    Screen("table, empty", "/t/{empty}", ".empty"),
+    Screen("picking a seat", "/g/{yaniv}/seat"),
+    Screen("sharing", "/t/{table}/share", ".trouble ol", tapping(".trouble summary")),
+    Screen("replacing a link", "/t/{table}/share/players/replace"),
+    Screen("deleting a game", "/g/{yaniv}/delete"),
+    Screen("deleting a table", "/t/{table}/delete"),
+    Screen("host page", "{host}", ".qr"),
+    Screen("wrong address", "/g/{yaniv}", ".mishap", who="stranger"),
+    Screen("not allowed", "/g/{yaniv}/players", ".mishap", who="watcher"),
+    Screen("stale form", "/new", "form.mishap", posting("#new-game", csrf_token="old")),
+    Screen("no connection", "/offline"),
+]
+
+
+class Visitor(Phone):
+    """One tab that goes from screen to screen."""
+
+    def __init__(self, page, server, scene):
+        super().__init__(page, server)
+        self.scene = scene
+        self._devtools = page.context.new_cdp_session(page)
+        self.resize(**PHONE)
+
+    def resize(self, width, height, text=16):
+        """`text` is the size that a reader sets in the browser, in pixels."""
+        self._devtools.send("Page.setFontSizes", {"fontSizes": {"standard": text}})
+        self.page.set_viewport_size({"width": width, "height": height})
+
+    def open(self, screen, code):
+        page, url = self.page, self.server.url
+        if page.url.startswith(url):
+            page.evaluate("localStorage.clear(), sessionStorage.clear()")
+        page.context.set_offline(False)
+        cookies = {device.COOKIE: self.scene.devices[screen.who], language.COOKIE: code}
+        page.context.add_cookies([{"name": k, "value": v, "url": url} for k, v in cookies.items()])
+        ids = self.scene.ids | {"host": self.server.host_page.removeprefix(url)}
+        if "{spare}" in screen.path:
+            ids["spare"] = self.scene.spare_game()
+        page.goto(url + screen.path.format(**ids))
+        if screen.then:
+            screen.then(self)
+        page.wait_for_selector(screen.shows)
+        page.wait_for_load_state()
+        return page

@@ -1,0 +1,58 @@
+"""Photograph every screen: python -m tests.browser.screenshots FOLDER [PATTERN]
+
+The pattern picks from names such as `he-dark-board-of-six`.
+"""
+
+import re
+import shutil
+import sys
+import tempfile
+from itertools import product
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from scorekeeper.store import Store
+from scorekeeper.words import LANGUAGES
+from tests.browser.conftest import CHROMIUM_FLAGS
+from tests.browser.scene import Scene
+from tests.browser.screens import PHONE, SCREENS, Visitor
+from tests.servers import Server
+
+TALLEST = 1500
+
+
+def photograph(visitor, folder, pattern):
+    for screen, code in product(SCREENS, LANGUAGES):
+        slug = re.sub(r"\W+", "-", screen.name)
+        names = {scheme: f"{code}-{scheme}-{slug}" for scheme in ("light", "dark")}
+        wanted = {scheme: name for scheme, name in names.items() if re.search(pattern, name)}
+        if not wanted:
+            continue
+        page = visitor.open(screen, code)
+        # What is pinned to the window's edge is shown as the phone shows it.
+        whole = not page.locator(".entering, .choosing, .menu[open], dialog[open]").count()
+        for scheme, name in wanted.items():
+            page.emulate_media(color_scheme=scheme)
+            clip = {"x": 0, "y": 0, "width": PHONE["width"], "height": TALLEST}
+            page.screenshot(
+                path=folder / f"{name}.png", caret="initial", full_page=whole, clip=clip
+            )
+
+
+def main(folder, pattern=""):
+    with tempfile.TemporaryDirectory() as data, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
+        )
+        page = browser.new_page(has_touch=True, reduced_motion="reduce")
+        server = Server(Path(data))
+        try:
+            with Store.open(server.database_url) as store:
+                photograph(Visitor(page, server, Scene(store)), Path(folder), pattern)
+        finally:
+            server.stop()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
