@@ -2,23 +2,22 @@
 
 import asyncio
 import random
-import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable
 from dataclasses import dataclass, field
-from pathlib import Path
 from time import perf_counter
 
 from benchmarks.measuring import PLAYERS, aim, figures, long_game, percentile
 from benchmarks.serving import FAULTS, Phone, Reply, Server, serving
+from benchmarks.usage import cpu_seconds, megabytes
 from scorekeeper.store import Role
 
 TABLES, SECONDS = 100, 60
 PAUSE = 1.5  # between an answer and the next poll, as in static/js/live.js
 HAND_EVERY = 10  # seconds; a real hand takes a minute or more
 HANDS_BEFORE = 15
-MOST_MEGABYTES = 200
+MOST_MEGABYTES, MORE_GAMES = 200, 300
 # The search for the load at which it gives out: any error, or a p99 above SLOW.
 MORE_TABLES, STEP_SECONDS, SLOW = (150, 200, 250, 300, 350, 400, 500, 600), 20, 1000
 
@@ -91,28 +90,6 @@ class Table:
         return sum(abs(held[hand] - n) for hand, n in Counter(self.acknowledged).items())
 
 
-def processes(pid: int) -> Iterator[Path]:
-    """The /proc folders of a process and all its descendants. None outside Linux."""
-    if (own := Path(f"/proc/{pid}")).is_dir():
-        yield own
-        for children in own.glob("task/*/children"):
-            for child in children.read_text().split():
-                yield from processes(int(child))
-
-
-def megabytes(pid: int) -> tuple[float, float]:
-    text = "".join((process / "smaps_rollup").read_text() for process in processes(pid))
-    sums = (sum(map(int, re.findall(rf"^{key}: +(\d+)", text, re.M))) for key in ("Pss", "Rss"))
-    return tuple(kilobytes * 1024 / 1e6 for kilobytes in sums)
-
-
-def cpu_seconds(pid: int) -> float:
-    stats = (
-        (process / "stat").read_text().rpartition(")")[2].split() for process in processes(pid)
-    )
-    return sum(int(stat[11]) + int(stat[12]) for stat in stats) / 100
-
-
 async def play(server: Server, tables: list[Table], seconds: int) -> Evening:
     for table in tables:
         table.acknowledged.clear()
@@ -137,6 +114,29 @@ async def play(server: Server, tables: list[Table], seconds: int) -> Evening:
     return evening
 
 
+async def fill_memory(server: Server) -> dict[int, float]:
+    """Megabytes, by how many more games have been opened. The replay cache fills on the way."""
+    game, phone, memory = long_game(60, len(PLAYERS)), Phone(server.port), {}
+    for number in range(1, MORE_GAMES + 1):
+        await phone.open(
+            server.store.create_game(None, game, device=phone.device, key=str(number)).id
+        )
+        if number % (MORE_GAMES // 6) == 0:
+            memory[number] = megabytes(server.pid)[0]
+    phone.close()
+    return memory
+
+
+async def export_all(server: Server) -> float:
+    """Megabytes once the libraries for PDF and XLSX are loaded too."""
+    phone = Phone(server.port)
+    stored = server.store.create_game(None, long_game(60), device=phone.device, key="export")
+    for to in ("pdf", "xlsx"):
+        assert (await phone.ask(f"/g/{stored.id}/sheet.{to}")).status == 200
+    phone.close()
+    return megabytes(server.pid)[0]
+
+
 def allow_open_files() -> None:
     if sys.platform != "win32":
         import resource
@@ -150,6 +150,7 @@ def run(tables: int = TABLES, seconds: int = SECONDS) -> bool:
     allow_open_files()
     with serving() as server:
         evening = asyncio.run(play(server, [Table(server, n) for n in range(tables)], seconds))
+        filled, exported = asyncio.run(fill_memory(server)), asyncio.run(export_all(server))
     print(f"{tables} tables for {seconds} s; the server used {evening.busy:.0%} of a core")
     print(f"{'':<16}{'requests':>9}{'p50 ms':>9}{'p99 ms':>9}{'worst ms':>10}")
     for name, times in [*sorted(evening.times.items()), ("all", evening.every_time)]:
@@ -160,15 +161,18 @@ def run(tables: int = TABLES, seconds: int = SECONDS) -> bool:
         ("second", evening.memory),
         ("MB (PSS)", shared_once),
         ("MB (RSS)", resident),
+        ("then more games", filled),
+        ("MB (PSS)", filled.values()),
     ):
         print(f"{name:<16}" + "".join(f"{value:>7.0f}" for value in row))
+    print(f"then a PDF and an XLSX: {exported:.0f} MB (PSS)")
     errors = evening.errors.total()
     text = f"{errors} errors, and {evening.lost} of {evening.saved} hands lost or doubled (none)"
     met = aim(f"{text} {dict(evening.errors) or ''}", not errors and not evening.lost)
     if not (most := max(shared_once)):
         print("Memory is measured only on Linux.")
         return met
-    text = f"memory reaches {most:.0f} MB (under {MOST_MEGABYTES})"
+    text = f"memory under load reaches {most:.0f} MB (under {MOST_MEGABYTES})"
     return aim(text, most < MOST_MEGABYTES) and met
 
 

@@ -16,6 +16,7 @@ from pathlib import Path
 from string import digits
 
 import pytest
+from jinja2 import FileSystemBytecodeCache
 from werkzeug.datastructures import ImmutableMultiDict
 from werkzeug.exceptions import HTTPException
 
@@ -169,6 +170,12 @@ def looked_for(monkeypatch):
     return names
 
 
+@pytest.fixture(scope="module")
+def compiled_templates(tmp_path_factory):
+    """Each test opens every page, and need not compile them all again."""
+    return FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+
+
 def sample(kind, finished):
     file = json.loads((SAMPLES / f"{kind}-format-1.json").read_text(encoding="utf-8"))
     game = Game.from_json(file | {"entries": file["entries"][: None if finished else -1]})
@@ -213,14 +220,19 @@ def junk_request(rng, scene, real, place, neighbours):
 @pytest.mark.parametrize("finished", [False, True], ids=["running", "finished"])
 @pytest.mark.parametrize("kind", ["yaniv", "buli"])
 def test_junk_is_never_a_500_and_a_refusal_never_writes(
-    request, make_app, looked_for, kind, finished
+    request, make_app, compiled_templates, looked_for, kind, finished
 ):
     rng = random.Random(request.node.name + SEED)
     app = make_app(host_key=HOST_KEY, new_tables_per_hour=10**6, wrong_links_per_hour=10**6)
+    app.jinja_env.bytecode_cache = compiled_templates
     scene, faults, statuses = Scene(app, sample(kind, finished)), {}, set()
     places = explore(scene, looked_for)
     unreached = set(app.view_functions) - {endpoint for _method, endpoint, _name in places}
     assert not unreached, "no page leads there: add it to Scene.starts"
+    if finished:
+        # The routes outside a table cannot tell, and have had their turn with the running game.
+        ours = {rule.endpoint for rule in app.url_map.iter_rules() if "_id>" in rule.rule}
+        places = {key: choices for key, choices in places.items() if key[1] in ours}
     for choices in [*places.values()] * ROUNDS:
         ask = junk_request(rng, scene, *rng.choice(choices))
         headers = {"Accept-Language": rng.choice(list(LANGUAGES))}
@@ -235,3 +247,19 @@ def test_junk_is_never_a_500_and_a_refusal_never_writes(
         pytest.fail("\n".join(faults.values()), pytrace=False)
     # The junk was neither all let in nor all turned away at the door.
     assert statuses >= {200, 303, 400, 404, 422}
+
+
+@pytest.mark.parametrize(
+    ("number", "posted", "expected"),
+    [
+        (1, {"totals0": "11", "totals1": "45"}, {"totals": {"Anna": 11, "Béla": 45, "נועה": 30}}),
+        (6, {"player": "Dana"}, {"seat": 2}),
+        (11, {"reason": "a slip"}, {"points": -10}),
+    ],
+)
+def test_a_figure_left_out_of_a_correction_stays_as_it_was(store, client, number, posted, expected):
+    game = sample("buli", finished=False)
+    stored = store.create_game(None, game, device=client.device, key="k")
+    form = posted | {"seen": game.version, "key": "k", "confirmed": "1"}
+    assert client.post(f"/g/{stored.id}/entry/{number}", data=form).status_code == 303
+    assert store.game(stored.id).game.entries[-1]["with"].items() >= expected.items()
