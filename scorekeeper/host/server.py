@@ -1,5 +1,6 @@
 """Granian, with one worker process that does not outlive its parent."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -54,6 +55,8 @@ def run(settings: Settings, when_ready: Callable[[], None]) -> None:
         when_ready()
 
     server.on_startup(threading.Thread(target=announce, daemon=True).start)
+    # A forked worker shares our modules until its collector touches them, and so copies 27 MB.
+    gc.freeze()
     server.serve(target_loader=partial(_start_worker, settings), wrap_loader=False)
 
 

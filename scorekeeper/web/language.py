@@ -1,7 +1,7 @@
 """Each phone's own language: the one it chose, else the browser's, else English."""
 
 from flask import Flask, g, request
-from flask_babel import Babel
+from flask_babel import Babel, get_translations
 from jinja2 import pass_context
 from werkzeug.local import LocalProxy
 
@@ -13,9 +13,9 @@ _OLD_CODES = {"iw": "he"}
 
 
 def words() -> Words:
-    if "words" not in g:
-        g.words = words_in(_wanted())
-    found: Words = g.words
+    found: Words | None = g.get("words")
+    if found is None:
+        found = g.words = words_in(_wanted())
     return found
 
 
@@ -34,6 +34,13 @@ def install(app: Flask) -> None:
         app,
         default_translation_directories=str(TRANSLATIONS),
         locale_selector=lambda: words().locale,
+    )
+    # Flask-Babel looks the catalogue up afresh for each text, which is a tenth of drawing a board.
+    app.jinja_env.install_gettext_callables(  # type: ignore[attr-defined]
+        lambda text: words().gettext(text),
+        lambda text, plural, count: words().ngettext(text, plural, count),
+        newstyle=True,
+        pgettext=lambda context, text: get_translations().upgettext(context, text),
     )
     app.jinja_env.policies["ext.i18n.trimmed"] = True
     app.jinja_env.globals.update(words=LocalProxy(words), LANGUAGES=LANGUAGES)
