@@ -1,8 +1,11 @@
 """Replay, export and import as a game grows."""
 
+import gc
 from collections.abc import Callable
+from cProfile import Profile
 from datetime import UTC, datetime
 from functools import partial
+from time import process_time
 
 from benchmarks.measuring import aim, in_turns, long_game
 from scorekeeper.rules.game import Game
@@ -10,7 +13,7 @@ from scorekeeper.sheets.files import MEDIA_TYPES, read_file, write_file
 from scorekeeper.sheets.model import Sheet
 from scorekeeper.words import words_in
 
-SHORT, LONG, CORRECTIONS, ROUNDS = 100, 1000, 5, 5
+SHORT, LONG, CORRECTIONS, ROUNDS = 100, 1000, 5, 7
 STARTED = datetime(2026, 3, 1, 19, 30, tzinfo=UTC)
 # Work that is exactly linear measures a little either side of 1.
 NOISE = 0.1
@@ -31,17 +34,29 @@ def jobs(hands: int) -> dict[str, Callable[[], object]]:
     return found
 
 
+def calls(job: Callable[[], object]) -> int:
+    """Function calls: a measure of work that does not depend on the machine."""
+    with Profile() as profile:
+        job()
+    return sum(entry.callcount for entry in profile.getstats())
+
+
 def run() -> bool:
     short, long, times, worst = jobs(SHORT), jobs(LONG), LONG // SHORT, 0.0
     export(long_game(1), "pdf")  # loads the library
-    print(f"{'ms':<14}{f'{SHORT} hands':>12}{f'{LONG} hands':>12}{'for each hand':>15}")
+    # As the server does. Otherwise whichever side sets off a full collection pays for every module.
+    gc.collect()
+    gc.freeze()
+    print(
+        f"{'':<14}{f'ms, {SHORT} hands':>16}{f'ms, {LONG} hands':>16}  for each hand: time, calls"
+    )
     for name, job in short.items():
         # Both sides do as many hands and hold as much memory, so that only the growth differs.
         sides = [lambda job=job: [job() for _ in range(times)], long[name]]
-        many_short, one_long = in_turns(sides, 1 if "pdf" in name else ROUNDS)
-        print(
-            f"{name:<14}{many_short / times:>12.1f}{one_long:>12.1f}{one_long / many_short:>15.2f}"
-        )
-        worst = max(worst, one_long / many_short)
-    text = f"a hand of the long game costs at worst {worst:.2f} of one of the short (1 ± {NOISE})"
+        many_short, one_long = in_turns(sides, 3 if "pdf" in name else ROUNDS, process_time)
+        ratio, work = one_long / many_short, calls(long[name]) / (times * calls(job))
+        print(f"{name:<14}{many_short / times:>16.1f}{one_long:>16.1f}{ratio:>21.2f}{work:>7.2f}")
+        worst = max(worst, ratio)
+    gc.unfreeze()
+    text = f"a hand takes at worst {worst:.2f} times as long in the long game (1, within {NOISE})"
     return aim(text, worst <= 1 + NOISE)

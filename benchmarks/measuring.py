@@ -36,16 +36,18 @@ def long_game(hands: int, players: int = 4, corrections: int = 0) -> Game:
     return Game.start("yaniv", names, {"limit": None}).extend(entries)
 
 
-def milliseconds(work: Callable[[], object]) -> float:
-    began = perf_counter()
+def milliseconds(work: Callable[[], object], clock: Callable[[], float] = perf_counter) -> float:
+    began = clock()
     work()
-    return (perf_counter() - began) * 1000
+    return (clock() - began) * 1000
 
 
-def in_turns(sides: Sequence[Callable[[], object]], rounds: int) -> list[float]:
+def in_turns(
+    sides: Sequence[Callable[[], object]], rounds: int, clock: Callable[[], float] = perf_counter
+) -> list[float]:
     """Each side's median time. They take turns, so that a busy machine slows all alike."""
     gc.collect()
-    times = [[milliseconds(side) for side in sides] for _ in range(rounds)]
+    times = [[milliseconds(side, clock) for side in sides] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
