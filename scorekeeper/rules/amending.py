@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from typing import Any, Self
 
+from scorekeeper.rules.arrangements import PAPER_FIRST, Paper
 from scorekeeper.rules.fields import Fields
+from scorekeeper.rules.hand import Hand
 from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.kind import Kind
 from scorekeeper.rules.log import Record, Renamed, read_stamps
 from scorekeeper.rules.moves import MOST_SEATS, Join, Move
-from scorekeeper.rules.names import TAKEN, clean_name, name_key
+from scorekeeper.rules.names import clean_name, name_key
 from scorekeeper.rules.reasons import Illegal, Phrase
 from scorekeeper.rules.replay import Replay, Slot
 from scorekeeper.rules.score import NOT_PLAYING
@@ -27,6 +29,10 @@ NOT_ORIGINAL = Phrase(
     "corrections",
 )
 UNDONE = Phrase("game.undone", "That has been undone already.", "corrections")
+SUPERSEDED = Phrase(
+    "game.superseded", "That was changed again later. Undo the later change first.", "corrections"
+)
+IN_LOG = Phrase("game.in_log", "This game already has the name %(name)s. Add a letter to it.")
 SAME_NAME = Phrase("game.same_name", "That is the player's name already.")
 
 
@@ -78,6 +84,9 @@ class Book:
     def _insert(self, fields: Fields, record: Record) -> tuple[dict[str, Any], Record]:
         index, later = self._original(fields, "before")
         slot = Slot(record.number, self._read_with(fields))
+        later_moves = [each.move for each in self.replay.slots[index:] if not each.voided]
+        if isinstance(slot.move, Hand) and any(isinstance(move, Paper) for move in later_moves):
+            raise Illegal(PAPER_FIRST())
         self.replay.insert(index, slot)
         written = {"before": later.number, "with": slot.move.to_json()}
         return written, record._replace(new=slot, target=later.number)
@@ -110,6 +119,8 @@ class Book:
         slot = undone.old or old._replace(voided=True)
         if slot == old:
             raise Illegal(UNDONE())
+        if undone.old and old != undone.new:
+            raise Illegal(SUPERSEDED())
         self.replay.replace(index, slot, new=False)
         return written, record._replace(old=old, new=slot)
 
@@ -128,7 +139,7 @@ class Book:
         """Give a player a new name in every move, old values included."""
         old = self.names[player]
         if any(name != old and name_key(name) == name_key(new) for name in self.names):
-            raise Illegal(TAKEN(name=new), "to")
+            raise Illegal(IN_LOG(name=new), "to")
 
         def name(written: str) -> str:
             return new if written == old else written

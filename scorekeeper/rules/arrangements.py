@@ -12,7 +12,7 @@ from scorekeeper.rules.moves import MOST_POINTS, Misfit, Move
 from scorekeeper.rules.names import clean_text
 from scorekeeper.rules.reasons import N_, Illegal, Label, Phrase, Reason, Unreadable
 from scorekeeper.rules.referee import Question
-from scorekeeper.rules.score import GAME_OVER, Score
+from scorekeeper.rules.score import GAME_OVER, NOT_PLAYING, Score
 
 MOST_COINS = 10**14
 LONGEST_ANSWER = 600
@@ -41,7 +41,6 @@ NO_CHANGE = Phrase("rules.no_change", "No house rule is changed.", "rule-changes
 START_ONLY = Phrase(
     "rules.start_only", "“%(rule)s” can only change from the start of the game.", "rule-changes"
 )
-AFTER_THE_END = Phrase("rules.after_end", "This comes after the end of the game.", "corrections")
 PINNED = Phrase("ruling.describe", "Ruling: %(question)s")
 PAID = Phrase("paid.describe", "Marked as paid: %(figures)s.")
 
@@ -115,36 +114,45 @@ class Paper(Move):
         score.need_running()
         if score.hands:
             raise Illegal(PAPER_FIRST())
-        for name in (*self.totals, *self.balances):
-            score.need_playing(name)
-        for name in score.seats:
-            if name not in self.totals:
-                raise Illegal(PAPER_BLANK(name=name), "totals", name)
-            if self.balances and name not in self.balances:
-                raise Illegal(PAPER_BLANK(name=name), "balances", name)
-        highest = score.highest_in
-        if sum(highest is None or self.totals[name] <= highest for name in score.players_in) < 2:
-            raise Illegal(PAPER_ALL_OUT())
 
     def misfits(self, score: Score) -> list[Misfit]:
-        if not self.balances:
-            return []
-        if score.currency is None:
-            reason = PAPER_NO_MONEY()
-        elif (surplus := sum(self.balances.values())) > 0:
-            reason = PAPER_SURPLUS(money=Money(surplus, score.currency))
-        else:
-            return []
-        return [Misfit(Illegal(reason, "balances"), reason)]
+        faults = [
+            Illegal(NOT_PLAYING(name=name), "totals")
+            for name in {**self.totals, **self.balances}
+            if name not in score.totals
+        ]
+        for name in score.seats:
+            if name not in self.totals:
+                faults.append(Illegal(PAPER_BLANK(name=name), "totals", name))
+            elif self.balances and name not in self.balances:
+                faults.append(Illegal(PAPER_BLANK(name=name), "balances", name))
+        totals, highest = {**score.totals, **self.totals}, score.highest_in
+        if sum(highest is None or totals[name] <= highest for name in score.players_in) < 2:
+            faults.append(Illegal(PAPER_ALL_OUT()))
+        if reason := self._bar_to_balances(score):
+            faults.append(Illegal(reason, "balances"))
+        return [Misfit(fault, fault.reason) for fault in faults]
 
     def play(self, line: Line) -> None:
         score = line.after
         line.tell(self.describe())
-        for name, total in self.totals.items():
-            score.totals[name] = line.cell(name).reported = total
-            line.cell(name).explain(PAPER_TOTAL(total=total))
+        for name in score.seats:
+            if name in self.totals:
+                score.totals[name] = line.cell(name).reported = self.totals[name]
+                line.cell(name).explain(PAPER_TOTAL(total=self.totals[name]))
         score.test_limit(line, score.players_in)
-        score.opened_from_paper(line, {} if line.flags else self.balances)
+        score.opened_from_paper(line, {} if self._bar_to_balances(score) else self._seated(score))
+
+    def _seated(self, score: Score) -> dict[str, int]:
+        return {name: coins for name, coins in self.balances.items() if name in score.totals}
+
+    def _bar_to_balances(self, score: Score) -> Reason | None:
+        if not self.balances:
+            return None
+        if score.currency is None:
+            return PAPER_NO_MONEY()
+        surplus = sum({**score.balances, **self._seated(score)}.values())
+        return PAPER_SURPLUS(money=Money(surplus, score.currency)) if surplus > 0 else None
 
 
 @dataclass(frozen=True)
@@ -177,11 +185,8 @@ class RulesChange(Move):
     def check(self, score: Score) -> None:
         if not self.rules:
             raise Illegal(NO_CHANGE())
-
-    def misfits(self, score: Score) -> list[Misfit]:
         if score.over and not self.from_start:
-            return [Misfit(Illegal(GAME_OVER(), "from"), AFTER_THE_END())]
-        return []
+            raise Illegal(GAME_OVER(), "from")
 
     def reckoned(self, rules: HouseRules) -> Self:
         changed = rules.changed(self.rules)

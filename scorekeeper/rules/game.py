@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from scorekeeper.rules.amending import Book
 from scorekeeper.rules.fields import Fields
+from scorekeeper.rules.hand import Hand
 from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.kind import Kind
 from scorekeeper.rules.kinds import KINDS
@@ -159,15 +160,19 @@ class Game:
             read_stamps(fields)
             move = self.kind.read_move(fields)
             for record in later:
-                is_rival = (
-                    record.type == entry_type and record.new and move.repeats(record.new.move)
-                )
-                if is_rival and self._stands(record):
+                if record.reported and move.repeats(record.reported.move) and self._stands(record):
                     return record.number
         return None
 
+    def last_hand(self) -> int:
+        """The entry that last brought in a hand that stands. What was typed before may repeat it."""
+        for record in reversed(self.records):
+            if record.reported and isinstance(record.reported.move, Hand) and self._stands(record):
+                return record.number
+        return 0
+
     def _stands(self, record: Record) -> bool:
-        place = self.place(record.number)
+        place = record.new and self.place(record.new.number)
         return place is not None and not place[0].voided
 
 

@@ -126,6 +126,9 @@ class Hand(Move):
             if name not in reported:
                 refusal = Illegal(NO_REPORT(name=name), "totals", name)
                 found.append(Misfit(refusal, NOW_IN(name=name)))
+        for name in self.sat_out:
+            if name not in score.totals:
+                found.append(Misfit(Illegal(NOT_PLAYING(name=name), "sat_out"), None))
         if not found and len(dealt_in) < 2:
             raise Illegal(NEEDS_TWO())
         return found

@@ -44,6 +44,12 @@ class Record(NamedTuple):
         """Is it anything but a move made at the end of the game?"""
         return self.new is None or self.type != self.new.move.TYPE
 
+    @property
+    def reported(self) -> Slot | None:
+        """The move that it brought into the game: a new one at the end, or one restored."""
+        restores = self.old and self.old.voided and self.new and not self.new.voided
+        return self.new if restores or not self.amends else None
+
     def describe(self, rules: HouseRules) -> Reason:
         if self.renamed:
             return RENAMED(old=self.renamed.old, new=self.renamed.new)

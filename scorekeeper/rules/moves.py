@@ -28,7 +28,7 @@ class Misfit(NamedTuple):
     """A fault that refuses a new move, and only flags one that was played before a correction."""
 
     refusal: Refusal
-    flag: Reason
+    flag: Reason | None
 
 
 @dataclass(frozen=True)
@@ -172,7 +172,8 @@ class Adjust(PlayerMove):
         score = line.after
         line.tell(self.describe())
         score.add(line, self.player, self.points, self.describe())
-        score.judge(line, passed=score.test_limit(line, [self.player]))
+        # Taking points off must not put out a player whom a hand has spared over the limit.
+        score.judge(line, passed=self.points > 0 and score.test_limit(line, [self.player]))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Plays a game's moves in order. An amended move is played again with all that follow it."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Self
 
 from scorekeeper.rules.arrangements import RulesChange
@@ -51,7 +50,8 @@ class Replay:
         return replay
 
     def index(self, number: int) -> int | None:
-        return next((i for i, slot in enumerate(self.slots) if slot.number == number), None)
+        latest_first = reversed(range(len(self.slots)))
+        return next((i for i in latest_first if self.slots[i].number == number), None)
 
     def insert(self, index: int, slot: Slot, *, new: bool = True) -> None:
         self.slots.insert(index, slot)
@@ -72,12 +72,15 @@ class Replay:
         self._rescored += len(self.lines) - first_line
         if self._rescored > MOST_RESCORED:
             raise Illegal(TOO_AMENDED())
+        fitted = {line.number for line in self.lines[first_line:] if not line.flags}
         del self.lines[first_line:]
         if not self.lines:
             self.lines.append(self._opening())
         for slot in self.slots[len(self.lines) - 1 :]:
             play = _play_new if slot is new else _play_again
             self.lines.append(play(slot, self.lines[-1].after))
+        if new and isinstance(new.move, RulesChange):
+            _need_still_legal(line for line in self.lines[first_line:] if line.number in fitted)
 
     def _opening(self) -> Line:
         rules = self._rules
@@ -110,21 +113,32 @@ def _play_new(slot: Slot, before: Score) -> Line:
 
 def _play_again(slot: Slot, before: Score) -> Line:
     """It was really played, so it is flagged where it no longer fits, and never dropped."""
-    move = slot.move
-    if slot.voided:
-        with suppress(Refusal):
-            move = move.reckoned(before.rules)
-        return Line(slot.number, move, before, before, counted=False, voided=True)
+    move, fault = slot.move, None
     try:
         move = move.reckoned(before.rules)
     except Refusal as refusal:
-        raise Illegal(BREAKS_HAND(hand=before.hands + 1, why=refusal.reason)) from None
+        fault = refusal
     try:
         move.check(before)
     except Refusal as refusal:
-        flags = (COUNTS_NOTHING(why=refusal.reason),)
-        return Line(slot.number, move, before, before, counted=False, flags=flags)
+        fault = refusal
+    if slot.voided or fault:
+        flags = (COUNTS_NOTHING(why=fault.reason),) if fault and not slot.voided else ()
+        return Line(
+            slot.number, move, before, before, counted=False, voided=slot.voided, flags=flags
+        )
     line = Line(slot.number, move, before, before.next())
-    line.flags = tuple(misfit.flag for misfit in move.misfits(before))
+    line.flags = tuple(misfit.flag for misfit in move.misfits(before) if misfit.flag)
     move.play(line)
     return line
+
+
+def _need_still_legal(lines: Iterable[Line]) -> None:
+    """New house rules may not outlaw a call or a finish that was legal when it was made."""
+    for line in lines:
+        if line.flags and line.move:
+            try:
+                line.move.reckoned(line.before.rules)
+            except Refusal as refusal:
+                hand = line.before.hands + 1
+                raise Illegal(BREAKS_HAND(hand=hand, why=refusal.reason)) from None

@@ -69,9 +69,8 @@ class Entries(Games):
         with self._database.writing() as session:
             table, row = lock_game(session, game_id)
             game = self._replays.of(session, row)
-            for number in range(game.version, max(seen, 0), -1):
-                if game.entries[number - 1]["type"] == "hand":
-                    raise Conflict(as_stored(table, row, game), number)
+            if (number := game.last_hand()) > seen:
+                raise Conflict(as_stored(table, row, game), number)
             if name not in row.people:
                 raise Illegal(NOT_PLAYING(name=name), player=name)
             if text:

@@ -2,11 +2,11 @@
 
 import hashlib
 import json
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from flask import render_template
 
-from scorekeeper.rules.game import Game
 from scorekeeper.store import StoredGame
 from scorekeeper.web.access import Visit, store
 from scorekeeper.web.forms.hand import HandForm
@@ -15,16 +15,17 @@ from scorekeeper.web.forms.hand import HandForm
 def render_board(visit: Visit, *, whole: bool, stored: StoredGame | None = None) -> str:
     """`stored` is the game after a write."""
     visit = replace(visit, stored=stored) if stored else visit
-    game, reports = visit.game, store().reports(visit.id)
-    given = {k: v for report in reports.values() for k, v in json.loads(report).items()}
+    game = visit.game
+    reports = {
+        n: json.loads(t) for n, t in store().reports(visit.id).items() if game.score.is_in(n)
+    }
     later = store().games_of(visit.table.id, 1) if game.score.over else []
     return render_template(
         "game/board.html" if whole else "game/board_part.html",
         visit=visit,
-        form=HandForm(game, game.score, given),
+        form=HandForm(game, game.score, _together(reports.values())),
         reported=reports.keys(),
         shape=_shape(visit),
-        last_hand=_last_hand(game),
         later_game=later[0] if later and later[0].id != visit.id else None,
     )
 
@@ -36,6 +37,7 @@ def _shape(visit: Visit) -> str:
     return hashlib.sha256(repr((*parts, visit.role, visit.game.names)).encode()).hexdigest()[:8]
 
 
-def _last_hand(game: Game) -> int:
-    """The entry of the latest hand that stands. A draft begun before it may be the same hand."""
-    return next((line.number for line in reversed(game.lines) if line.hand), 0)
+def _together(reports: Collection[Mapping[str, str]]) -> dict[str, str]:
+    """Where two players both claim the hand, whoever saves it must say who ended it."""
+    disputed = ("lead", "way") if sum("lead" in report for report in reports) > 1 else ()
+    return {key: text for report in reports for key, text in report.items() if key not in disputed}

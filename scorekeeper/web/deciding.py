@@ -8,7 +8,6 @@ from flask import Response, make_response, render_template, request
 from scorekeeper.rules.changes import changes
 from scorekeeper.rules.fields import Fields
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.log import Record
 from scorekeeper.rules.names import clean_name
 from scorekeeper.rules.reasons import Phrase, Reason, Refusal
 from scorekeeper.store import Conflict, Saved
@@ -73,22 +72,20 @@ def _ask_about_upsets(visit: Visit, entry: dict[str, Any]) -> None:
 def _clash_page(visit: Visit, conflict: Conflict, entry: dict[str, Any]) -> Response:
     game = conflict.stored.game
     rival = game.records[conflict.number - 1]
-    both_new = rival.old is None
+    both_new = entry["type"] == "insert" or entry["type"] in game.kind.moves
+    assert rival.new
+    place = game.place(rival.new.number)
     page = render_template(
         "decide/clash_part.html" if in_page() else "decide/clash.html",
         visit=visit,
         rival=rival,
-        theirs=_as_it_stands(game, rival),
+        hand=place and place[1].hand,
+        theirs=place[0].move.told(game.rules) if place and both_new else rival.describe(game.rules),
         mine=_told(game, entry),
-        replacing=_choice(game, _instead_of(rival.number, entry) if both_new else entry),
+        replacing=_choice(game, _instead_of(rival.new.number, entry) if both_new else entry),
         adding=_choice(game, entry) if both_new else None,
     )
     return make_response(page, 409)
-
-
-def _as_it_stands(game: Game, record: Record) -> Reason:
-    place = game.place(record.number)
-    return place[0].move.told(game.rules) if place else record.describe(game.rules)
 
 
 def _told(game: Game, entry: dict[str, Any]) -> Reason:

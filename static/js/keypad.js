@@ -10,6 +10,15 @@ const keypad = (() => {
   const needsWay = () => !!form().querySelector(".ways") && !way();
   // By id, since a live update may replace the elements.
   let activeId, movedFrom, replacing, tapped, choosing, previewed;
+  // The fields that were blank when typing began. A report that fills one must not make the keypad
+  // skip it, or the figure meant for it would go to the next player.
+  let expected = new Set();
+  let cursor;
+  try {
+    cursor = JSON.parse(sessionStorage.cursor);
+  } catch {
+    // This tab has had no keypad open.
+  }
   const active = () => document.getElementById(activeId);
 
   // Null where the player reports no figure.
@@ -20,6 +29,7 @@ const keypad = (() => {
 
   const wanted = (field) => !absence(field).value && highest(field) !== null;
   const blank = (field) => wanted(field) && !field.value.trim();
+  const due = (field) => blank(field) || (wanted(field) && expected.has(field.id));
   const complete = () => fields().some(leads) && !needsWay() && !fields().some(blank);
 
   function set(control, value) {
@@ -28,7 +38,13 @@ const keypad = (() => {
     control.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
+  function begun() {
+    if (!activeId) expected = new Set(fields().filter((field) => !field.value).map(({ id }) => id));
+  }
+
   function visit(field, byTap = false) {
+    begun();
+    expected.delete(field.id);
     [activeId, replacing, tapped, movedFrom, choosing] = [field.id, true, byTap, null, false];
     refresh();
     field.focus({ preventScroll: true });
@@ -52,7 +68,7 @@ const keypad = (() => {
   }
 
   function moveOn(field, anywhere = false) {
-    const next = around(field).find(blank) || (anywhere && around(field).find(wanted));
+    const next = around(field).find(due) || (anywhere && around(field).find(wanted));
     if (!next) return;
     visit(next);
     movedFrom = field.id;
@@ -99,36 +115,48 @@ const keypad = (() => {
       if (away) moveOn(field);
     },
     async cards(field) {
-      if (!window.cardPicker) {
-        const script = Object.assign(document.createElement("script"), { src: form().dataset.picker });
-        await new Promise((done) => document.head.append(Object.assign(script, { onload: done })));
-      }
-      set(absence(field), "");
-      if (FIGURE.test(field.value)) set(field, "");
+      await fetchPicker();
       field.dataset.cards = form().querySelector(".ways") ? "groups" : "hand";
-      window.cardPicker.open(field);
-    },
-    clear() {
-      form().dispatchEvent(new Event("hand:clear", { bubbles: true }));
+      if (!(await window.cardPicker?.open(field, FIGURE.test(field.value)))) {
+        // With no picker to be had, cards can still be typed.
+        field.blur();
+        field.inputMode = field.dataset.keyboard = "text";
+        return field.focus();
+      }
+      if (active() && !FIGURE.test(active().value)) {
+        set(absence(active()), "");
+        moveOn(active());
+      }
     },
   };
+
+  // Fetched once a hand is begun: not part of the first load, and there when the Wi-Fi is not.
+  let picker;
+  function fetchPicker() {
+    return (picker ??= new Promise((done) => {
+      const onload = () => window.cardPicker.ready().then(done);
+      const onerror = () => done((picker = null));
+      document.head.append(Object.assign(document.createElement("script"), { src: form().dataset.picker, onload, onerror }));
+    }));
+  }
 
   function begin() {
     const leader = fields().find(leads);
     if (!leader) return;
     set(absence(leader), "");
     if (highest(leader) === null && way() && FIGURE.test(leader.value)) set(leader, "");
-    visit([leader, ...around(leader)].find(blank) || leader);
+    visit([leader, ...around(leader)].find(due) || leader);
   }
 
   // Draws the form's state. Nothing else here touches how it looks.
   function refresh() {
     const hand = form();
     if (!hand) return;
+    if (activeId && !active()) activeId = (fields().find(blank) || fields()[0]).id;
     for (const field of fields()) {
       const lead = leads(field) && (way()?.parentNode.textContent || hand.dataset.leads);
       const away = absence(field).value && absence(field).selectedOptions[0].text;
-      field.inputMode = "none";
+      field.inputMode = field.dataset.keyboard ?? "none";
       field.classList.toggle("active", field.id === activeId);
       field.placeholder = wanted(field) || (leads(field) && needsWay()) ? "" : "–";
       seatOf(field).querySelector(".mark").textContent = away || lead || "";
@@ -137,6 +165,11 @@ const keypad = (() => {
     hand.classList.toggle("entering", !!active() || !!choosing || "open" in hand.dataset);
     hand.classList.toggle("choosing", !!choosing || (needsWay() && fields().some(leads)));
     hand.classList.toggle("complete", whole);
+    try {
+      sessionStorage.cursor = JSON.stringify([hand.dataset.draft, activeId, replacing, movedFrom]);
+    } catch {
+      // A reload then opens on the first blank field.
+    }
 
     const preview = document.getElementById("preview");
     const figures = JSON.stringify([...new FormData(hand)]);
@@ -150,7 +183,18 @@ const keypad = (() => {
     }
   }
 
+  function clearFaults(within = form()) {
+    for (const fault of within?.querySelectorAll(".fault") ?? []) fault.replaceChildren();
+    for (const field of within?.querySelectorAll("[aria-invalid]") ?? []) {
+      field.removeAttribute("aria-invalid");
+      field.removeAttribute("aria-describedby");
+    }
+    form()?.querySelector("[data-fault='']").replaceChildren();
+    document.getElementById("unfinished")?.setAttribute("hidden", "");
+  }
+
   function rest() {
+    clearFaults();
     [activeId, movedFrom, choosing] = [null, null, false];
     if (document.activeElement.matches(".typed")) document.activeElement.blur();
     refresh();
@@ -165,7 +209,7 @@ const keypad = (() => {
 
   // A key takes no focus, so the caret stays in its field.
   on("mousedown", "[data-key]", (_key, event) => event.preventDefault());
-  on("click", "[data-key]", (button) => {
+  on("click", "[data-key]:not([data-draft-clear])", (button) => {
     const field = active() || fields().find(blank) || fields()[0];
     if (field.id !== activeId) visit(field);
     const key = button.dataset.key;
@@ -173,12 +217,20 @@ const keypad = (() => {
     refresh();
   });
   // Arrow keys click a radio too, and must be able to pass over it.
-  let byPointer = false;
-  document.addEventListener("pointerdown", () => (byPointer = true));
+  let byPointer = false, claimed;
+  document.addEventListener("pointerdown", () => {
+    byPointer = true;
+    claimed = form() && fields().some(leads);
+  });
   document.addEventListener("keydown", () => (byPointer = false));
   on("click", "[type=radio]", (radio) => {
     if (!byPointer) return;
-    if (radio.name === "lead" && form().querySelector(".ways")) {
+    begun();
+    // A player who reports alone has no other name to tap, to take back a claim.
+    if (radio.name === "lead" && claimed && fields().length === 1) {
+      radio.checked = false;
+      radio.dispatchEvent(new Event("input", { bubbles: true }));
+    } else if (radio.name === "lead" && form().querySelector(".ways")) {
       [choosing, activeId] = [true, seatOf(radio).querySelector(".typed").id];
       refresh();
       reveal(seatOf(radio));
@@ -206,11 +258,11 @@ const keypad = (() => {
   });
   on("input", ":is(input, select)", (control, event) => {
     if (event.isTrusted) replacing = false;
+    begun();
     activeId ??= (fields().find(leads) || fields()[0]).id;
-    seatOf(control)?.querySelector(".fault").replaceChildren();
-    form().querySelector("[data-fault='']").replaceChildren();
-    control.removeAttribute("aria-invalid");
-    control.removeAttribute("aria-describedby");
+    // A new caller or finish changes what every figure means.
+    clearFaults(control.type === "radio" ? form() : seatOf(control));
+    if (!document.body.classList.contains("offline")) fetchPicker();
     refresh();
   });
   on("htmx:beforeSwap", "#preview", (_preview, { detail }) => (detail.shouldSwap &&= complete()));
@@ -222,13 +274,21 @@ const keypad = (() => {
     refresh();
   });
 
-  // Opens the keypad where typing left off, or on the field that a tap on the sheet named.
+  // Opens the keypad on the field of this name, else on the first that is still wanted.
   function open(name) {
     const field = fields().find((one) => one.name === name);
     if (field) visit(field, true);
-    else if (needsWay()) visit(fields().find(leads) || fields()[0]);
-    else visit(fields().find(blank) || fields()[0]);
+    else visit((needsWay() ? fields().find(leads) : fields().find(blank)) || fields()[0]);
   }
 
-  return { form, refresh, rest, open, reveal };
+  // After a page load: in the middle of the very figure where a draft left off.
+  function reopen(drafted) {
+    const [, id, fresh, from] = drafted && cursor?.[0] === form().dataset.draft ? cursor : [];
+    const field = document.getElementById(id);
+    if (!field) return open(form().dataset.open);
+    fresh ? visit(field) : resume(field);
+    [tapped, movedFrom] = [false, from];
+  }
+
+  return { form, refresh, rest, open, reopen, reveal };
 })();

@@ -44,16 +44,19 @@
     });
     outbox.querySelector("ol").replaceChildren(...rows);
     outbox.hidden = !rows.length;
+    document.body.classList.toggle("waiting", !!rows.length && stuck.hidden);
     if (!rows.length) stuck.hidden = trouble.hidden = true;
     draft.setAhead(waiting.some(({ report }) => !report));
   }
 
   function figuresOf(form) {
-    return [...form.querySelectorAll(".seat:has(.typed)")].flatMap((seat) => {
+    const spares = [...form.querySelectorAll(".spare[name^=t]")].map(({ value }) => value);
+    const seats = [...form.querySelectorAll(".seat:has(.typed)")].flatMap((seat) => {
       const mark = seat.querySelector(".mark").textContent;
       const said = [seat.querySelector(".typed").value, mark && `(${mark})`].filter(Boolean);
       return said.length ? [`\u2068${seat.dataset.name}\u2069 \u2068${said.join(" ")}\u2069`] : [];
     });
+    return [...seats, ...spares];
   }
 
   function posted(form, button) {
@@ -68,11 +71,15 @@
     const report = button?.id === "report";
     const item = { ...posted(form, button), key, report, seen: draft.seen(), figures: figuresOf(form) };
     const first = !queue().length && !document.body.classList.contains("offline");
+    const keyed = form === keypad.form();
     // Half a hand cannot be checked without the server, and would only stop the queue later.
-    if (!first && !report && !form.classList.contains("complete")) return keypad.open();
-    const giveBack = draft.handOver();
+    if (keyed && !first && !report && !form.classList.contains("complete")) {
+      document.getElementById("unfinished").hidden = false;
+      return keypad.open();
+    }
+    const giveBack = draft.handOver(report);
     fresh = { key, giveBack, slow: setTimeout(release, first ? SLOW : 0) };
-    form.inert = true;
+    form.inert = keyed;
     store([...queue(), item]);
     send();
   }
@@ -88,17 +95,18 @@
     if (form) form.inert = false;
     if (keep) return giveBack();
     draw();
-    draft.clear();
+    draft.settle();
     (form?.querySelector("[name=lead]") ?? live.board()).focus({ preventScroll: true });
     if (!outbox.hidden) outbox.scrollIntoView({ block: "nearest" });
   }
 
-  function showFaults(refusal) {
+  const placeFor = (fault) => keypad.form()?.querySelector(`[data-fault="${fault.dataset.fault}"]`);
+
+  function showFaults(faults) {
     const form = keypad.form();
-    for (const fault of refusal.querySelectorAll("[data-fault]:has(*)")) {
+    for (const fault of faults) {
       const field = form.elements[fault.dataset.fault];
-      const own = form.querySelector(`[data-fault="${fault.dataset.fault}"]`);
-      const place = own || form.querySelector("[data-fault='']");
+      const place = placeFor(fault);
       place.replaceChildren(...fault.children);
       field?.setAttribute("aria-invalid", true);
       field?.setAttribute("aria-describedby", place.firstChild.id);
@@ -111,8 +119,10 @@
     if (!answer.querySelector("form")) answer.append(outbox.querySelector("template").content.cloneNode(true));
     stuck.replaceChildren(answer);
     stuck.dataset.item = item.key;
+    stuck.dataset.version = live.board().dataset.version;
     stuck.hidden = false;
     stuck.focus();
+    draw();
   }
 
   async function post(item, renew) {
@@ -150,10 +160,12 @@
       }
       return send();
     }
-    if (inForm && reply.status === 422 && answer.querySelector("[data-fault]") && keypad.form()) {
+    // A fault with no field left on the board is mended in the refusal's own form.
+    const faults = [...answer.querySelectorAll("[data-fault]:has(*)")];
+    if (inForm && faults.length && faults.every(placeFor)) {
       release(true);
       finish(item);
-      return showFaults(answer);
+      return showFaults(faults);
     }
     if (inForm) release();
     if (reply.status >= 400 && reply.status < 500 && reply.status !== 429) return ask(item, answer);
@@ -165,7 +177,7 @@
 
   document.addEventListener("submit", (event) => {
     const form = event.target;
-    if (form.id === "hand") {
+    if (form.id === "hand" || form.id === "stale") {
       add(form, event.submitter);
     } else if (stuck.contains(form)) {
       const mended = "asItWas" in form.dataset ? {} : posted(form, event.submitter);
@@ -173,10 +185,10 @@
       stuck.hidden = true;
       store(queue().map((item) => (item.key === stuck.dataset.item ? { ...item, ...mended } : item)));
       send();
-    } else if (Date.now() - savedAt > 400 && !document.body.classList.contains("offline")) {
+    } else if (Date.now() - savedAt > 400 && !document.body.matches(".offline, .waiting")) {
       return;
     }
-    // Otherwise it is Undo under the second half of a double tap, or would leave the page offline.
+    // Otherwise it is Undo under the second half of a double tap, or it would jump the queue.
     event.preventDefault();
   });
   stuck.addEventListener("click", (event) => {
@@ -186,7 +198,12 @@
     finish({ key: stuck.dataset.item }, Number(stuck.querySelector("[data-rival]")?.dataset.rival ?? 0));
     send();
   });
-  document.addEventListener("contact", send);
+  document.addEventListener("contact", () => {
+    // The other version may have been undone or corrected since it was shown.
+    const outdated = stuck.dataset.version !== live.board().dataset.version;
+    if (outdated && stuck.querySelector("[data-rival]")) stuck.hidden = true;
+    send();
+  });
   addEventListener("storage", draw);
   send();
 })();

@@ -48,6 +48,8 @@
     const text = next.join(" ");
     if (input.maxLength > 0 && text.length > input.maxLength) return;
     words = next;
+    // A live update may have replaced the field.
+    input = document.getElementById(input.id) ?? input;
     input.value = text;
     input.dispatchEvent(new Event("input", { bubbles: true }));
     draw();
@@ -60,7 +62,7 @@
       if (event.target === dialog && event.offsetY < 0) dialog.close();
       return;
     }
-    const { key, place } = button.dataset;
+    const { pick: key, place } = button.dataset;
     if (key === "done") dialog.close();
     else if (key === "clear") change([]);
     else if (key === "erase") change(words.slice(0, -1));
@@ -68,7 +70,7 @@
       if (words.length && words.at(-1) !== "/") change([...words, "/"]);
     } else if (place) {
       change(words.filter((_, at) => at !== Number(place)));
-      part("[data-key=erase]").focus();
+      part("[data-pick=erase]").focus();
     } else if (takes() === "card") {
       change([button.value]);
       dialog.close();
@@ -89,15 +91,21 @@
     }
   }
 
-  async function open(field) {
+  // Resolves once the picker is closed, or to false if it cannot be fetched.
+  // `afresh` starts from no cards, and leaves the field's text alone until one is picked.
+  async function open(field, afresh = false) {
     await ready();
-    if (!dialog) return field.focus();
+    if (!dialog) {
+      field.focus();
+      return false;
+    }
     input = field;
-    words = split(field.value);
-    part("[data-key=next]").hidden = !["groups", "hands"].includes(takes());
+    words = afresh ? [] : split(field.value);
+    part("[data-pick=next]").hidden = !["groups", "hands"].includes(takes());
     draw();
     if (!dialog.open) dialog.showModal();
-    if (words.length) await respell(field).catch(() => {});
+    if (words.length) respell(field).catch(() => {});
+    return new Promise((closed) => dialog.addEventListener("close", closed, { once: true }));
   }
 
   window.cardPicker = { open, ready };

@@ -100,6 +100,10 @@ def test_a_refused_hand_stays_and_a_false_call_can_be_penalised(phone):
     phone.save()
     expect(phone.seat("Anna").locator(".error")).to_contain_text("A call needs 7 or less, not 9")
     assert phone.typed() == ["9", "12", "23", "8"]
+    phone.tap(phone.seat("Béla").locator(".who"))
+    expect(phone.page.locator(".fault button")).to_have_count(0)
+    phone.tap(phone.seat("Anna").locator(".who"))
+    phone.save()
     phone.tap("It was a false call: add 30 instead")
     phone.shows(30, 0, 0, 0)
 
@@ -113,27 +117,29 @@ def test_a_half_typed_hand_outlives_the_referee_a_reload_and_back(phone):
     expect(phone.field("Csaba")).to_have_value("2")
     page.reload()
     assert phone.typed() == ["5", "12", "2", ""]
-    phone.keys("8")
+    phone.keys("38")
     page.locator("#save").dblclick()
-    phone.shows(35, 12, 0, 8)
+    phone.shows(0, 12, 23, 8)
     page.go_back()
     page.go_back()
-    phone.shows(35, 12, 0, 8)
+    phone.shows(0, 12, 23, 8)
     assert (phone.typed(), phone.stored().version) == (["", "", "", ""], 1)
 
 
 def test_a_total_can_be_given_as_cards_and_is_shown_from_the_sheet(phone):
-    page = phone.start(names=("Anna", "Béla")).page
+    page = phone.start(names=("Anna", "Béla", "Csaba")).page
     phone.type_hand("Anna", "5")
     phone.tap("Cards")
     for card in ("KS", "7H"):
         phone.tap(page.locator(f"dialog .pack [value='{card}']"))
     page.keyboard.press("Escape")
+    expect(phone.field("Csaba")).to_be_focused()
+    phone.keys("23")
     expect(page.locator("#preview .card")).to_have_count(2)
     phone.save()
-    phone.shows(0, 17)
+    phone.shows(0, 17, 23)
     phone.tap("Sheet")
-    phone.tap(page.locator("#entry-1 td a").last)
+    phone.tap(page.locator("#entry-1 td a").nth(1))
     expect(page.locator(".account").first.get_by_label("king of spades")).to_be_visible()
 
 

@@ -192,3 +192,83 @@ def test_the_game_goes_on_across_a_server_restart(server, keeper, player, watche
     expect(watcher.page.locator("#contact .notice")).to_be_hidden()
     keeper.hand("Csaba", "11010")
     assert keeper.stored().version == 3
+
+
+def take_seat(phone, name):
+    phone.tap("Pick your seat")
+    phone.tap(phone.page.get_by_role("button", name=name))
+    phone.page.wait_for_selector("#report", state="attached")
+
+
+def test_an_unsent_figure_does_not_spoil_the_next_hand(keeper, player):
+    take_seat(player, "Béla")
+    player.tap(player.field("Béla"))
+    player.keys("12")
+    keeper.hand("Anna", "51223")
+    expect(player.field("Béla")).to_have_value("")
+
+    keeper.type_hand("Anna", "")
+    player.tap(player.field("Béla"))
+    player.keys("30")
+    player.tap("Send my hand")
+    # The report arrives under the keeper's thumb, who types every figure as it is called out.
+    expect(keeper.field("Béla")).to_have_value("30")
+    keeper.keys("43020")
+    assert keeper.typed() == ["4", "30", "20"]
+
+
+def test_a_hand_begun_before_anothers_save_is_questioned_until_it_is_called_the_next(
+    keeper, player
+):
+    player.type_hand("Anna", "")
+    keeper.hand("Anna", "51223")
+    expect(player.page.locator("#stale")).to_be_visible()
+    player.keys("11010")
+    player.tap("Mine is the next hand")
+    player.save()
+    keeper.shows(0, 22, 33)
+
+
+def test_the_final_hand_too_is_put_side_by_side(new_page, server):
+    keeper = Phone(new_page(), server).start(names=FOUR[:2], limit=20)
+    player = Phone(new_page(), server).follow(keeper)
+    player.type_hand("Anna", "512")
+    keeper.hand("Anna", "521")
+    player.tap("Compare the two")
+    expect(player.page.locator("#stuck")).to_contain_text("Two versions of hand 1")
+    player.tap("Use mine instead")
+    keeper.shows(0, 12)
+
+
+def test_a_figure_for_someone_who_has_just_left_can_be_cleared(keeper, player):
+    player.type_hand("Anna", "51223")
+    keeper.go("/add/leave").page.get_by_label("Csaba").check()
+    keeper.tap("Save")
+    expect(player.seat("Csaba")).to_contain_text("Out")
+    player.save()
+    player.page.locator("#stuck [name=t2]").fill("")
+    player.tap("Try again")
+    keeper.shows(0, 12, 0)
+
+
+def test_a_waiting_hand_holds_undo_back_and_shows_on_other_pages(keeper):
+    keeper.hand("Anna", "51223")
+    keeper.page.route("**/hand", lambda route: route.fulfill(status=502))
+    queue_hand(keeper, "Béla", "2910")
+    keeper.page.wait_for_timeout(450)
+    keeper.tap("Undo")
+    keeper.tap("Sheet")
+    expect(keeper.page.locator(".sum td")).to_have_text(["0", "12", "23"])
+    keeper.page.unroute("**/hand")
+    keeper.tap(keeper.page.get_by_role("link", name="not sent yet"))
+    keeper.shows(10, 12, 32)
+
+
+def test_two_tabs_share_one_draft(keeper, server):
+    keeper.type_hand("Anna", "51223")
+    other = Phone(keeper.page.context.new_page(), server)
+    other.game_id = keeper.game_id
+    assert other.go().typed() == ["5", "12", "23"]
+    go_offline(keeper)
+    keeper.save()
+    expect(other.field("Anna")).to_have_value("")

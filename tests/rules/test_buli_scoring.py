@@ -104,3 +104,9 @@ def test_shown_cards_score_their_least_deadwood():
 )
 def test_a_bad_hand_is_refused_with_its_cause(hand, rules, code):
     assert refusal(buli(**rules), hand).reason.code == code
+
+
+def test_a_kis_buli_decided_on_paper_is_paid_once():
+    unpaid = buli(paper(10, 60, 70, balances=by_name(-1, -1, -1)), kis_buli="side")
+    paid = buli(paper(10, 60, 70, balances=by_name(2, -1, -1)), kis_buli="side")
+    assert money(unpaid) == money(paid) == [2, -1, -1]

@@ -74,7 +74,7 @@ def test_a_name_stands_for_whoever_bore_it_at_that_entry():
     game = yaniv(FIRST, entry("rename", "Béla", to="Bea"), entry("join", "Béla"), adjust("Béla", 1))
     assert game.summary()["totals"] == {"Anna": 0, "Bea": 12, "Csaba": 23, "Béla": 24}
     assert Game.from_json(game.to_json()).summary() == game.summary()
-    assert refusal(game, undo(2)).reason.code == "name.taken"
+    assert refusal(game, undo(2)).reason.code == "game.in_log"
     assert refusal(game, entry("rename", "Anna", to=" BEA")).field == "to"
 
 
@@ -132,3 +132,39 @@ def test_a_bad_game_file_says_what_and_where(change, says):
             {"format": 1, "game": "yaniv", "players": ["Anna", "Béla", "Csaba"]} | change
         )
     assert says in explain(caught.value)
+
+
+def test_a_change_of_rules_after_the_new_end_counts_for_nothing():
+    game = buli(finish("Anna", "rummy", None, 12, 23), change_rules("next", unit=100))
+    assert money(game.add(correct(1, finish("Anna", "rummy", None, 100, 100)))) == [14, -7, -7]
+
+
+def test_a_hand_that_counts_for_nothing_blocks_no_change_of_rules():
+    played = [paper(0, 160, 160), FIRST, call("Anna", 7, 9, 9), correct(2, call("Anna", 5, 50, 50))]
+    assert yaniv(*played, change_rules("start", call_limit=5)).summary()["flagged"] == [3]
+
+
+def test_voiding_a_rule_that_a_later_call_needs_flags_that_call():
+    game = yaniv(change_rules("next", call_limit=10), call("Anna", 9, 12, 23), void(1))
+    assert (totals(game), game.summary()["flagged"]) == ([0, 0, 0], [2])
+    assert totals(game.add(undo(3))) == [0, 12, 23]
+
+
+def test_totals_from_paper_outlast_what_changes_before_them():
+    game = yaniv(entry("join", "Dana"), paper(150, 160, 90, 10))
+    assert totals(game.add(void(1))) == [150, 160, 90]
+    assert game.add(change_rules("start", limit=50)).summary()["winners"] == ["Dana"]
+    hand = {"type": "insert", "before": 2, "with": call("Anna", 5, 9, 9, 9)}
+    assert refusal(game, hand).reason.code == "paper.first"
+
+
+def test_undoing_an_old_correction_never_drops_a_later_one():
+    game = yaniv(FIRST, correct(1, SECOND), void(1))
+    assert refusal(game, undo(2)).reason.code == "game.superseded"
+    assert totals(game.extend([undo(3), undo(2)])) == [0, 12, 23]
+
+
+def test_a_restored_hand_clashes_with_the_same_hand_typed_again():
+    game = yaniv(FIRST, undo(1))
+    assert (game.last_hand(), game.add(undo(2)).last_hand()) == (0, 3)
+    assert game.add(undo(2)).clash(FIRST, 2) == 3

@@ -135,3 +135,13 @@ def test_two_players_cannot_show_the_same_card_from_one_deck():
     hand = call("Anna", None, None, 9, cards={"Anna": "AH", "Béla": "AH KS"})
     assert refusal(yaniv(), hand).player == "Béla"
     assert totals(yaniv(hand, decks=2)) == [0, 11, 9]
+
+
+def test_taking_points_off_a_spared_player_does_not_put_them_out():
+    game = yaniv(paper(199, 198), call("Anna", 5, 6), players=PLAYERS[:2], caller_scores_hand=True)
+    assert game.add(adjust("Anna", -2)).summary()["out"] == []
+
+
+def test_a_stranger_cannot_sit_a_hand_out():
+    hand = call("Anna", 5, 12, 9, sat_out=["Zoe"])
+    assert refusal(yaniv(), hand).reason.code == "score.not_playing"

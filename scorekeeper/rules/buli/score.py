@@ -137,14 +137,15 @@ class BuliScore(Score):
 
     def opened_from_paper(self, line: Line, balances: Mapping[str, int]) -> None:
         if balances:
+            antes = sum(self.paid_in.values())
             for name, balance in balances.items():
                 gain = balance - self.balances.get(name, 0)
                 payer, payee = (None, name) if gain > 0 else (name, None)
                 line.pay(payer, payee, self._money(abs(gain)), PAPER())
             # The paper does not say who filled the kitty.
             self.paid_in = shares(-sum(self.balances.values()), self.seats)
-            # A kis buli that was decided on paper is in the balances already.
-            if len(self._still_contending()) < 2:
+            # The antes have left the kitty, so the kis buli was paid out on paper.
+            if len(self._still_contending()) < 2 and sum(self.paid_in.values()) < antes:
                 self.contenders = ()
         self.judge(line, passed=False)
 

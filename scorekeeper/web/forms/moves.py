@@ -24,7 +24,7 @@ class MoveForm:
     ABOUT: ClassVar[str | None] = None
 
     def __init__(self, game: Game, score: Score, entry_type: str, move: Any = None) -> None:
-        self.game, self.score, self.type = game, score, entry_type
+        self.game, self.score, self.type, self.move = game, score, entry_type, move
         self.form = build(self.fields(), self.data(move))
 
     @property
@@ -118,7 +118,11 @@ class JoinForm(MoveForm):
             for seat, name in enumerate(self.score.seats, 1)
         }
         return {
-            "player": StringField(_("Name"), render_kw={"dir": "auto", "list": "people"}),
+            "player": StringField(
+                _("Name"),
+                description=_("To mend only the spelling, rename the player.") if self.move else "",
+                render_kw={"dir": "auto", "list": "people"},
+            ),
             "seat": SelectField(_("Seat"), choices=options({"": _("Last"), **seats})),
         }
 
@@ -204,9 +208,9 @@ class EndForm(MoveForm):
 class RulesForm(MoveForm):
     TITLE = N_("Change the house rules")
 
-    def __init__(self, game: Game, score: Score, entry_type: str, move: Any = None) -> None:
-        self._changed = dict(move.rules) if move else {}
-        super().__init__(game, score, entry_type, move)
+    @property
+    def _changed(self) -> dict[str, object]:
+        return dict(self.move.rules) if self.move else {}
 
     def fields(self) -> dict[str, Any]:
         since = options({"next": _("From the next hand"), "start": _("From the start")})

@@ -1,10 +1,12 @@
 """One entry: how its numbers came about, and adding, correcting, voiding and undoing it."""
 
+from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from scorekeeper.rules.fields import Fields
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.hand import Hand
 from scorekeeper.rules.lines import Line
@@ -25,7 +27,8 @@ bp = Blueprint("entry", __name__, url_prefix="/g/<game_id>")
 def show(game_id: str, number: int) -> ResponseReturnValue:
     posted = request.method == "POST"
     visit = visit_to_save(game_id) if posted else visit_game(game_id)
-    game = _as_seen(visit)
+    seen = _as_seen(visit)
+    game = seen.game
     slot, line = _place(game, number)
     form = _form(game, line.before, slot.move.TYPE, slot.move) if visit.may_save else None
     if posted and _saves(visit, form or abort(405), {"type": "correct", "entry": number}):
@@ -33,7 +36,7 @@ def show(game_id: str, number: int) -> ResponseReturnValue:
     amendments = [r for r in game.records if r.old and r.old.number == number]
     player = dict(enumerate(game.names)).get(request.args.get("player", -1, int))
     page = render_template(
-        "entry/show.html", visit=visit, line=line, form=form, amendments=amendments, player=player
+        "entry/show.html", visit=seen, line=line, form=form, amendments=amendments, player=player
     )
     return page, 422 if posted else 200
 
@@ -42,13 +45,14 @@ def show(game_id: str, number: int) -> ResponseReturnValue:
 def add(game_id: str, entry_type: str) -> ResponseReturnValue:
     """With `before`, the entry was forgotten, and goes in before that one."""
     visit, posted = visit_to_save(game_id), request.method == "POST"
-    game, before = _as_seen(visit), posted_number("before")
+    seen, before = _as_seen(visit), posted_number("before")
+    game = seen.game
     later = _place(game, before)[1] if before else None
     form = _form(game, later.before if later else game.score, entry_type) or abort(404)
     if posted and _saves(visit, form, {"type": "insert", "before": before} if before else None):
         return _to_sheet(visit, before) if before else _to_board(visit)
     people = store().people(visit.table.id) if entry_type == "join" else []
-    page = render_template("entry/add.html", visit=visit, form=form, later=later, people=people)
+    page = render_template("entry/add.html", visit=seen, form=form, later=later, people=people)
     return page, 422 if posted else 200
 
 
@@ -71,9 +75,11 @@ def players(game_id: str) -> str:
     return render_template("entry/players.html", visit=visit_to_save(game_id))
 
 
-def _as_seen(visit: Visit) -> Game:
+def _as_seen(visit: Visit) -> Visit:
     """A form is read against the game that it was drawn from, so a second try reads the same."""
-    return visit.game.as_of(posted_seen()) if request.method == "POST" else visit.game
+    if request.method != "POST":
+        return visit
+    return replace(visit, stored=replace(visit.stored, game=visit.game.as_of(posted_seen())))
 
 
 def _place(game: Game, number: int) -> tuple[Slot, Line]:
@@ -94,12 +100,20 @@ def _form(
 def _saves(visit: Visit, form: HandForm | MoveForm, amendment: dict[str, Any] | None) -> bool:
     """Save the form's entry, alone or inside an amendment. False if it is refused."""
     try:
-        entry = form.entry()
+        entry = _under_present_names(form.entry(), form.game, visit.game)
         decide_and_save(visit, {**amendment, "with": entry} if amendment else entry)
     except Refusal as refusal:
         form.blame(refusal)
         return False
     return True
+
+
+def _under_present_names(entry: dict[str, Any], then: Game, now: Game) -> dict[str, Any]:
+    """Someone may have been renamed while the form was open."""
+    names = dict(zip(then.names, now.names, strict=False))
+    if entry["type"] not in now.kind.moves or all(old == new for old, new in names.items()):
+        return entry
+    return now.kind.read_move(Fields(entry, lambda name: names.get(name, name))).to_json()
 
 
 def _to_sheet(visit: Visit, number: int) -> ResponseReturnValue:

@@ -7,6 +7,7 @@ from flask import Blueprint, make_response, redirect, render_template, request, 
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
+from scorekeeper.rules.hand import NO_REPORT
 from scorekeeper.rules.reasons import Phrase, Refusal, Unreadable
 from scorekeeper.store import Conflict, Role, StoredGame
 from scorekeeper.web.access import Visit, store, visit_game, visit_to_save
@@ -52,7 +53,7 @@ def save_hand(game_id: str) -> ResponseReturnValue:
     except Refusal as refusal:
         return _refused(visit, form, refusal)
     # A hand that replaced another stands where that one stood, and the next in a queue follows it.
-    return _saved(visit, saved.stored, posted_number("replace") or saved.number)
+    return _saved(visit, saved.stored, posted_seen() if posted_number("replace") else saved.number)
 
 
 @bp.post("/report")
@@ -65,11 +66,13 @@ def report(game_id: str) -> ResponseReturnValue:
     try:
         form.check_own(visit.seat)
         own = form.own(visit.seat)
+        if not own and visit.seat not in store().reports(game_id):
+            raise Unreadable(NO_REPORT(name=visit.seat), player=visit.seat)
         store().report(
             game_id, visit.seat, json.dumps(own, ensure_ascii=False) if own else None, seen=seen
         )
     except Conflict:
-        raise Unreadable(TOO_LATE()) from None
+        return _refused(visit, form, Unreadable(TOO_LATE()))
     except Refusal as refusal:
         return _refused(visit, form, refusal)
     return _saved(visit, store().game(game_id), seen)
