@@ -165,7 +165,7 @@ class Game:
         return None
 
     def last_hand(self) -> int:
-        """The entry that last brought in a hand that stands. What was typed before may repeat it."""
+        """The entry that last brought in a hand that stands. An older draft may repeat it."""
         for record in reversed(self.records):
             if record.reported and isinstance(record.reported.move, Hand) and self._stands(record):
                 return record.number
