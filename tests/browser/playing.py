@@ -61,7 +61,7 @@ class Phone:
     def keys(self, keys):
         """Digits and `+`; `<` erases and `>` moves on."""
         for key in keys:
-            self.tap(self.page.locator(f'[data-key="{KEYS.get(key, key)}"]'))
+            self.tap(self.page.locator(f'.keys [data-key="{KEYS.get(key, key)}"]'))
 
     def type_hand(self, leader, keys, way=None):
         self.tap(self.seat(leader).locator(".who"))
