@@ -15,11 +15,13 @@ from scorekeeper.store import Role
 
 TABLES, SECONDS = 100, 60
 PAUSE = 1.5  # between an answer and the next poll, as in static/js/live.js
-HAND_EVERY = 10  # seconds; a real hand takes a minute or more
+# Seconds between a table's hands: far quicker than people play, and as quickly as they can.
+HURRIED, BRISK = 10, 60
 HANDS_BEFORE = 15
 MOST_MEGABYTES, MORE_GAMES = 200, 300
 # The search for the load at which it gives out: any error, or a p99 above SLOW.
-MORE_TABLES, STEP_SECONDS, SLOW = (150, 200, 250, 300, 350, 400, 500, 600), 20, 1000
+STEPS = {HURRIED: (50, 100, 150, 200, 250, 300, 400), BRISK: (200, 300, 400, 500, 600)}
+STEP_SECONDS, SLOW = 15, 1000
 
 
 @dataclass
@@ -73,15 +75,15 @@ class Table:
             await evening.timed("poll with news", phone.poll())
             await asyncio.sleep(PAUSE)
 
-    async def keep_saving(self, evening: Evening, end: float) -> None:
-        due = perf_counter() + self.rng.uniform(0, HAND_EVERY)
+    async def keep_saving(self, evening: Evening, end: float, pace: int) -> None:
+        due = perf_counter() + self.rng.uniform(0, pace)
         while due < end:
             await asyncio.sleep(due - perf_counter())
             phone, (caller, totals) = self.rng.choice(self.phones), figures(self.rng, len(PLAYERS))
             await evening.timed("preview", phone.post("preview", caller, totals))
             if await evening.timed("save", phone.post("hand", caller, totals)):
                 self.acknowledged.append(tuple(totals))
-            due += HAND_EVERY
+            due += pace
 
     def lost(self) -> int:
         """The acknowledged hands that the database does not hold exactly once."""
@@ -90,16 +92,17 @@ class Table:
         return sum(abs(held[hand] - n) for hand, n in Counter(self.acknowledged).items())
 
 
-async def play(server: Server, tables: list[Table], seconds: int) -> Evening:
+async def play(server: Server, tables: list[Table], seconds: int, pace: int = HURRIED) -> Evening:
     for table in tables:
         table.acknowledged.clear()
         for phone in table.phones:
-            await phone.open(table.game_id)
+            if not phone.token:
+                await phone.open(table.game_id)
     evening, began, cpu = Evening(), perf_counter(), cpu_seconds(server.pid)
     end = began + seconds
     async with asyncio.TaskGroup() as group:
         for table in tables:
-            group.create_task(table.keep_saving(evening, end))
+            group.create_task(table.keep_saving(evening, end, pace))
             for phone in table.phones:
                 group.create_task(table.keep_polling(phone, evening, end))
         for second in range(0, seconds + 1, max(1, seconds // 6)):
@@ -180,17 +183,20 @@ def find_the_limit() -> bool:
     """The load at which the server gives out."""
     allow_open_files()
     heads = ("tables", "requests/s", "p50 ms", "p99 ms", "errors", "lost", "core", "MB (PSS)")
-    print("".join(f"{head:>11}" for head in heads))
-    with serving() as server:
-        lost = asyncio.run(step_up(server))
+    lost = 0
+    for pace in STEPS:
+        print(f"A hand at each table every {pace} s")
+        print("".join(f"{head:>11}" for head in heads))
+        with serving() as server:
+            lost += asyncio.run(step_up(server, pace))
     return aim(f"{lost} hands lost or doubled on the way (none)", not lost)
 
 
-async def step_up(server: Server) -> int:
+async def step_up(server: Server, pace: int) -> int:
     tables, lost = [], 0
-    for count in MORE_TABLES:
+    for count in STEPS[pace]:
         tables += [Table(server, n) for n in range(len(tables), count)]
-        evening = await play(server, tables, STEP_SECONDS)
+        evening = await play(server, tables, STEP_SECONDS, pace)
         times, errors, lost = evening.every_time, evening.errors.total(), lost + evening.lost
         p50, p99 = percentile(times, 50), percentile(times, 99)
         row = (count, len(times) / STEP_SECONDS, p50, p99, errors, evening.lost)
