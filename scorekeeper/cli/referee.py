@@ -1,5 +1,7 @@
 """`scorekeeper referee`: rulings on a hand, or on each line of standard input."""
 
+import codecs
+import io
 import json
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -18,8 +20,8 @@ from scorekeeper.rules.referee import Report
 from scorekeeper.rules.rulebook import rulebook_of
 from scorekeeper.words import words_in
 
-# UTF-8 takes up to four bytes for a character, so a line cut here is still refused as too long.
-LONGEST_LINE = 4 * (LONGEST_TEXT + 3)
+# A line that is cut here is still refused as too long.
+LONGEST_LINE = LONGEST_TEXT + 2
 
 
 @click.command()
@@ -67,12 +69,17 @@ def _setting(setting: str) -> tuple[str, object]:
 
 
 def _lines() -> Iterator[str]:
-    stream = sys.stdin.buffer
+    raw: Any = sys.stdin.buffer
+    # Reading ahead of a pipe would stall a program that waits for each line's ruling.
+    raw = raw if hasattr(raw, "peek") else io.BufferedReader(raw)
+    # Windows' own tools write UTF-16, and mark it so.
+    wide = raw.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    stream = io.TextIOWrapper(raw, "utf-16" if wide else "utf-8", "replace")
     while line := stream.readline(LONGEST_LINE):
         rest = line
-        while rest and not rest.endswith(b"\n"):
+        while rest and not rest.endswith("\n"):
             rest = stream.readline(LONGEST_LINE)
-        yield line.decode("utf-8", "replace").rstrip("\r\n")
+        yield line.rstrip("\n")
 
 
 def _plain(fact: object) -> object:

@@ -64,6 +64,7 @@ class Entries:
         self._kind, self._rules = kind, rules
         self._known = set(map(name_key, players))
         self.sources: list[ReadRow] = []
+        self.passed_over: list[ReadRow] = []  # remarks with figures, which may be meant as hands
         # What a row is: an entry type, and for a hand the way that it ended.
         ways = kind.hand.ways(kind.rules())
         meanings: dict[str, tuple[str, str | None]] = {
@@ -101,6 +102,8 @@ class Entries:
             return self._kind.hand.TYPE, None
         # A total under the table, or a comment of the user's own.
         if not row.hand.isdigit() and (row.hand or not row.reported):
+            if row.reported or row.running:
+                self.passed_over.append(row)
             return grid.REMARK, None
         raise Unreadable(row.located(NO_ENTRY(column=Label(grid.ENTRY))))
 

@@ -39,6 +39,9 @@ USUAL_RULE = Phrase("import.usual_rule", "A house rule is missing, so the usual 
 OTHER_TOTAL = Phrase(
     "import.other_total", "The file says %(written)s, but the reported figures give %(figure)s."
 )
+PASSED_OVER = Phrase(
+    "import.passed_over", "Passed over. A hand needs who ended it, and the reported figures."
+)
 MORE_TOTALS = counted(
     "import.more_totals",
     "%(count)s later figure of %(name)s differs too.",
@@ -79,6 +82,8 @@ def read_grid(cells: Cells) -> Imported:
         if refusal.reason.phrase in (IN_ENTRY, IN_REPORT) and isinstance(cause, Reason):
             raise type(refusal)(entries.sources[-1].located(cause, refusal.player)) from None
         raise
+    end = min((row.number for row in asides.get(model.TOTAL, [])), default=rows[-1].number + 1)
+    warnings += [row.located(PASSED_OVER()) for row in entries.passed_over if row.number < end]
     warnings += _disagreements(game, entries.sources, asides)
     return Imported(game, _started(asides.get(grid.DATE, [])), tuple(warnings), whole=False)
 

@@ -1,7 +1,7 @@
 """What every export holds, in no language and no format yet."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import NamedTuple, Self
 
 from scorekeeper.rules.game import Game
@@ -101,7 +101,7 @@ class Sheet:
 
     @property
     def day(self) -> date | None:
-        return self.started.date() if self.started else None
+        return self.started.astimezone(UTC).date() if self.started else None
 
     def outcome(self) -> list[Reason]:
         """Who won, or how far the game has come."""
@@ -157,7 +157,9 @@ def _row(line: Line) -> Row:
             label = move.ways(line.before.rules)[getattr(move, move.WAY)]
         reported |= {leader: None, **move.totals}
         for key, absence in move.ABSENCES.items():
-            reported |= dict.fromkeys(getattr(move, key), Label(absence))
+            # Someone whose joining was struck out has no hand to sit out.
+            there = [n for n in getattr(move, key) if n in move.dealt_in or n in line.before.totals]
+            reported |= dict.fromkeys(there, Label(absence))
     elif isinstance(move, Adjust):
         reported[move.player] = move.points
     figures = {}

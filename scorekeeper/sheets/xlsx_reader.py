@@ -21,6 +21,7 @@ from scorekeeper.sheets.imported import Imported
 TWO_SHEETS = Phrase(
     "import.two_sheets", "The worksheets %(names)s each hold a game. Keep one in the workbook."
 )
+OPEN_DOCUMENT = Phrase("import.ods", "This is an ODS file. Save it as XLSX or CSV first.")
 
 _PICTURES = (b"\x89PNG", b"\xff\xd8")
 _MOST_ELEMENTS = (
@@ -48,6 +49,8 @@ def _need_small(data: bytes) -> None:
     """The sizes in a ZIP's index can be trusted, since `zipfile` unpacks no more than they say."""
     with ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
+        if "content.xml" in archive.namelist():
+            raise Unreadable(OPEN_DOCUMENT())
         if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):
             raise Unreadable(NOT_TEXT())
         if sum(part.file_size for part in parts) > limits.LARGEST_UNPACKED:

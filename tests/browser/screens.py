@@ -39,10 +39,14 @@ def correcting(keys):
     return lambda phone: (phone.keys(keys), phone.save())
 
 
-def clash(phone):
+def overtake(phone):
     phone.type_hand("Anna", "52123")
     game_id = phone.page.url.rsplit("/", 1)[1]
     phone.scene.store.append(game_id, hand(SIX, 0, 5, 12, 23), seen=0, key="first")
+
+
+def clash(phone):
+    overtake(phone)
     phone.save()
 
 
@@ -100,6 +104,7 @@ SCREENS = [
     Screen("choosing a finish", "/g/{buli}", ".choosing", typing("Anna", "")),
     Screen("refused hand", "/g/{unplayed}", ".fault .button", saving("Anna", "912")),
     Screen("refused hand, plain", "/g/{unplayed}", ".error", posting("#hand", lead="0", t0="9")),
+    Screen("overtaken while typing", "/g/{spare}", "#stale", overtake),
     Screen("clash", "/g/{spare}", ".versions", clash),
     Screen(
         "clash, plain",

@@ -95,3 +95,9 @@ def test_bad_input(args, named):
     result = run(*args)
     assert (result.exit_code, result.stdout) == (2, "")
     assert named in result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_standard_input_is_read_as_windows_saves_it(encoding):
+    said = objects("yaniv", lines="kőr 10\r\n7♥ 7♠\r\n".encode(encoding))
+    assert [each["total"] for each in said] == [10, 14]

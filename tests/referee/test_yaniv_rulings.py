@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from scorekeeper.rules.notation import read_shown
-from scorekeeper.rules.reasons import Refusal
+from scorekeeper.rules.reasons import Ambiguous, Refusal
 from scorekeeper.rules.yaniv.count import count_hand
 from scorekeeper.rules.yaniv.house import YanivRules
 from tests.referee.asking import Said, say
@@ -103,7 +103,7 @@ def test_a_tie_is_an_assaf_unless_the_table_says_not():
     assert said.verdict == "Assaf! Player 3 and Player 4 share the hand with 5."
     assert "5 + 30 = 35" in said.text
     assert "Player 3 starts the next hand." in said.text
-    assert ask("showdown", rules={"tie_is_assaf": False}, caller="5", others="2 3").ok
+    assert ask("showdown", rules={"tie_is_assaf": False}, caller="5", others="2+3").ok
 
 
 def test_a_false_call_has_no_showdown():
@@ -151,3 +151,9 @@ def test_slapdown(thrown, drawn, source, slapdown, why):
     said = ask("slapdown", thrown, {"slapdown": slapdown}, drawn=drawn, source=source)
     assert said.ok == (why is None)
     assert why is None or (why in said.text and said.faults == drawn)
+
+
+@pytest.mark.parametrize("others", ["3,9,8", "3, 12, 23", "3 9"])
+def test_numbers_that_could_be_one_hand_or_several_totals_are_refused(others):
+    with pytest.raises(Ambiguous):
+        Said("yaniv", "showdown", caller="5", others=others)

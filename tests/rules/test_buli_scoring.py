@@ -110,3 +110,9 @@ def test_a_kis_buli_decided_on_paper_is_paid_once():
     unpaid = buli(paper(10, 60, 70, balances=by_name(-1, -1, -1)), kis_buli="side")
     paid = buli(paper(10, 60, 70, balances=by_name(2, -1, -1)), kis_buli="side")
     assert money(unpaid) == money(paid) == [2, -1, -1]
+
+
+def test_ten_cards_that_could_hold_a_meld_must_name_their_suits():
+    hand = finish("Anna", "rummy", None, None, 23, cards={"Béla": "5 5 5 K K K 9 9 9 4"})
+    assert refusal(buli(), hand).reason.code == "cards.no_suit"
+    assert totals(buli(hand | {"cards": {"Béla": "2 2 4 4 6 6 8 8 K K"}}))[1] == 60

@@ -3,6 +3,7 @@
 import csv
 import io
 from datetime import date
+from zipfile import ZipFile
 
 import pytest
 from openpyxl import Workbook
@@ -201,3 +202,24 @@ def test_numbers_are_read_in_any_spelling():
     for text in (".5", "1.2345", "1,2,3", "€", "1-2"):
         with pytest.raises(Refusal):
             coins(text, 2)
+
+
+@pytest.mark.parametrize("row", ["3.,,,4,,,9", "Hand 3,,,4,,,9", ",,Anna,,0,13,,9,29"])
+def test_a_half_written_hand_is_not_passed_over_in_silence(row):
+    rows = rows_of(GAME)
+    rows.insert(next(n for n, cells in enumerate(rows) if cells[1:2] == ["Total"]), row.split(","))
+    [warning] = warned(read_file(as_csv(rows)))
+    assert "Passed over" in warning
+
+
+def test_someone_who_sat_out_and_whose_joining_was_struck_out_does_not_stop_an_import():
+    hand = call("Anna", 5, 12, 23, sat_out=["Dana"])
+    game = yaniv({"type": "join", "player": "Dana"}, hand, {"type": "void", "entry": 1})
+    assert read_file(exported(game, "csv")).game.summary() == game.summary()
+
+
+def test_an_open_document_is_told_how_to_be_saved():
+    with ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("content.xml", "<document/>")
+    with pytest.raises(Unreadable, match=r"import\.ods"):
+        read_file(data.getvalue())

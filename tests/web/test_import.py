@@ -69,3 +69,9 @@ def test_a_bad_file_is_refused_beside_the_field(store, client):
 
 def test_the_form_states_the_limits(client):
     assert "Up to 5 MB, or 16 MB once a workbook is unpacked." in client.get("/import").text
+
+
+def test_a_table_that_has_the_game_already_is_named_and_not_chosen(client, kept):
+    page = preview(client, client.get(f"/g/{kept.id}/sheet.csv").data, table=kept.table_id).text
+    assert "will count twice" in page
+    assert f'value="{kept.table_id}" checked' not in page

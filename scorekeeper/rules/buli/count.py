@@ -1,6 +1,7 @@
 """What the cards that a buli player shows at the end of a hand are worth."""
 
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from scorekeeper.rules.buli.finishes import DECKS, HAND_SIZE, finishes, layout_of, why_not
@@ -56,6 +57,12 @@ def in_sequence(layout: Layout, rules: BuliRules) -> list[Cards]:
     return [judge_meld(meld, rules).cards for meld in layout.melds]
 
 
+def _might_meld(cards: Cards, rules: BuliRules) -> bool:
+    """Would some choice of suits make these a meld?"""
+    ranks = tuple(card._replace(suit="") for card in cards)
+    return bool(judge_meld(ranks, rules.changed({"repeated_suits": True})).kind)
+
+
 def checked_layout(shown: Shown, rules: BuliRules) -> Layout:
     """A whole hand, or just the cards outside its melds. With no suits, all of them are loose."""
     cards, bare = shown.cards, suitless(shown.cards)
@@ -65,8 +72,7 @@ def checked_layout(shown: Shown, rules: BuliRules) -> Layout:
             raise Illegal(TEN_OR_LOOSE(given=len(cards)))
         for group in shown.groups:
             # Only a group that some suits would make a meld has to name them.
-            ranks = tuple(card._replace(suit="") for card in group)
-            if judge_meld(ranks, rules.changed({"repeated_suits": True})).kind:
+            if _might_meld(group, rules):
                 need_suits(group)
         return layout_of(shown, rules)
     # One or two cards that are not shown cannot have been a meld.
@@ -74,7 +80,10 @@ def checked_layout(shown: Shown, rules: BuliRules) -> Layout:
         raise Illegal(TEN_OR_LOOSE(given=len(cards)))
     if not bare:
         return layout_of(shown, rules)
-    if len(cards) == HAND_SIZE and any(card.suit for card in cards):
+    if len(cards) == HAND_SIZE and (
+        any(card.suit for card in cards)
+        or any(_might_meld(three, rules) for three in combinations(cards, SMALLEST_MELD))
+    ):
         need_suits(cards)
     return Layout((), cards, sum(card_value(card, rules) for card in cards))
 

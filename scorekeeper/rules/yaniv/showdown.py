@@ -1,18 +1,25 @@
 """Who wins a showdown. It is scored as a real hand, so the referee and the sheet cannot differ."""
 
+import re
 from dataclasses import replace
 
 from scorekeeper.rules.cards import Card
 from scorekeeper.rules.lines import Line
-from scorekeeper.rules.notation import Cards, Shown, read_hands
+from scorekeeper.rules.notation import Cards, Shown, printable, read_hands
 from scorekeeper.rules.pack import check_pack
-from scorekeeper.rules.reasons import N_, Illegal, Label, Phrase, Reason, counted
+from scorekeeper.rules.reasons import N_, Ambiguous, Illegal, Label, Phrase, Reason, counted
 from scorekeeper.rules.referee import Answers, Row, Ruling
 from scorekeeper.rules.yaniv.count import count_hand
 from scorekeeper.rules.yaniv.hand import IMPOSSIBLE, YanivHand
 from scorekeeper.rules.yaniv.house import YanivRules
 from scorekeeper.rules.yaniv.score import MOST_PLAYERS, YanivScore
 
+_NUMBERS = re.compile(r"\d+(?:[, ]+\d+)+")
+
+HAND_OR_TOTALS = Phrase(
+    "yaniv.showdown.ambiguous",
+    "“%(text)s” could be one hand or several totals. Put / between totals, or + between cards.",
+)
 CALLER = Label(N_("The caller"))
 PLAYER = Phrase("yaniv.showdown.player", "Player %(number)s")
 ONE_CALLER = Phrase("yaniv.showdown.one_caller", "Give only the caller’s hand here.")
@@ -71,6 +78,8 @@ def rule_showdown(answers: Answers, rules: YanivRules) -> Ruling:
 def _read(answers: Answers, rules: YanivRules) -> tuple[list[Cards], list[int]]:
     """Each hand's cards, where they are given, and its total. The caller's come first."""
     seated = answers.number("players")
+    if _NUMBERS.fullmatch(others := answers.text("others")):
+        raise Ambiguous(HAND_OR_TOTALS(text=printable(others)))
     given = {key: read_hands(answers.text(key)) for key in ("caller", "others")}
     players = 1 + len(given["others"])
     if players > MOST_PLAYERS:

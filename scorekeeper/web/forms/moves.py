@@ -233,6 +233,10 @@ class RulesForm(MoveForm):
 
 class RenameForm(PlayerForm):
     TITLE = N_("Rename a player")
+    ABOUT = N_(
+        "Their history and money at this table follow them. "
+        "If someone else takes the seat, let one player leave and the other join."
+    )
 
     def fields(self) -> dict[str, Any]:
         return super().fields() | {"to": StringField(_("New name"), render_kw={"dir": "auto"})}

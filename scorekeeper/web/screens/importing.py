@@ -4,12 +4,13 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
+from scorekeeper.rules.names import name_key
 from scorekeeper.rules.reasons import Reason, Refusal
 from scorekeeper.sheets import game_file, limits
 from scorekeeper.sheets.files import read_file
 from scorekeeper.sheets.model import Sheet
 from scorekeeper.sheets.text import title
-from scorekeeper.store import Role, Table
+from scorekeeper.store import ListedGame, Role, Table
 from scorekeeper.web.access import device, store, visit_table
 from scorekeeper.web.language import words
 from scorekeeper.web.limits import count_new_table
@@ -18,6 +19,7 @@ from scorekeeper.web.saving import posted_key
 bp = Blueprint("importing", __name__)
 
 TABLES_OFFERED = 12
+GAMES_COMPARED = 500
 
 
 @bp.get("/import")
@@ -36,13 +38,15 @@ def preview() -> ResponseReturnValue:
     except Refusal as refusal:
         return _form(refusal.reason), 422
     sheet = Sheet.of(imported.game, imported.started)
+    tables = _tables()
     return render_template(
         "importing/preview.html",
         sheet=sheet,
         title=title(sheet, words()),
         imported=imported,
         carried=game_file.write(imported.game, imported.started).decode(),
-        tables=_tables(),
+        tables=tables,
+        twins={table.id: twin for table in tables if (twin := _twin(table, sheet))},
     )
 
 
@@ -65,6 +69,16 @@ def keep() -> ResponseReturnValue:
 
 def _form(problem: Reason | str | None = None) -> str:
     return render_template("importing/form.html", problem=problem, limits=limits)
+
+
+def _twin(table: Table, sheet: Sheet) -> ListedGame | None:
+    """A game at the table that this may be a copy of, and would then be billed a second time."""
+    players = {name_key(name) for name in sheet.game.score.seats}
+    for game in store().games_of(table.id, GAMES_COMPARED):
+        same_evening = game.kind == sheet.game.kind.key and sheet.day in (None, game.started.date())
+        if same_evening and players <= {name_key(name) for name in game.players}:
+            return game
+    return None
 
 
 def _tables() -> list[Table]:

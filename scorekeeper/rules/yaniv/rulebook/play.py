@@ -153,3 +153,4 @@ def slapdown(rules: YanivRules) -> Passages:
         yield example("slapdown", cards="8H 8S", drawn="8D")
     else:
         yield N_("There is no slap-down: a card that you draw stays until your next turn.")
+        yield Reading(N_("The original does not mention it."))
