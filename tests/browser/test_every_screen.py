@@ -56,6 +56,8 @@ def one_tab(browser, tmp_path_factory):
             browser.new_context(has_touch=True, reduced_motion="reduce") as context,
         ):
             context.set_default_timeout(15_000)
+            # Sent to the browser once, and run only on the pages that are audited.
+            context.add_init_script(f"window.loadAudit = () => {{ {AXE}\n{AUDIT} }}")
             yield Visitor(context.new_page(), server, Scene(store))
     finally:
         server.stop()
@@ -90,7 +92,7 @@ def test_the_list_holds_every_page(sqlite_database_url):
 @pytest.mark.parametrize(("name", "code"), VISITS)
 def test_screen(visitor, name, code):
     page = visitor.open(BY_NAME[name], code)
-    page.evaluate(f"{AXE}\n{AUDIT}")
+    page.evaluate("loadAudit()")
     faults = {
         "order": page.evaluate("audit.outOfOrder()"),
         "script": page.evaluate("audit.foreign", LATIN),
@@ -113,7 +115,7 @@ def test_screen(visitor, name, code):
 
 def test_each_check_notices_its_fault(visitor):
     page = visitor.open(BY_NAME["board of two"], "he")
-    page.evaluate(f"{AXE}\n{AUDIT}")
+    page.evaluate("loadAudit()")
     page.evaluate("""() => {
         const one = (selector) => document.querySelector(selector);
         one(".total bdi").dir = "rtl";
