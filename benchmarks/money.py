@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.measuring import milliseconds
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.transfers import fewest_transfers
+from scorekeeper.rules.money.transfers import fewest_transfers
 from scorekeeper.store import Role, Store, sqlite_url
 from scorekeeper.web.app import create_app
 from scorekeeper.web.settings import Settings

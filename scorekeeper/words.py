@@ -12,8 +12,8 @@ from babel.numbers import format_currency, format_decimal
 from babel.support import Translations
 from markupsafe import Markup, escape
 
-from scorekeeper.rules.cards import ACE, JACK, KING, QUEEN, RANK_CODES, SUIT_SIGNS, SUITS, Card
-from scorekeeper.rules.money import Money
+from scorekeeper.rules.cards.card import ACE, JACK, KING, QUEEN, RANK_CODES, SUIT_SIGNS, SUITS, Card
+from scorekeeper.rules.money.coins import Money
 from scorekeeper.rules.reasons import N_, Label, Reason, Sum
 
 TRANSLATIONS = Path(__file__).parent / "translations"

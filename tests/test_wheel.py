@@ -19,5 +19,5 @@ def test_the_wheel_carries_the_pages_catalogues_fonts_and_migrations(tmp_path):
     assert held >= {
         f"translations/{code}/LC_MESSAGES/messages.mo" for code in {*LANGUAGES} - {"en"}
     }
-    assert held >= {"sheets/fonts/DejaVuSans.ttf", "sheets/fonts/LICENSE.txt"}
+    assert held >= {"sheets/pdf/fonts/DejaVuSans.ttf", "sheets/pdf/fonts/LICENSE.txt"}
     assert "store/migrations/versions/0001_first_schema.py" in held

@@ -17,7 +17,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import PoFileError, read_po, write_po
 
 from scorekeeper.rules.kinds import KINDS
-from scorekeeper.rules.rulebook import rulebook_of
+from scorekeeper.rules.rulebook.paragraphs import rulebook_of
 from scorekeeper.words import LANGUAGES, TRANSLATIONS
 
 ROOT = Path(__file__).parents[1]

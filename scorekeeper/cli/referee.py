@@ -11,13 +11,13 @@ from typing import Any
 import click
 
 from scorekeeper.cli import BadInput
-from scorekeeper.rules.cards import Card
+from scorekeeper.rules.cards.card import Card
+from scorekeeper.rules.cards.notation import LONGEST_TEXT, printable
 from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.kinds import KINDS
-from scorekeeper.rules.notation import LONGEST_TEXT, printable
 from scorekeeper.rules.reasons import Reason, Refusal
 from scorekeeper.rules.referee import Report
-from scorekeeper.rules.rulebook import rulebook_of
+from scorekeeper.rules.rulebook.paragraphs import rulebook_of
 from scorekeeper.words import words_in
 
 # A line that is cut here is still refused as too long.

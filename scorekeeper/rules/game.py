@@ -5,18 +5,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Self
 
-from scorekeeper.rules.amending import Book
 from scorekeeper.rules.fields import Fields
-from scorekeeper.rules.hand import Hand
 from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.kind import Kind
 from scorekeeper.rules.kinds import KINDS
-from scorekeeper.rules.lines import Line
-from scorekeeper.rules.log import Record, read_stamps
+from scorekeeper.rules.log.amending import Book
+from scorekeeper.rules.log.records import Record, read_stamps
+from scorekeeper.rules.log.replay import Slot
 from scorekeeper.rules.names import TAKEN, clean_name, name_key
 from scorekeeper.rules.reasons import Illegal, Phrase, Refusal, Unreadable
-from scorekeeper.rules.replay import Slot
-from scorekeeper.rules.score import Score
+from scorekeeper.rules.scoring.hand import Hand
+from scorekeeper.rules.scoring.lines import Line
+from scorekeeper.rules.scoring.score import Score
 
 FORMAT = 1
 

@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar
 
 from babel.numbers import is_currency
 
-from scorekeeper.rules.money import Money
+from scorekeeper.rules.money.coins import Money
 from scorekeeper.rules.reasons import N_, Illegal, Label, Phrase, Reason, Unreadable
 
 T = TypeVar("T")

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from scorekeeper.rules.arrangements import Paid, Paper, RulesChange, Seats
-from scorekeeper.rules.cards import Card
+from scorekeeper.rules.cards.card import Card
 from scorekeeper.rules.fields import Fields
-from scorekeeper.rules.hand import Hand
 from scorekeeper.rules.house import HouseRules, Preset
-from scorekeeper.rules.moves import Adjust, End, Join, Leave, Move
 from scorekeeper.rules.referee import Question
-from scorekeeper.rules.score import Score
+from scorekeeper.rules.scoring.arrangements import Paid, Paper, RulesChange, Seats
+from scorekeeper.rules.scoring.hand import Hand
+from scorekeeper.rules.scoring.moves import Adjust, End, Join, Leave, Move
+from scorekeeper.rules.scoring.score import Score
 
 COMMON_MOVES: tuple[type[Move], ...] = (Join, Leave, Adjust, End, Seats, Paper, RulesChange, Paid)
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
-from scorekeeper.rules.cards import Card
-from scorekeeper.rules.melds import Meld
-from scorekeeper.rules.notation import Cards, Shown, printable, read_shown
+from scorekeeper.rules.cards.card import Card
+from scorekeeper.rules.cards.melds import Meld
+from scorekeeper.rules.cards.notation import Cards, Shown, printable, read_shown
 from scorekeeper.rules.reasons import N_, Label, Phrase, Reason, Refusal, Unreadable, counted
 
 YES_NO = {"no": N_("No"), "yes": N_("Yes")}

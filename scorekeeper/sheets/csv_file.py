@@ -8,10 +8,10 @@ from itertools import islice
 from babel.numbers import get_decimal_symbol
 
 from scorekeeper.rules.reasons import Phrase, Unreadable
-from scorekeeper.sheets.cells import guarded
-from scorekeeper.sheets.grid import Value, grid_of
-from scorekeeper.sheets.grid_reader import read_grid
-from scorekeeper.sheets.grid_rows import IN_ROW, bounded, is_header, not_ours
+from scorekeeper.sheets.grid.cells import guarded
+from scorekeeper.sheets.grid.layout import Value, grid_of
+from scorekeeper.sheets.grid.reader import read_grid
+from scorekeeper.sheets.grid.rows import IN_ROW, bounded, is_header, not_ours
 from scorekeeper.sheets.imported import Imported
 from scorekeeper.sheets.limits import MOST_COLUMNS
 from scorekeeper.sheets.model import Sheet

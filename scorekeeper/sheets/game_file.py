@@ -4,9 +4,9 @@ import json
 from datetime import UTC, datetime
 from typing import Any
 
+from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.log import BAD_TIME
-from scorekeeper.rules.notation import printable
+from scorekeeper.rules.log.records import BAD_TIME
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Unreadable
 from scorekeeper.sheets.imported import YEARS, Imported
 from scorekeeper.sheets.limits import DEEPEST_JSON, TOO_DEEP

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import NamedTuple, Self
 
+from scorekeeper.rules.cards.notation import read_shown
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.hand import Hand
 from scorekeeper.rules.house import HouseRules
-from scorekeeper.rules.lines import Line
-from scorekeeper.rules.log import Record
-from scorekeeper.rules.money import Money
-from scorekeeper.rules.moves import Adjust
-from scorekeeper.rules.notation import read_shown
+from scorekeeper.rules.log.records import Record
+from scorekeeper.rules.money.coins import Money
 from scorekeeper.rules.reasons import N_, Label, Phrase, Reason, counted
 from scorekeeper.rules.referee import TITLED
+from scorekeeper.rules.scoring.hand import Hand
+from scorekeeper.rules.scoring.lines import Line
+from scorekeeper.rules.scoring.moves import Adjust
 
 HAND = N_("Hand")
 PLAYER = N_("Player")

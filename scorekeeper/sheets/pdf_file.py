@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from scorekeeper.rules.ledger import accounts
-from scorekeeper.rules.money import Money
+from scorekeeper.rules.money.coins import Money
+from scorekeeper.rules.money.ledger import accounts
 from scorekeeper.rules.reasons import N_, Phrase
 from scorekeeper.sheets import model
 from scorekeeper.sheets.model import Sheet
-from scorekeeper.sheets.pdf_chart import PdfChart
-from scorekeeper.sheets.pdf_pages import BODY, SMALL, Pages
-from scorekeeper.sheets.pdf_paper import FELT, Side, Type
-from scorekeeper.sheets.pdf_table import KEY, Table
+from scorekeeper.sheets.pdf.chart import PdfChart
+from scorekeeper.sheets.pdf.pages import BODY, SMALL, Pages
+from scorekeeper.sheets.pdf.paper import FELT, Side, Type
+from scorekeeper.sheets.pdf.table import KEY, Table
 from scorekeeper.sheets.text import OUT, sentences, title
 from scorekeeper.words import LRI, PDI, Words
 

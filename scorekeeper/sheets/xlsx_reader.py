@@ -10,12 +10,12 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from openpyxl import load_workbook
 
-from scorekeeper.rules.notation import printable
+from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Refusal, Unreadable
 from scorekeeper.sheets import limits
 from scorekeeper.sheets.encodings import NOT_TEXT
-from scorekeeper.sheets.grid_reader import read_grid
-from scorekeeper.sheets.grid_rows import Cells, bounded, header_of, not_ours
+from scorekeeper.sheets.grid.reader import read_grid
+from scorekeeper.sheets.grid.rows import Cells, bounded, header_of, not_ours
 from scorekeeper.sheets.imported import Imported
 
 TWO_SHEETS = Phrase(

@@ -9,8 +9,8 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
-from scorekeeper.sheets.cells import guarded
-from scorekeeper.sheets.grid import POINTS, REPORTED, RUNNING, Grid, GridRow, Value, grid_of
+from scorekeeper.sheets.grid.cells import guarded
+from scorekeeper.sheets.grid.layout import POINTS, REPORTED, RUNNING, Grid, GridRow, Value, grid_of
 from scorekeeper.sheets.model import Sheet
 from scorekeeper.words import Words
 

@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
-from scorekeeper.rules.digest import Digest, digest
 from scorekeeper.rules.game import Game
+from scorekeeper.rules.history.digest import Digest, digest
 from scorekeeper.store.entries import Entries
 from scorekeeper.store.games import as_stored
 from scorekeeper.store.ids import fingerprint, new_id, sought

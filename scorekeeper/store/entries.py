@@ -9,7 +9,7 @@ from sqlmodel import Session, col, delete, select
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.names import TOO_LONG
 from scorekeeper.rules.reasons import Illegal
-from scorekeeper.rules.score import NOT_PLAYING
+from scorekeeper.rules.scoring.score import NOT_PLAYING
 from scorekeeper.store.errors import Conflict
 from scorekeeper.store.games import Games, as_stored, lock_game, unstamped
 from scorekeeper.store.ids import fingerprint, new_id, sought

@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, exc
 from sqlmodel import Session, col, insert, select
 
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.log import STAMPS
+from scorekeeper.rules.log.records import STAMPS
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
 from scorekeeper.store.ids import fingerprint, new_id, sought

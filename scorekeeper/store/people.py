@@ -6,7 +6,7 @@ from sqlmodel import Session, col, select, update
 
 from scorekeeper.rules.names import name_key
 from scorekeeper.rules.reasons import Illegal
-from scorekeeper.rules.score import NOT_PLAYING
+from scorekeeper.rules.scoring.score import NOT_PLAYING
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
 from scorekeeper.store.ids import fingerprint, new_id, sought

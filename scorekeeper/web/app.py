@@ -10,7 +10,7 @@ from flask.templating import Environment
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from scorekeeper.rules.kinds import KINDS
-from scorekeeper.rules.money import Money
+from scorekeeper.rules.money.coins import Money
 from scorekeeper.store import Role, Store
 from scorekeeper.web import assets, csrf, errors, language, limits, responses, screens
 from scorekeeper.web.device import remember_device

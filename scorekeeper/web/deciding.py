@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from flask import Response, make_response, render_template, request
 
-from scorekeeper.rules.changes import changes
 from scorekeeper.rules.fields import Fields
 from scorekeeper.rules.game import Game
+from scorekeeper.rules.log.changes import changes
 from scorekeeper.rules.names import clean_name
 from scorekeeper.rules.reasons import Phrase, Reason, Refusal
 from scorekeeper.store import Conflict, Saved

@@ -1,5 +1,5 @@
+from scorekeeper.rules.cards.notation import codes
 from scorekeeper.rules.kinds import KINDS
-from scorekeeper.rules.notation import codes
 from scorekeeper.words import words_in
 
 say = words_in().say

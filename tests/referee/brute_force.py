@@ -6,7 +6,7 @@ from itertools import combinations
 from hypothesis import strategies as st
 
 from scorekeeper.rules.buli.house import BuliRules
-from scorekeeper.rules.cards import JOKER, Card
+from scorekeeper.rules.cards.card import JOKER, Card
 
 LADDER = [*range(1, 14), 1]
 

@@ -4,7 +4,7 @@ import pytest
 
 from scorekeeper.rules.buli.count import count_deadwood, count_finish
 from scorekeeper.rules.buli.house import BuliRules
-from scorekeeper.rules.notation import read_shown
+from scorekeeper.rules.cards.notation import read_shown
 from scorekeeper.rules.reasons import Refusal
 from tests.referee.asking import Said, say
 

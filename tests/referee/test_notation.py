@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scorekeeper.rules.cards import JOKER, Card
-from scorekeeper.rules.notation import LONGEST_TEXT, MOST_CARDS, Shown, read_hands, read_shown
-from scorekeeper.rules.pack import check_pack
+from scorekeeper.rules.cards.card import JOKER, Card
+from scorekeeper.rules.cards.notation import LONGEST_TEXT, MOST_CARDS, Shown, read_hands, read_shown
+from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.reasons import Ambiguous, Illegal, Refusal, Unreadable
 from scorekeeper.words import words_in
 

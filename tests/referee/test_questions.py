@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scorekeeper.rules.cards.notation import codes
 from scorekeeper.rules.kinds import KINDS
-from scorekeeper.rules.notation import codes
 from scorekeeper.rules.reasons import Refusal
-from scorekeeper.rules.rulebook import rulebook_of
+from scorekeeper.rules.rulebook.paragraphs import rulebook_of
 from scorekeeper.rules.yaniv.house import YanivRules
 from scorekeeper.words import words_in
 from tests.referee import brute_force

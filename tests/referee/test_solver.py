@@ -7,7 +7,7 @@ from scorekeeper.rules.buli.house import BuliRules
 from scorekeeper.rules.buli.melds import judge_meld
 from scorekeeper.rules.buli.rulings import best_discards
 from scorekeeper.rules.buli.solver import best_layout
-from scorekeeper.rules.notation import Shown, read_shown
+from scorekeeper.rules.cards.notation import Shown, read_shown
 from tests.referee import brute_force
 from tests.referee.brute_force import hands, house_rules
 

@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from scorekeeper.rules.notation import read_shown
+from scorekeeper.rules.cards.notation import read_shown
 from scorekeeper.rules.reasons import Ambiguous, Refusal
 from scorekeeper.rules.yaniv.count import count_hand
 from scorekeeper.rules.yaniv.house import YanivRules

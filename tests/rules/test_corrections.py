@@ -1,7 +1,7 @@
 import pytest
 
 from scorekeeper import Game, Refusal, explain
-from scorekeeper.rules.changes import changes
+from scorekeeper.rules.log.changes import changes
 from scorekeeper.words import words_in
 from tests.games import (
     adjust,

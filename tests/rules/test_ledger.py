@@ -4,11 +4,11 @@ from contextlib import suppress
 
 import pytest
 
-from scorekeeper.rules.cash import net
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.ledger import accounts, dues, ledger
+from scorekeeper.rules.money.cash import net
+from scorekeeper.rules.money.ledger import accounts, dues, ledger
+from scorekeeper.rules.money.settling import mark_as_paid, take_back
 from scorekeeper.rules.reasons import Refusal
-from scorekeeper.rules.settling import mark_as_paid, take_back
 from tests.evenings import evening
 from tests.games import buli, by_name, change_rules, correct, entry, finish, paper, undo, void
 

@@ -12,7 +12,7 @@ import scorekeeper
 from scorekeeper.rules.buli.house import FINISHES
 from scorekeeper.rules.house import Choice, ChoiceOrJumps, Number
 from scorekeeper.rules.kinds import KINDS
-from scorekeeper.rules.rulebook import Source, rulebook_of
+from scorekeeper.rules.rulebook.paragraphs import Source, rulebook_of
 from scorekeeper.words import words_in
 
 say = words_in().say

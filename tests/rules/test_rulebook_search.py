@@ -1,16 +1,15 @@
 """The search finds the paragraph for what people ask in a quarrel."""
 
-from functools import cache
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from scorekeeper.rules.kinds import KINDS
 from scorekeeper.rules.reasons import Label
-from scorekeeper.rules.rulebook import rulebook_of
-from scorekeeper.rules.rulebook_search import MOST_RESULTS, Index
+from scorekeeper.rules.rulebook.paragraphs import rulebook_of
+from scorekeeper.rules.rulebook.search import MOST_RESULTS, Index
 from scorekeeper.words import LANGUAGES, words_in
+from tests.quarrels import each_of, index_of
 
 EITHER = {
     "ace-in-runs": ["ace high", "ACE HIGH?", "is the ace high or low", "Q K A", "K-A-2"],
@@ -59,20 +58,7 @@ QUARRELS = {
 }
 
 
-@cache
-def index_of(game, language="en"):
-    return Index(rulebook_of(game), KINDS[game].rules(), words_in(language).say, language)
-
-
-@pytest.mark.parametrize(
-    ("game", "query", "id"),
-    [
-        (game, query, id)
-        for game, quarrels in QUARRELS.items()
-        for id, queries in quarrels.items()
-        for query in queries
-    ],
-)
+@each_of(QUARRELS)
 def test_a_quarrel_finds_its_paragraph_first(game, query, id):
     assert [paragraph.id for paragraph in index_of(game).search(query)][:1] == [id]
 

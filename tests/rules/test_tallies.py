@@ -1,4 +1,4 @@
-from scorekeeper.rules.tallies import tallies
+from scorekeeper.rules.history.tallies import tallies
 from tests.games import buli, call, correct, entry, finish, paper, void, yaniv
 
 

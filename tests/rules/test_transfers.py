@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from scorekeeper.rules.transfers import MOST_SEARCHED, fewest_transfers
+from scorekeeper.rules.money.transfers import MOST_SEARCHED, fewest_transfers
 
 
 @cache

@@ -10,8 +10,8 @@ from openpyxl import Workbook
 
 from scorekeeper import Ambiguous, Illegal, Refusal, Unreadable, explain
 from scorekeeper.rules.game import Game
-from scorekeeper.sheets.cells import coins, day_of, whole_number
 from scorekeeper.sheets.files import read_file
+from scorekeeper.sheets.grid.cells import coins, day_of, whole_number
 from scorekeeper.words import LANGUAGES, words_in
 from tests.games import buli, call, finish, totals, yaniv
 from tests.sheets.long_games import exported, sample

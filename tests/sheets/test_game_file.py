@@ -11,9 +11,9 @@ from click.testing import CliRunner
 
 import scorekeeper
 from scorekeeper.cli import main
-from scorekeeper.rules.amending import AMENDMENTS
 from scorekeeper.rules.kinds import KINDS
-from scorekeeper.rules.log import STAMPS
+from scorekeeper.rules.log.amending import AMENDMENTS
+from scorekeeper.rules.log.records import STAMPS
 from scorekeeper.sheets.files import read_file
 from tests.games import call, refusal, yaniv
 from tests.sheets.long_games import SAMPLES, STARTED, sample

@@ -8,7 +8,7 @@ from scorekeeper.rules.game import Game
 from scorekeeper.rules.kinds import KINDS
 from scorekeeper.sheets.files import write_blank
 from scorekeeper.sheets.model import Sheet
-from scorekeeper.sheets.pdf_paper import Paper, Type, runs_of
+from scorekeeper.sheets.pdf.paper import Paper, Type, runs_of
 from scorekeeper.words import FSI, LANGUAGES, LRI, PDI, words_in
 from tests.evenings import evening
 from tests.games import entry, yaniv

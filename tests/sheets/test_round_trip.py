@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.house import Choice
 from scorekeeper.rules.kinds import KINDS
-from scorekeeper.rules.ledger import dues
+from scorekeeper.rules.money.ledger import dues
 from scorekeeper.sheets.files import read_file
 from scorekeeper.words import LANGUAGES, words_in
 from tests.evenings import evening

@@ -1,7 +1,7 @@
 import pytest
 
-from scorekeeper.rules.amending import Book
 from scorekeeper.rules.game import Game
+from scorekeeper.rules.log.amending import Book
 from scorekeeper.store.replays import Replays
 from tests.store.playing import PLAYERS, at_once, hand, note, play, start
 

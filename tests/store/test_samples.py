@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from scorekeeper.rules.amending import AMENDMENTS
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.kinds import KINDS
+from scorekeeper.rules.log.amending import AMENDMENTS
 from scorekeeper.store import Store, sqlite_url
 from scorekeeper.store.schema import revisions
 from tests.store.make_sample import SAMPLES, contents

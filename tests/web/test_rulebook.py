@@ -8,7 +8,7 @@ from flask import render_template_string
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.kinds import KINDS
 from scorekeeper.rules.reasons import Phrase
-from scorekeeper.rules.rulebook import rulebook_of
+from scorekeeper.rules.rulebook.paragraphs import rulebook_of
 from scorekeeper.store import Role
 
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import event
 
-from scorekeeper.rules.ledger import dues
+from scorekeeper.rules.money.ledger import dues
 from scorekeeper.store import Role, StoreUnavailable
 from scorekeeper.store.errors import FULL
 from scorekeeper.store.models import EntryRow

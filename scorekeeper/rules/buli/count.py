@@ -8,8 +8,8 @@ from scorekeeper.rules.buli.finishes import DECKS, HAND_SIZE, finishes, layout_o
 from scorekeeper.rules.buli.house import BuliRules
 from scorekeeper.rules.buli.melds import SMALLEST_MELD, judge_meld
 from scorekeeper.rules.buli.solver import Layout, card_value
-from scorekeeper.rules.notation import Cards, Shown, need_suits, suitless
-from scorekeeper.rules.pack import check_pack
+from scorekeeper.rules.cards.notation import Cards, Shown, need_suits, suitless
+from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.reasons import Illegal, Phrase, Reason, Sum
 from scorekeeper.rules.referee import Counted
 

@@ -9,10 +9,10 @@ from scorekeeper.rules.buli.count import count_deadwood, count_finish
 from scorekeeper.rules.buli.house import FINISHES, SPECIAL_HANDS, BuliRules
 from scorekeeper.rules.buli.score import BuliScore
 from scorekeeper.rules.fields import Fields
-from scorekeeper.rules.hand import Hand, blamed
-from scorekeeper.rules.lines import Line
 from scorekeeper.rules.reasons import N_, Illegal, Label, Phrase, Reason, counted
-from scorekeeper.rules.score import OUT, SPARED
+from scorekeeper.rules.scoring.hand import Hand, blamed
+from scorekeeper.rules.scoring.lines import Line
+from scorekeeper.rules.scoring.score import OUT, SPARED
 
 KNOCK_CARDS = (2, 3)
 

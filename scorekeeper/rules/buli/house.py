@@ -14,7 +14,7 @@ from scorekeeper.rules.house import (
     Preset,
     house_rule,
 )
-from scorekeeper.rules.money import Money
+from scorekeeper.rules.money.coins import Money
 from scorekeeper.rules.reasons import N_
 
 MOST_PLAYERS = 6

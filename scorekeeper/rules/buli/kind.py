@@ -1,13 +1,13 @@
 """Buli, as a plug."""
 
-from scorekeeper.rules.arrangements import Pin
 from scorekeeper.rules.buli.hand import BuliHand
 from scorekeeper.rules.buli.house import MOST_PLAYERS, PRESETS, BuliRules
 from scorekeeper.rules.buli.questions import QUESTIONS
 from scorekeeper.rules.buli.score import BuliScore, BuyBack
-from scorekeeper.rules.cards import JACK, KING, QUEEN, Card
+from scorekeeper.rules.cards.card import JACK, KING, QUEEN, Card
 from scorekeeper.rules.kind import Kind
 from scorekeeper.rules.reasons import N_
+from scorekeeper.rules.scoring.arrangements import Pin
 
 
 class BuliPin(Pin):

@@ -1,8 +1,8 @@
 """Whether cards put down together in buli are a meld."""
 
 from scorekeeper.rules.buli.house import BuliRules
-from scorekeeper.rules.cards import JOKER, SUITS
-from scorekeeper.rules.melds import (
+from scorekeeper.rules.cards.card import JOKER, SUITS
+from scorekeeper.rules.cards.melds import (
     Meld,
     faulty,
     is_one_rank,
@@ -11,7 +11,7 @@ from scorekeeper.rules.melds import (
     real_cards,
     repeating,
 )
-from scorekeeper.rules.notation import Cards
+from scorekeeper.rules.cards.notation import Cards
 from scorekeeper.rules.reasons import Phrase, counted
 
 SMALLEST_MELD = 3

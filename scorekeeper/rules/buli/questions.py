@@ -8,11 +8,11 @@ from scorekeeper.rules.buli.count import need_ten
 from scorekeeper.rules.buli.finishes import DECKS, HAND_SIZE
 from scorekeeper.rules.buli.house import FINISHES, MOST_PLAYERS, BuliRules
 from scorekeeper.rules.buli.score import BuliScore
-from scorekeeper.rules.moves import MOST_POINTS
-from scorekeeper.rules.notation import Shown, printable
-from scorekeeper.rules.pack import check_pack
+from scorekeeper.rules.cards.notation import Shown, printable
+from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.reasons import N_, Illegal, Phrase
 from scorekeeper.rules.referee import YES_NO, Answers, Field, Question, Ruling
+from scorekeeper.rules.scoring.moves import MOST_POINTS
 
 MOST_KEPT = 3
 LONGEST_NAME = 80

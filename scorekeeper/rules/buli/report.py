@@ -6,8 +6,8 @@ from scorekeeper.rules.buli.finishes import DECKS, HAND_SIZE, as_declared, best_
 from scorekeeper.rules.buli.house import BuliRules
 from scorekeeper.rules.buli.melds import judge_meld
 from scorekeeper.rules.buli.solver import best_layout
-from scorekeeper.rules.notation import Cards, Shown, read_shown
-from scorekeeper.rules.pack import check_pack
+from scorekeeper.rules.cards.notation import Cards, Shown, read_shown
+from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.reasons import Illegal, Phrase
 from scorekeeper.rules.referee import Report
 

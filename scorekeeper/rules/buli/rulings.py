@@ -17,8 +17,8 @@ from scorekeeper.rules.buli.finishes import (
 from scorekeeper.rules.buli.house import FINISHES, SPECIAL_HANDS, BuliRules
 from scorekeeper.rules.buli.melds import SMALLEST_MELD, judge_meld
 from scorekeeper.rules.buli.solver import Layout, best_layout, card_value
-from scorekeeper.rules.cards import Card
-from scorekeeper.rules.notation import Cards, Shown, suitless
+from scorekeeper.rules.cards.card import Card
+from scorekeeper.rules.cards.notation import Cards, Shown, suitless
 from scorekeeper.rules.reasons import N_, Label, Phrase, Reason, counted
 from scorekeeper.rules.referee import Row, Ruling
 

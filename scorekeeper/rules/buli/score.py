@@ -6,11 +6,11 @@ from typing import Any
 
 from scorekeeper.rules.buli.buy_back import buy_back_bar
 from scorekeeper.rules.buli.house import MOST_PLAYERS, BuliRules
-from scorekeeper.rules.lines import Line, Payment
-from scorekeeper.rules.money import Money
-from scorekeeper.rules.moves import TABLE_FULL, PlayerMove
+from scorekeeper.rules.money.coins import Money
 from scorekeeper.rules.reasons import N_, Illegal, Phrase, Reason
-from scorekeeper.rules.score import Offer, Score
+from scorekeeper.rules.scoring.lines import Line, Payment
+from scorekeeper.rules.scoring.moves import TABLE_FULL, PlayerMove
+from scorekeeper.rules.scoring.score import Offer, Score
 
 KIS_BULI = N_("Kis buli")
 

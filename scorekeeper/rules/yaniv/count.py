@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from scorekeeper.rules.cards import Card
-from scorekeeper.rules.notation import Cards, Shown
+from scorekeeper.rules.cards.card import Card
+from scorekeeper.rules.cards.notation import Cards, Shown
 from scorekeeper.rules.reasons import Illegal, Phrase, Reason, Sum
 from scorekeeper.rules.referee import Counted
 from scorekeeper.rules.yaniv.house import YanivRules

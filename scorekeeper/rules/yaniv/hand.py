@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from scorekeeper.rules.fields import Fields
-from scorekeeper.rules.hand import Hand, blamed
-from scorekeeper.rules.lines import Line
 from scorekeeper.rules.reasons import N_, Illegal, Phrase, Reason, Refusal, Sum, counted
+from scorekeeper.rules.scoring.hand import Hand, blamed
+from scorekeeper.rules.scoring.lines import Line
 from scorekeeper.rules.yaniv.count import count_hand
 from scorekeeper.rules.yaniv.house import YanivRules
 from scorekeeper.rules.yaniv.score import YanivScore, landing

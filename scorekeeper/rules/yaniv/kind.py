@@ -1,9 +1,9 @@
 """Yaniv, as a plug."""
 
-from scorekeeper.rules.arrangements import Pin
-from scorekeeper.rules.cards import ACE, JOKER, Card
+from scorekeeper.rules.cards.card import ACE, JOKER, Card
 from scorekeeper.rules.kind import Kind
 from scorekeeper.rules.reasons import N_
+from scorekeeper.rules.scoring.arrangements import Pin
 from scorekeeper.rules.yaniv.hand import YanivHand
 from scorekeeper.rules.yaniv.house import PRESETS, YanivRules
 from scorekeeper.rules.yaniv.questions import QUESTIONS

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import combinations
 
-from scorekeeper.rules.melds import Meld
-from scorekeeper.rules.notation import Cards
-from scorekeeper.rules.pack import check_pack
+from scorekeeper.rules.cards.melds import Meld
+from scorekeeper.rules.cards.notation import Cards
+from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.reasons import N_, Label, Phrase, Reason
 from scorekeeper.rules.referee import Answers, Field, Question, Row, Ruling
 from scorekeeper.rules.yaniv.count import ADDS_UP, addition, hand_value, oversize

@@ -1,7 +1,7 @@
 """What `scorekeeper referee yaniv` says of one line of cards."""
 
-from scorekeeper.rules.notation import read_shown
-from scorekeeper.rules.pack import check_pack
+from scorekeeper.rules.cards.notation import read_shown
+from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.reasons import Unreadable
 from scorekeeper.rules.referee import Report
 from scorekeeper.rules.yaniv.count import hand_value

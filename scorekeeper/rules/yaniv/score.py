@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from scorekeeper.rules.lines import Line
-from scorekeeper.rules.moves import TABLE_FULL
 from scorekeeper.rules.reasons import N_, Illegal, Phrase, Reason
-from scorekeeper.rules.score import Offer, Score
+from scorekeeper.rules.scoring.lines import Line
+from scorekeeper.rules.scoring.moves import TABLE_FULL
+from scorekeeper.rules.scoring.score import Offer, Score
 from scorekeeper.rules.yaniv.house import YanivRules
 
 MOST_PLAYERS = 12

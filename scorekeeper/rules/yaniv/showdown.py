@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from scorekeeper.rules.cards import Card
-from scorekeeper.rules.lines import Line
-from scorekeeper.rules.notation import Cards, Shown, printable, read_hands
-from scorekeeper.rules.pack import check_pack
+from scorekeeper.rules.cards.card import Card
+from scorekeeper.rules.cards.notation import Cards, Shown, printable, read_hands
+from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.reasons import N_, Ambiguous, Illegal, Label, Phrase, Reason, counted
 from scorekeeper.rules.referee import Answers, Row, Ruling
+from scorekeeper.rules.scoring.lines import Line
 from scorekeeper.rules.yaniv.count import count_hand
 from scorekeeper.rules.yaniv.hand import IMPOSSIBLE, YanivHand
 from scorekeeper.rules.yaniv.house import YanivRules

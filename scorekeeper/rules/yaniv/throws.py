@@ -1,7 +1,7 @@
 """What may be thrown in Yaniv, and what may be taken from a throw."""
 
-from scorekeeper.rules.melds import Meld, faulty, is_one_rank, judge_run, make_set, real_cards
-from scorekeeper.rules.notation import Cards, need_suits, suitless
+from scorekeeper.rules.cards.melds import Meld, faulty, is_one_rank, judge_run, make_set, real_cards
+from scorekeeper.rules.cards.notation import Cards, need_suits, suitless
 from scorekeeper.rules.reasons import Phrase, Reason
 from scorekeeper.rules.yaniv.house import YanivRules
 

@@ -9,7 +9,7 @@ from typing import Any
 from flask_wtf import FlaskForm
 from wtforms import Field, SelectChoice, StringField
 
-from scorekeeper.rules.money import Money, coin_digits
+from scorekeeper.rules.money.coins import Money, coin_digits
 from scorekeeper.rules.names import clean_text
 from scorekeeper.rules.reasons import Phrase, Reason, Refusal, Unreadable
 

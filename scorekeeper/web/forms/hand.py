@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
+from scorekeeper.rules.cards.notation import LONGEST_TEXT, read_shown
 from scorekeeper.rules.fields import within
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.hand import Hand, blamed
 from scorekeeper.rules.names import clean_text
-from scorekeeper.rules.notation import LONGEST_TEXT, read_shown
 from scorekeeper.rules.reasons import Label, Phrase, Reason, Refusal, Unreadable
-from scorekeeper.rules.score import Score
+from scorekeeper.rules.scoring.hand import Hand, blamed
+from scorekeeper.rules.scoring.score import Score
 
 NO_LEADER = Phrase("form.no_leader", "%(ask)s.")
 NO_WAY = Phrase("form.no_way", "Choose how the hand was finished.")

@@ -8,7 +8,7 @@ from flask_babel import gettext as _
 from wtforms import SelectField, StringField
 
 from scorekeeper.rules.house import Choice, ChoiceOrJumps, Coins, HouseRule, HouseRules, Number
-from scorekeeper.rules.money import Money
+from scorekeeper.rules.money.coins import Money
 from scorekeeper.rules.reasons import Phrase, Refusal, Unreadable
 from scorekeeper.web.forms.fields import Form, chosen, coins, figure_field, options, typed, whole
 

@@ -6,12 +6,12 @@ from typing import Any, ClassVar
 from flask_babel import gettext as _
 from wtforms import RadioField, SelectField, StringField
 
-from scorekeeper.rules.arrangements import Paper, RulesChange, Seats
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.money import Money
-from scorekeeper.rules.moves import Adjust, End, Join, Leave, PlayerMove
+from scorekeeper.rules.money.coins import Money
 from scorekeeper.rules.reasons import N_, Refusal
-from scorekeeper.rules.score import Score
+from scorekeeper.rules.scoring.arrangements import Paper, RulesChange, Seats
+from scorekeeper.rules.scoring.moves import Adjust, End, Join, Leave, PlayerMove
+from scorekeeper.rules.scoring.score import Score
 from scorekeeper.web.forms.fields import build, chosen, coins, figure_field, options, typed, whole
 from scorekeeper.web.forms.house import read_rules, rule_fields, rule_texts
 from scorekeeper.web.language import words

@@ -8,12 +8,12 @@ from flask.typing import ResponseReturnValue
 
 from scorekeeper.rules.fields import Fields
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.hand import Hand
-from scorekeeper.rules.lines import Line
-from scorekeeper.rules.moves import Move
+from scorekeeper.rules.log.replay import Slot
 from scorekeeper.rules.reasons import Refusal
-from scorekeeper.rules.replay import Slot
-from scorekeeper.rules.score import Score
+from scorekeeper.rules.scoring.hand import Hand
+from scorekeeper.rules.scoring.lines import Line
+from scorekeeper.rules.scoring.moves import Move
+from scorekeeper.rules.scoring.score import Score
 from scorekeeper.web.access import Visit, store, visit_game, visit_to_save
 from scorekeeper.web.deciding import decide_and_save
 from scorekeeper.web.forms.hand import HandForm

@@ -7,8 +7,8 @@ from flask import Blueprint, make_response, redirect, render_template, request, 
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
-from scorekeeper.rules.hand import NO_REPORT
 from scorekeeper.rules.reasons import Phrase, Refusal, Unreadable
+from scorekeeper.rules.scoring.hand import NO_REPORT
 from scorekeeper.store import Conflict, Role, StoredGame
 from scorekeeper.web.access import Visit, store, visit_game, visit_to_save
 from scorekeeper.web.board import render_board

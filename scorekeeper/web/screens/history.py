@@ -2,8 +2,8 @@
 
 from flask import Blueprint, render_template
 
-from scorekeeper.rules.digest import standings
-from scorekeeper.rules.money import Money
+from scorekeeper.rules.history.digest import standings
+from scorekeeper.rules.money.coins import Money
 from scorekeeper.web.access import store, visit_table
 from scorekeeper.web.screens.settle import names_today
 

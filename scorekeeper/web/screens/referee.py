@@ -8,11 +8,11 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
-from scorekeeper.rules.cards import JOKER, KING, SUITS, Card
+from scorekeeper.rules.cards.card import JOKER, KING, SUITS, Card
+from scorekeeper.rules.cards.notation import LONGEST_TEXT, Cards, codes, read_hands, read_shown
 from scorekeeper.rules.house import HouseRules, Preset
 from scorekeeper.rules.kind import Kind
 from scorekeeper.rules.kinds import KINDS
-from scorekeeper.rules.notation import LONGEST_TEXT, Cards, codes, read_hands, read_shown
 from scorekeeper.rules.reasons import Reason, Refusal
 from scorekeeper.rules.referee import Question
 from scorekeeper.web.access import Visit, visit_game, visit_to_save

@@ -8,8 +8,8 @@ from flask import Blueprint, abort, render_template, request, url_for
 from scorekeeper.rules.house import HouseRules, Preset
 from scorekeeper.rules.kind import Kind
 from scorekeeper.rules.kinds import KINDS
-from scorekeeper.rules.rulebook import Paragraph, Source, rulebook_of
-from scorekeeper.rules.rulebook_search import LONGEST_QUERY, Index
+from scorekeeper.rules.rulebook.paragraphs import Paragraph, Source, rulebook_of
+from scorekeeper.rules.rulebook.search import LONGEST_QUERY, Index
 from scorekeeper.web.access import Visit, visit_game
 from scorekeeper.web.language import words
 from scorekeeper.words import LANGUAGES, words_in

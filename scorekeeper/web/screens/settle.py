@@ -10,12 +10,12 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import ngettext
 
-from scorekeeper.rules.digest import Digest, digest
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.ledger import accounts, ledger
-from scorekeeper.rules.money import Money
+from scorekeeper.rules.history.digest import Digest, digest
+from scorekeeper.rules.money.coins import Money
+from scorekeeper.rules.money.ledger import accounts, ledger
+from scorekeeper.rules.money.settling import bills, mark_as_paid, settlements, take_back
 from scorekeeper.rules.reasons import Refusal
-from scorekeeper.rules.settling import bills, mark_as_paid, settlements, take_back
 from scorekeeper.store import Role, StoredGame
 from scorekeeper.web.access import TableVisit, store, visit_game, visit_table, visit_to_save
 from scorekeeper.web.language import words

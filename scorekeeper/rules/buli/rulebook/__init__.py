@@ -1,9 +1,9 @@
 """Buli's rulebook, in the order in which a newcomer learns the game."""
 
-from scorekeeper.rules import rulebook_shared as shared
 from scorekeeper.rules.buli.rulebook import finishes, money, play, scoring
 from scorekeeper.rules.reasons import N_
-from scorekeeper.rules.rulebook import Chapter, Rulebook
+from scorekeeper.rules.rulebook import shared
+from scorekeeper.rules.rulebook.paragraphs import Chapter, Rulebook
 
 RULEBOOK = Rulebook(
     Chapter(N_("The basics"), (play.aim, play.deal, play.new_deal, play.who_starts)),

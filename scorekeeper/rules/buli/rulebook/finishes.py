@@ -2,7 +2,7 @@
 
 from scorekeeper.rules.buli.house import SPECIAL_HANDS, BuliRules
 from scorekeeper.rules.reasons import N_
-from scorekeeper.rules.rulebook import Passages, Reading, example, filled, paragraph
+from scorekeeper.rules.rulebook.paragraphs import Passages, Reading, example, filled, paragraph
 
 FLUSH_RULES = ("special_adds_rummy", "jokers_in_flush")
 EXAMPLES = {

@@ -2,8 +2,8 @@
 
 from scorekeeper.rules.buli.house import BuliRules
 from scorekeeper.rules.reasons import N_, counted
-from scorekeeper.rules.rulebook import Passages, Reading, filled, paragraph
-from scorekeeper.rules.rulebook_shared import SILENT
+from scorekeeper.rules.rulebook.paragraphs import Passages, Reading, filled, paragraph
+from scorekeeper.rules.rulebook.shared import SILENT
 
 NO_MONEY = N_("This table plays without money.")
 NO_BUY_BACKS = N_("This table allows no buy-backs.")

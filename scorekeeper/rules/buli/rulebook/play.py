@@ -1,9 +1,9 @@
 """How a hand of buli is dealt and played."""
 
-from scorekeeper.rules import rulebook_shared as shared
 from scorekeeper.rules.buli.house import MOST_PLAYERS, BuliRules
 from scorekeeper.rules.reasons import N_, counted
-from scorekeeper.rules.rulebook import Passages, Reading, example, filled, paragraph
+from scorekeeper.rules.rulebook import shared
+from scorekeeper.rules.rulebook.paragraphs import Passages, Reading, example, filled, paragraph
 
 MOST_JOKERS = counted(
     "rulebook.most_jokers",

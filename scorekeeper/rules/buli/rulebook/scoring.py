@@ -2,8 +2,8 @@
 
 from scorekeeper.rules.buli.house import BuliRules
 from scorekeeper.rules.reasons import N_
-from scorekeeper.rules.rulebook import Passages, Reading, example, filled, paragraph
-from scorekeeper.rules.rulebook_shared import SILENT
+from scorekeeper.rules.rulebook.paragraphs import Passages, Reading, example, filled, paragraph
+from scorekeeper.rules.rulebook.shared import SILENT
 
 
 @paragraph(

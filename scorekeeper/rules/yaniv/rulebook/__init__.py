@@ -1,8 +1,8 @@
 """Yaniv's rulebook, in the order in which a newcomer learns the game."""
 
-from scorekeeper.rules import rulebook_shared as shared
 from scorekeeper.rules.reasons import N_
-from scorekeeper.rules.rulebook import Chapter, Rulebook
+from scorekeeper.rules.rulebook import shared
+from scorekeeper.rules.rulebook.paragraphs import Chapter, Rulebook
 from scorekeeper.rules.yaniv.rulebook import play, scoring
 
 RULEBOOK = Rulebook(

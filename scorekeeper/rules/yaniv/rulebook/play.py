@@ -3,9 +3,9 @@
 No example holds more than three cards, which is the smallest hand that a table can choose.
 """
 
-from scorekeeper.rules import rulebook_shared as shared
 from scorekeeper.rules.reasons import N_
-from scorekeeper.rules.rulebook import Passages, Reading, example, filled, paragraph
+from scorekeeper.rules.rulebook import shared
+from scorekeeper.rules.rulebook.paragraphs import Passages, Reading, example, filled, paragraph
 from scorekeeper.rules.yaniv.house import YanivRules
 from scorekeeper.rules.yaniv.score import MOST_PLAYERS
 

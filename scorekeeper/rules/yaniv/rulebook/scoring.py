@@ -2,8 +2,15 @@
 
 from scorekeeper.rules.house import JUMP
 from scorekeeper.rules.reasons import N_, counted
-from scorekeeper.rules.rulebook import Example, Passages, Reading, example, filled, paragraph
-from scorekeeper.rules.rulebook_shared import SILENT
+from scorekeeper.rules.rulebook.paragraphs import (
+    Example,
+    Passages,
+    Reading,
+    example,
+    filled,
+    paragraph,
+)
+from scorekeeper.rules.rulebook.shared import SILENT
 from scorekeeper.rules.yaniv.house import YanivRules
 
 SET_LENGTH = counted(

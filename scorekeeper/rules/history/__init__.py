@@ -1,0 +1,1 @@
+"""A table's history: each player's figures over many games."""

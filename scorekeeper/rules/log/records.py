@@ -1,0 +1,86 @@
+"""The log: what each entry changed, who made it and when."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from scorekeeper.rules.fields import Fields
+from scorekeeper.rules.house import HouseRules
+from scorekeeper.rules.log.replay import Slot
+from scorekeeper.rules.names import LONGEST_NAME
+from scorekeeper.rules.reasons import Phrase, Reason, Unreadable
+
+STAMPS = ("at", "by", "paid")
+
+BAD_TIME = Phrase("log.bad_time", "Give the time as in 2026-03-01T19:30:00+00:00.")
+RENAMED = Phrase("log.renamed", "%(old)s is now called %(new)s.")
+VOIDED = Phrase("log.voided", "Struck out: %(what)s", "corrections")
+INSERTED = Phrase("log.inserted", "Inserted: %(what)s", "corrections")
+RESTORED = Phrase("log.restored", "Restored: %(what)s", "corrections")
+CORRECTED = Phrase("log.corrected", "Corrected to: %(what)s", "corrections")
+
+
+class Renamed(NamedTuple):
+    player: int  # the index in `Game.names`
+    old: str
+    new: str
+
+
+class Record(NamedTuple):
+    """What one entry did. `old` and `new` are its slot before and after; a rename has neither."""
+
+    number: int
+    type: str
+    at: str | None = None
+    by: str | None = None
+    paid: bool = False
+    old: Slot | None = None
+    new: Slot | None = None
+    renamed: Renamed | None = None
+    target: int | None = None  # the entry that it undoes, or is inserted before
+
+    @property
+    def amends(self) -> bool:
+        """Is it anything but a move made at the end of the game?"""
+        return self.new is None or self.type != self.new.move.TYPE
+
+    @property
+    def reported(self) -> Slot | None:
+        """The move that it brought into the game: a new one at the end, or one restored."""
+        restores = self.old and self.old.voided and self.new and not self.new.voided
+        return self.new if restores or not self.amends else None
+
+    def describe(self, rules: HouseRules) -> Reason:
+        if self.renamed:
+            return RENAMED(old=self.renamed.old, new=self.renamed.new)
+        assert self.new
+        what = self.new.move.told(rules)
+        if self.new.voided:
+            return VOIDED(what=what)
+        if self.old:
+            return (RESTORED if self.old.voided else CORRECTED)(what=what)
+        return INSERTED(what=what) if self.amends else what
+
+    def old_value(self, rules: HouseRules) -> Reason | None:
+        """What it replaced, where `describe` does not say so."""
+        if self.old and self.new and self.old.move != self.new.move:
+            return self.old.move.told(rules)
+        return None
+
+    def with_slots(self, change: Callable[[Slot], Slot]) -> "Record":
+        return self._replace(old=self.old and change(self.old), new=self.new and change(self.new))
+
+
+def read_stamps(fields: Fields) -> dict[str, Any]:
+    """The stamps that an entry has, as they are stored."""
+    stamps = {
+        "at": fields.text("at", 40, ""),
+        "by": fields.text("by", LONGEST_NAME, ""),
+        "paid": fields.take("paid", bool, False),
+    }
+    if stamps["at"]:
+        try:
+            datetime.fromisoformat(str(stamps["at"]))
+        except ValueError:
+            raise Unreadable(BAD_TIME(), "at") from None
+    return {key: value for key, value in stamps.items() if value}

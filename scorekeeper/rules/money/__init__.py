@@ -1,0 +1,1 @@
+"""Money: coins, each game's ledger, and settling up."""

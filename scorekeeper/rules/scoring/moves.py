@@ -1,0 +1,189 @@
+"""Moves: the entries that take a place in the game. Here, those between hands in any game."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Self
+
+from scorekeeper.rules.fields import Fields
+from scorekeeper.rules.house import HouseRules
+from scorekeeper.rules.names import TAKEN
+from scorekeeper.rules.reasons import N_, Illegal, Phrase, Reason, Refusal
+from scorekeeper.rules.scoring.lines import Line
+from scorekeeper.rules.scoring.score import Score
+
+MOST_POINTS = 10_000
+LONGEST_REASON = 200
+MOST_SEATS = 40  # with those who have left
+
+JOINS = Phrase("join.describe", "%(name)s joins.", "joining")
+JOINS_ON = Phrase("join.total", "%(name)s joins on %(total)s.", "joining")
+TABLE_FULL = Phrase("join.full", "%(most)s players are in, and no more may be.", "joining")
+LEAVES = Phrase("leave.describe", "%(name)s leaves.", "leaving")
+ADJUSTED = Phrase("adjust.describe", "%(name)s gets %(points)s: %(reason)s", "adjusting")
+NO_REASON = Phrase("adjust.no_reason", "Say what the points are for.", "adjusting")
+STOPS = Phrase("end.describe", "The table stops here.", "ending-early")
+
+
+class Misfit(NamedTuple):
+    """A fault that refuses a new move, and only flags one that was played before a correction."""
+
+    refusal: Refusal
+    flag: Reason | None
+
+
+@dataclass(frozen=True)
+class Move:
+    """The fields of a subclass are those of its entry in the game file."""
+
+    TYPE: ClassVar[str]
+    LABEL: ClassVar[str]
+    PLAY: ClassVar[bool] = True  # False where it only arranges the game
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls()
+
+    def to_json(self) -> dict[str, Any]:
+        entry: dict[str, Any] = {"type": self.TYPE}
+        for field in dataclasses.fields(self):
+            value = getattr(self, field.name)
+            if value or field.default is field.default_factory:  # both missing: it is required
+                entry[field.name] = list(value) if isinstance(value, tuple) else value
+        return entry
+
+    def describe(self) -> Reason:
+        """What was reported, without what came of it."""
+        raise NotImplementedError
+
+    def told(self, rules: HouseRules) -> Reason:
+        """As `describe`, with its cards counted where these rules allow."""
+        try:
+            return self.reckoned(rules).describe()
+        except Refusal:
+            return self.describe()
+
+    def check(self, score: Score) -> None:
+        """Refuse the move where it cannot count at all."""
+        score.need_running()
+
+    def misfits(self, score: Score) -> list[Misfit]:
+        return []
+
+    def reckoned(self, rules: HouseRules) -> Self:
+        """The move with its cards counted. Refuses figures that these rules do not allow."""
+        return self
+
+    def play(self, line: Line) -> None:
+        """Change `line.after`, and say why in the line."""
+        raise NotImplementedError
+
+    def repeats(self, other: "Move") -> bool:
+        """Might two phones have reported the same thing?"""
+        return other.TYPE == self.TYPE
+
+
+@dataclass(frozen=True)
+class PlayerMove(Move):
+    player: str
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls(fields.name("player"))
+
+    def repeats(self, other: Move) -> bool:
+        return isinstance(other, type(self)) and other.player == self.player
+
+
+@dataclass(frozen=True)
+class Join(PlayerMove):
+    TYPE = "join"
+    LABEL = N_("Joins")
+
+    seat: int | None = None  # counted from 1
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        seat = fields.number("seat", 1, MOST_SEATS) if "seat" in fields else None
+        return cls(fields.name("player"), seat)
+
+    def describe(self) -> Reason:
+        return JOINS(name=self.player)
+
+    def check(self, score: Score) -> None:
+        score.need_running()
+        if score.is_in(self.player):
+            raise Illegal(TAKEN(name=self.player), "player")
+        score.need_seat_for(self.player)
+
+    def play(self, line: Line) -> None:
+        score, name = line.after, self.player
+        total = max(score.worst_total, score.totals.get(name, score.worst_total))
+        if self.seat or name not in score.totals:
+            seats = [other for other in score.seats if other != name]
+            seats.insert(self.seat - 1 if self.seat else len(seats), name)
+            score.seats = tuple(seats)
+        score.bring_in(name, total)
+        line.announce("join", self.LABEL, name, JOINS_ON(name=name, total=total))
+        score.joined(line, name)
+
+
+@dataclass(frozen=True)
+class Leave(PlayerMove):
+    TYPE = "leave"
+    LABEL = N_("Leaves")
+
+    def describe(self) -> Reason:
+        return LEAVES(name=self.player)
+
+    def check(self, score: Score) -> None:
+        score.need_running()
+        score.need_in(self.player)
+
+    def play(self, line: Line) -> None:
+        line.after.put_out(self.player, "leave")
+        line.announce("leave", self.LABEL, self.player, self.describe())
+        line.after.judge(line, passed=False)
+
+
+@dataclass(frozen=True)
+class Adjust(PlayerMove):
+    TYPE = "adjust"
+    LABEL = N_("Adjustment")
+
+    points: int
+    reason: str
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        name, points = fields.name("player"), fields.number("points", -MOST_POINTS, MOST_POINTS)
+        reason = fields.text("reason", LONGEST_REASON, "")
+        if not reason:
+            raise Illegal(NO_REASON(), "reason")
+        return cls(name, points, reason)
+
+    def describe(self) -> Reason:
+        return ADJUSTED(name=self.player, points=self.points, reason=self.reason)
+
+    def check(self, score: Score) -> None:
+        score.need_running()
+        score.need_in(self.player)
+
+    def play(self, line: Line) -> None:
+        score = line.after
+        line.tell(self.describe())
+        score.add(line, self.player, self.points, self.describe())
+        # Taking points off must not put out a player whom a hand has spared over the limit.
+        score.judge(line, passed=self.points > 0 and score.test_limit(line, [self.player]))
+
+
+@dataclass(frozen=True)
+class End(Move):
+    TYPE = "end"
+    LABEL = N_("End")
+
+    def describe(self) -> Reason:
+        return STOPS()
+
+    def play(self, line: Line) -> None:
+        line.after.over = line.after.stopped = True
+        line.tell(self.describe())
