@@ -13,12 +13,12 @@ def phone(new_page, server):
 
 def test_a_whole_game_of_yaniv_in_few_taps(phone):
     page = phone.start().page
-    assert phone.taps <= 3
+    assert phone.taps == 2
     assert not page.evaluate("isSecureContext")
 
     phone.taps = 0
     phone.hand("Anna", "512238")
-    assert phone.taps <= 8
+    assert phone.taps == 8
     phone.shows(0, 12, 23, 8)
 
     phone.type_hand("Anna", "54>5050")
@@ -36,7 +36,7 @@ def test_a_whole_game_of_yaniv_in_few_taps(phone):
     phone.keys("32")
     phone.save()
     expect(page.locator(".sum td")).to_have_text(["135", "12", "182", "158"])
-    assert phone.taps <= 6
+    assert phone.taps == 5
 
     phone.tap("Score")
     expect(phone.seat("Csaba")).to_contain_text("Exactly 18 resets you")
@@ -60,7 +60,7 @@ def test_a_whole_buli_with_a_buy_back_and_a_reopening(phone):
     expect(page.locator("#preview")).to_contain_text("Each of the others pays Anna 20 Ft.")
     phone.save()
     phone.shows(-10, 12, 23, 8)
-    assert phone.taps <= 11
+    assert phone.taps == 9
 
     phone.hand("Béla", "3904060", "knock")
     phone.shows(50, 15, 113, 48)
