@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from tests.servers import Server
+
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -19,6 +21,21 @@ NETWORK_NOISE = re.compile(
     r"^(Failed to load resource|Response Status Error Code"
     r"|htmx:(afterRequest|sendError|sendAbort|timeout|responseError))"
 )
+
+
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("shared"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def server(shared_server):
+    """Each test has its own tables on it. One that needs a whole server calls `start_server`."""
+    logged = len(shared_server.log.read_text(encoding="utf-8"))
+    yield shared_server
+    assert "Traceback" not in (said := shared_server.log.read_text(encoding="utf-8")[logged:]), said
 
 
 @pytest.fixture(scope="session")

@@ -180,7 +180,11 @@ def test_a_reply_lost_after_the_commit_counts_the_hand_once(keeper, player, watc
     assert (lost, keeper.stored().version) == ([200], 1)
 
 
-def test_the_game_goes_on_across_a_server_restart(server, keeper, player, watcher):
+def test_the_game_goes_on_across_a_server_restart(new_page, start_server):
+    server = start_server()
+    keeper = Phone(new_page(), server).start(names=FOUR[:3])
+    player = Phone(new_page(), server).follow(keeper)
+    watcher = Phone(new_page(), server).follow(keeper, Role.WATCH)
     keeper.hand("Anna", "51223")
     player.shows(0, 12, 23)
     server.stop()

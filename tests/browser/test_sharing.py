@@ -6,7 +6,8 @@ from scorekeeper.rules.game import Game
 from scorekeeper.store import Store
 
 
-def test_a_link_is_copied_opened_and_replaced(server, new_page):
+def test_a_link_is_copied_opened_and_replaced(start_server, new_page):
+    server = start_server()
     with Store.open(server.database_url) as store:
         game = Game.start("yaniv", ["Anna", "Béla"])
         stored = store.create_game(None, game, device="a lost phone", key="k")

@@ -1,5 +1,6 @@
 import pytest
 from flask.testing import FlaskClient
+from jinja2 import FileSystemBytecodeCache
 
 from scorekeeper.rules.game import Game
 from scorekeeper.web.app import create_app
@@ -31,14 +32,21 @@ class Phone(FlaskClient):
         return self
 
 
+@pytest.fixture(scope="session")
+def compiled_templates(tmp_path_factory):
+    """Compiling them again for each test's app would take most of these tests' time."""
+    return FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+
+
 @pytest.fixture
-def make_app(database_url):
+def make_app(database_url, compiled_templates):
     """Makes apps on this test's database, with any of the `Settings`."""
     made = []
 
     def make(**settings):
         app = create_app(Settings(database_url, **settings))
         app.testing = True
+        app.jinja_env.bytecode_cache = compiled_templates
         app.test_client_class = Phone
         made.append(app)
         return app
