@@ -43,7 +43,9 @@ def launch():
     """Starts Chromium with any further flags."""
     from playwright.sync_api import sync_playwright
 
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    # The headless shell is the same engine with no browser window to build, and so is quicker.
+    first = os.environ.get("CHROMIUM", "chromium-headless-shell")
+    names = (first, "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         missing = "No Chromium on PATH (or in CHROMIUM), so the browser tests cannot run"
