@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
+from scorekeeper.rules.house import WANT_NUMBER
 from scorekeeper.rules.names import clean_text
 from scorekeeper.rules.reasons import N_, Label, Phrase, Refusal, Unreadable
 
@@ -13,7 +14,6 @@ NOT_AN_OBJECT = Phrase("file.not_object", "This must be a JSON object with named
 MISSING = Phrase("file.missing", "The field %(field)s is missing.")
 UNKNOWN = Phrase("file.unknown_field", "The field %(field)s has no meaning here.")
 WRONG_TYPE = Phrase("file.wrong_type", "The field %(field)s must hold %(wanted)s.")
-OUT_OF_RANGE = Phrase("file.range", "Give a whole number from %(low)s to %(high)s.")
 NOT_A_CHOICE = Phrase(
     "file.choice", "The field %(field)s cannot be %(value)s. The choices are %(choices)s."
 )
@@ -100,7 +100,7 @@ class Fields:
 
 def within(number: int, low: int, high: int, field: str, player: str | None = None) -> int:
     if not low <= number <= high:
-        raise Unreadable(OUT_OF_RANGE(low=low, high=high), field, player)
+        raise Unreadable(WANT_NUMBER(low=low, high=high), field, player)
     return number
 
 

@@ -12,7 +12,7 @@ from scorekeeper.rules.kinds import KINDS
 from scorekeeper.rules.log.amending import Book
 from scorekeeper.rules.log.records import Record, read_stamps
 from scorekeeper.rules.log.replay import Slot
-from scorekeeper.rules.names import TAKEN, clean_name, name_key
+from scorekeeper.rules.names import clean_name, distinct_name
 from scorekeeper.rules.reasons import Illegal, Phrase, Refusal, Unreadable
 from scorekeeper.rules.scoring.hand import Hand
 from scorekeeper.rules.scoring.lines import Line
@@ -179,10 +179,7 @@ class Game:
 def _players(written: Sequence[str], kind: Kind) -> tuple[str, ...]:
     if not 2 <= len(written) <= kind.most_players:
         raise Illegal(PLAYER_COUNT(most=kind.most_players), "players")
-    players: dict[str, str] = {}
+    players: list[str] = []
     for text in written:
-        name = clean_name(text)
-        if name_key(name) in players:
-            raise Illegal(TAKEN(name=name), "players", name)
-        players[name_key(name)] = name
-    return tuple(players.values())
+        players.append(distinct_name(text, players))
+    return tuple(players)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from scorekeeper.rules.reasons import Illegal, Phrase, Unreadable
 
@@ -31,6 +32,14 @@ def clean_name(name: str) -> str:
     name = clean_text(name, LONGEST_NAME)
     if not name_key(name):
         raise Unreadable(NO_NAME())
+    return name
+
+
+def distinct_name(text: str, seated: Iterable[str]) -> str:
+    """A starting player's name, which nobody seated before them may bear."""
+    name = clean_name(text)
+    if name_key(name) in map(name_key, seated):
+        raise Illegal(TAKEN(name=name), "players", name)
     return name
 
 

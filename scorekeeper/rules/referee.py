@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, Self
 from scorekeeper.rules.cards.card import Card
 from scorekeeper.rules.cards.melds import Meld
 from scorekeeper.rules.cards.notation import Cards, Shown, printable, read_shown
+from scorekeeper.rules.house import WANT_NUMBER
 from scorekeeper.rules.reasons import N_, Label, Phrase, Reason, Refusal, Unreadable, counted
 
 YES_NO = {"no": N_("No"), "yes": N_("Yes")}
 
-WANT_NUMBER = Phrase("ask.number", "Give a whole number from %(low)s to %(high)s.")
 WANT_CHOICE = Phrase("ask.choice", "“%(value)s” is not one of the choices.")
 WANT_ONE_CARD = Phrase("ask.one_card", "Give just one card here.")
 STANDS_FOR = counted(

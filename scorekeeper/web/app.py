@@ -46,6 +46,7 @@ def create_app(settings: Settings) -> Flask:
         Role=Role,
         KINDS=KINDS,
         Money=Money,
+        in_page=responses.in_page,
         new_key=new_key,
     )
 

@@ -9,6 +9,7 @@ from flask_wtf.csrf import CSRFError, CSRFProtect, generate_csrf
 
 from scorekeeper.web.device import LIFETIME
 from scorekeeper.web.errors import error_page
+from scorekeeper.web.responses import in_page
 from scorekeeper.web.settings import settings
 
 
@@ -29,7 +30,7 @@ def fresh_token() -> Response:
 
 
 def _refuse(_error: CSRFError) -> Response:
-    if "HX-Request" not in request.headers and not request.files and _from_our_page():
+    if not in_page() and not request.files and _from_our_page():
         typed = [pair for pair in request.form.items(multi=True) if pair[0] != "csrf_token"]
         response = make_response(render_template("errors/send_again.html", typed=typed), 400)
     else:

@@ -12,6 +12,7 @@ from scorekeeper.rules.names import clean_name
 from scorekeeper.rules.reasons import Phrase, Reason, Refusal
 from scorekeeper.store import Conflict, Saved
 from scorekeeper.web.access import Visit
+from scorekeeper.web.responses import in_page
 from scorekeeper.web.saving import posted_number, posted_seen, save
 
 TAKE_BACK = Phrase("decide.take_back", "Take it back.")
@@ -29,10 +30,6 @@ class Choice(NamedTuple):
 
     upsets: list[Reason]
     refused: Reason | None
-
-
-def in_page() -> bool:
-    return "HX-Request" in request.headers
 
 
 def decide_and_save(visit: Visit, entry: dict[str, Any]) -> Saved:

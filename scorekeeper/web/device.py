@@ -6,6 +6,8 @@ from datetime import timedelta
 
 from flask import Response, g, request
 
+from scorekeeper.web.responses import in_page
+
 COOKIE = "scorekeeper_device"
 # The longest that browsers allow. Each page renews it.
 LIFETIME = timedelta(days=400)
@@ -30,7 +32,7 @@ def remember_device(response: Response) -> Response:
     # the real one, and with it every table that the phone can open.
     if request.method not in ("GET", "HEAD") and not g.get("csrf_valid"):
         return response
-    is_page = response.mimetype == "text/html" and "HX-Request" not in request.headers
+    is_page = response.mimetype == "text/html" and not in_page()
     is_new = "device" in g and g.device != request.cookies.get(COOKIE)
     if (is_page or is_new) and response.status_code < 400:
         set_lasting_cookie(response, COOKIE, device())

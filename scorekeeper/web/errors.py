@@ -7,10 +7,11 @@ from werkzeug.exceptions import HTTPException
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.store import Missing, StoreUnavailable
 from scorekeeper.web.language import words
+from scorekeeper.web.responses import in_page
 
 
 def error_page(status: int, title: str, advice: str) -> Response:
-    template = "errors/fragment.html" if "HX-Request" in request.headers else "errors/page.html"
+    template = "errors/fragment.html" if in_page() else "errors/page.html"
     return make_response(
         render_template(template, status=status, title=title, advice=advice), status
     )

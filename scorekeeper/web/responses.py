@@ -46,6 +46,11 @@ def keep_secret(response: Response) -> Response:
     return response
 
 
+def in_page() -> bool:
+    """Is one of our scripts asking, for a fragment and not a whole page?"""
+    return "HX-Request" in request.headers
+
+
 def accepts_gzip() -> bool:
     return request.accept_encodings["gzip"] > 0
 

@@ -2,6 +2,7 @@
 
 from scorekeeper.rules.buli.house import MOST_PLAYERS, BuliRules
 from scorekeeper.rules.reasons import Phrase, Reason, counted
+from scorekeeper.rules.scoring.moves import TABLE_FULL
 
 STOPPED = Phrase(
     "buli.buy_back.stopped", "A table that stopped early takes no more buy-backs.", "ending-early"
@@ -18,7 +19,6 @@ USED_UP = counted(
     "A player may buy back only %(count)s times.",
     "buy-back",
 )
-FULL = Phrase("buli.buy_back.full", "%(most)s players are in, and no more may be.", "joining")
 
 
 def buy_back_bar(
@@ -32,5 +32,5 @@ def buy_back_bar(
     if players_in < 2 and not (threw_in or rules.last_chance):
         return TOO_LATE()
     if players_in >= MOST_PLAYERS:
-        return FULL(most=MOST_PLAYERS)
+        return TABLE_FULL(most=MOST_PLAYERS)
     return None

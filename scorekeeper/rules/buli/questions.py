@@ -7,7 +7,7 @@ from scorekeeper.rules.buli.buy_back import buy_back_bar
 from scorekeeper.rules.buli.count import need_ten
 from scorekeeper.rules.buli.finishes import DECKS, HAND_SIZE
 from scorekeeper.rules.buli.house import FINISHES, MOST_PLAYERS, BuliRules
-from scorekeeper.rules.buli.score import BuliScore
+from scorekeeper.rules.buli.score import TERMS, BuliScore
 from scorekeeper.rules.cards.notation import Shown, printable
 from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.reasons import N_, Illegal, Phrase
@@ -33,7 +33,6 @@ KEEPS_TOO_MANY = Phrase(
 VETOED = Phrase("buli.new_deal.veto", "After a veto, nobody may ask for new cards.", "new-deal")
 MAY_VETO = Phrase("buli.new_deal.may_veto", "Anyone may still veto it.", "new-deal")
 MAY_BUY = Phrase("buli.buy.may", "The player may buy back on %(total)s.", "buy-back")
-NAMED_MAY_BUY = Phrase("buli.buy.named_may", "%(name)s may buy back on %(total)s.", "buy-back")
 MAY_NOT_BUY = Phrase("buli.buy.may_not", "The player may not buy back.", "buy-back")
 NAMED_MAY_NOT_BUY = Phrase("buli.buy.named_may_not", "%(name)s may not buy back.", "buy-back")
 PRICE = Phrase("buli.buy.price", "It costs %(money)s, paid into the kitty.", "kitty")
@@ -107,7 +106,7 @@ def _buy_back(answers: Answers, rules: BuliRules) -> Ruling:
     notes = [PRICE(money=price)] if price.coins else []
     if players_in == 1:
         notes.append(REOPENS())
-    verdict = (NAMED_MAY_BUY if name else MAY_BUY)(name=name, total=total)
+    verdict = (TERMS if name else MAY_BUY)(name=name, total=total)
     return Ruling(True, verdict, notes=tuple(notes))
 
 

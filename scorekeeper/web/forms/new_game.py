@@ -8,7 +8,7 @@ from wtforms import HiddenField, RadioField, StringField
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.house import HouseRules, Preset
 from scorekeeper.rules.kind import Kind
-from scorekeeper.rules.names import TAKEN, clean_name, name_key
+from scorekeeper.rules.names import distinct_name, name_key
 from scorekeeper.rules.reasons import Illegal, Reason, Refusal
 from scorekeeper.web.forms.fields import build, options
 from scorekeeper.web.forms.house import read_rules, rule_fields, rule_texts
@@ -48,19 +48,16 @@ class NewGameForm:
         return self._rules(self._preset("preset")).changed(by_hand)
 
     def game(self) -> Game:
-        players: dict[str, str] = {}
+        players: list[str] = []
         for key in self.seats:
             if name_key(written := self.form[key].data or ""):
                 try:
-                    name = clean_name(written)
-                    if name_key(name) in players:
-                        raise Illegal(TAKEN(name=name))
+                    players.append(distinct_name(written, players))
                 except Refusal as refusal:
                     raise Illegal(refusal.reason, key) from None
-                players[name_key(name)] = name
         rules = self.rules().to_json()
         try:
-            return Game.start(self.kind.key, list(players.values()), rules)
+            return Game.start(self.kind.key, players, rules)
         except Refusal as refusal:
             blank = next(key for key in self.seats if not name_key(self.form[key].data or ""))
             raise Illegal(refusal.reason, blank) from None

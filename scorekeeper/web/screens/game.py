@@ -12,8 +12,9 @@ from scorekeeper.rules.scoring.hand import NO_REPORT
 from scorekeeper.store import Conflict, Role, StoredGame
 from scorekeeper.web.access import Visit, store, visit_game, visit_to_save
 from scorekeeper.web.board import render_board
-from scorekeeper.web.deciding import Undecided, decide_and_save, in_page
+from scorekeeper.web.deciding import Undecided, decide_and_save
 from scorekeeper.web.forms.hand import HandForm
+from scorekeeper.web.responses import in_page
 from scorekeeper.web.saving import posted_number, posted_seen
 
 bp = Blueprint("game", __name__, url_prefix="/g/<game_id>")

@@ -3,7 +3,6 @@
 from flask import Blueprint, render_template
 
 from scorekeeper.rules.history.digest import standings
-from scorekeeper.rules.money.coins import Money
 from scorekeeper.web.access import store, visit_table
 from scorekeeper.web.screens.settle import names_today
 
@@ -23,5 +22,4 @@ def show(table_id: str) -> str:
         names=names,
         standings=standings(played),
         results=[(game, [names[who] for who in game.winners]) for game in played[:RESULTS_SHOWN]],
-        Money=Money,
     )

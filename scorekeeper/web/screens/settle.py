@@ -12,7 +12,6 @@ from flask_babel import ngettext
 
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.history.digest import Digest, digest
-from scorekeeper.rules.money.coins import Money
 from scorekeeper.rules.money.ledger import accounts, ledger
 from scorekeeper.rules.money.settling import bills, mark_as_paid, settlements, take_back
 from scorekeeper.rules.reasons import Refusal
@@ -42,7 +41,7 @@ def game(game_id: str) -> str:
         accounts=accounts(visit.game),
         rows=ledger(visit.game),
         settlements=[s for s in made if any(of.id == game_id for of, _mark in s.marks)],
-        **_HELPERS,
+        read_time=datetime.fromisoformat,
     )
 
 
@@ -60,7 +59,7 @@ def table(table_id: str) -> str:
         for_money=bool(made) or any(t.money for each in games for t in each.tallies.values()),
         settlements=shown,
         older=len(made) > len(shown),
-        **_HELPERS,
+        read_time=datetime.fromisoformat,
     )
 
 
@@ -153,6 +152,3 @@ def names_today(table_id: str, games: Sequence[Digest]) -> dict[str, str]:
     """By person. Anyone whom the table does not know keeps the name that their game gives."""
     known = {person.id: person.name for person in store().people(table_id)}
     return {person: name for each in games for person, name in each.names.items()} | known
-
-
-_HELPERS = {"Money": Money, "read_time": datetime.fromisoformat}
