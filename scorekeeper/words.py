@@ -13,7 +13,7 @@ from babel.support import Translations
 from markupsafe import Markup, escape
 
 from scorekeeper.rules.cards.card import ACE, JACK, KING, QUEEN, RANK_CODES, SUIT_SIGNS, SUITS, Card
-from scorekeeper.rules.money import Money
+from scorekeeper.rules.money import Money, coin_digits
 from scorekeeper.rules.reasons import N_, Label, Reason, Sum
 
 TRANSLATIONS = Path(__file__).parent / "translations"
@@ -67,7 +67,12 @@ class Words:
         if money.currency == "HUF":
             text = format_decimal(amount, locale=self.locale) + "\u00a0Ft"
         else:
-            text = format_currency(amount, money.currency, locale=self.locale)
+            # The locale places the symbol, but the decimals are ours.
+            decimals = ("." + "0" * coin_digits(money.currency)).rstrip(".")
+            pattern = self.locale.currency_formats["standard"].pattern.replace(".00", decimals)
+            text = format_currency(
+                amount, money.currency, pattern, self.locale, currency_digits=False
+            )
         sign = MINUS if money.coins < 0 else "+" if signed and money.coins else ""
         return sign + text.replace("\u200e", "").replace("\u200f", "")
 

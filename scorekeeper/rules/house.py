@@ -7,9 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
-from babel.numbers import is_currency
-
-from scorekeeper.rules.money import Money
+from scorekeeper.rules.money import Money, is_currency
 from scorekeeper.rules.names import clean_text
 from scorekeeper.rules.reasons import N_, Illegal, Label, Phrase, Reason, Unreadable
 

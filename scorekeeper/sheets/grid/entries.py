@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from babel.numbers import is_currency
-
 from scorekeeper.rules.amounts import read_coins, read_whole
 from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.house import WANT_CURRENCY, HouseRules
+from scorekeeper.rules.money import is_currency
 from scorekeeper.rules.names import clean_name, spelling_key
 from scorekeeper.rules.reasons import Ambiguous, Illegal, Label, Phrase, Unreadable
 from scorekeeper.rules.scoring.moves import Adjust, Join, PlayerMove
