@@ -71,7 +71,7 @@ def requests(app, stored):
         "game page": page(f"/g/{stored.id}"),
         "sheet page": page(f"/g/{stored.id}/sheet"),
         "new game page": page(f"/new?table={stored.table_id}"),
-        "history page": page(f"/t/{stored.table_id}/history"),
+        "standings page": page(f"/t/{stored.table_id}/standings"),
         "money page": page(f"/t/{stored.table_id}/money"),
         "host page": page("/host"),
         "idle poll's query": lambda: store.links.change_count(DEVICE, stored.id),

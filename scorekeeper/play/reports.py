@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from scorekeeper.play.conflicts import read_move
 from scorekeeper.play.figures import Figures, differing, figures_of
@@ -116,33 +116,12 @@ def record_complete_sets(store: Store, visit: GameVisit, most: int = MOST_AHEAD)
         version, outcome = stored.game.version, None
         everyone = replace(visit, stored=stored, seat=None)
         with suppress(Refusal):  # another phone has changed the game in this very moment
-            outcome = save(
-                store, everyone, coming.typed.entry(), Submission(version, _key(version))
-            )
+            sent = Submission(version, f"reports at {version}")
+            outcome = save(store, everyone, coming.typed.entry(), sent)
         if not isinstance(outcome, Accepted):
             return store.games.get(visit.id) or stored
         stored = outcome.stored
     return stored
-
-
-def adopt_recorded_set(
-    store: Store, visit: GameVisit, entry: dict[str, Any], sent: Submission
-) -> None:
-    """A program may report every figure and then post the hand. That post is then a second try."""
-    game, line = visit.game, last_deal(visit.game)
-    if (
-        line
-        and line.number == sent.seen
-        and any(r.ahead < 0 for r in store.reports.of_game(visit.id))
-    ):
-        hands = (line.move, read_move(game, entry))
-        figures = [figures_of(hand, game.rules) for hand in hands if isinstance(hand, Hand)]
-        if figures[:1] == figures[1:]:
-            store.entries.change_key(visit.id, line.number, _key(sent.seen - 1), entry, sent.key)
-
-
-def _key(version: int) -> str:
-    return f"reports at {version}"
 
 
 def _disagreement(game: Game, line: Line, name: str, own: Mapping[str, str]) -> Disagreement | None:

@@ -56,17 +56,6 @@ class Entries:
         self._replays.keep(game_id, game, row.tag)
         return Saved(as_stored(table, row, game), game.version, repeated=False)
 
-    def change_key(
-        self, game_id: str, number: int, old: str, entry: Mapping[str, Any], key: str
-    ) -> None:
-        """If entry `number` still has the key `old`, `entry` with `key` becomes its second try."""
-        key = fingerprint(key, unstamped(entry))
-        with self._games.writing(game_id) as (session, *_):
-            row = session.get_one(EntryRow, (game_id, number))
-            taken = session.scalar(_SAVED_AS, {"game": game_id, "key": key})
-            if row.key == fingerprint(old, unstamped(row.data)) and not taken:
-                row.key = key
-
 
 def _follow_names(session: Session, row: GameRow, game: Game) -> None:
     for old, new in zip(row.people, game.names, strict=False):

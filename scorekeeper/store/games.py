@@ -73,11 +73,7 @@ def _opening(game: Game) -> dict[str, Any]:
 
 
 def _key(owner: str, key: str, game: Game) -> str:
-    opening = _opening(game)
-    # Keys are stored, and one from before a free-text rule existed must still match.
-    known = game.game_type.rules().changed(opening["rules"])
-    rules = {rule: v for rule, v in opening["rules"].items() if not known.is_blank(rule)}
-    return fingerprint(owner, key, opening | {"rules": rules}, list(map(unstamped, game.entries)))
+    return fingerprint(owner, key, _opening(game), list(map(unstamped, game.entries)))
 
 
 def as_stored(table: TableRow, row: GameRow, game: Game) -> StoredGame:

@@ -186,9 +186,11 @@ SCREENS = [
         ".ruling",
     ),
     Screen("buy-back ruling", "/g/{buli}/referee?q=buy_back&about=Béla", ".ruling"),
-    Screen("card picker", "/referee/buli?cards=7H+8H", ".picked button", tapping("[data-pick]")),
+    Screen(
+        "card picker", "/referee/buli?q=melds&cards=7H+8H", ".picked button", tapping("[data-pick]")
+    ),
     Screen("lesson", "/rules/yaniv", ".lesson"),
-    Screen("rules of yaniv", "/rules/yaniv?q=Assaf"),
+    Screen("rules of yaniv", "/rules/yaniv?text=Assaf"),
     Screen(
         "rules of buli",
         "/g/{buli}/rules",
@@ -201,7 +203,7 @@ SCREENS = [
     Screen("money of a table", "/t/{table}/money", ".transfers"),
     Screen("standings of twelve", "/t/{club}/standings?game=buli&period=all", ".records"),
     Screen("standings by average", "/t/{club}/standings?game=yaniv&by=average", ".records"),
-    Screen("standings, empty", "/t/{empty}/history", ".empty"),
+    Screen("standings, empty", "/t/{empty}/standings", ".empty"),
     Screen("a player", "/t/{club}/standings/{anna}?game=yaniv&period=all", ".form svg"),
     Screen("seasons", "/t/{club}/seasons", ".champion"),
     Screen("renaming a season", "/t/{club}/seasons/{season}"),

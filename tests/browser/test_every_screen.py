@@ -35,7 +35,7 @@ NOT_PAGES = {
     *("install.manifest", "install.service_worker", "export.download", "export.blank"),
     *("export.workbook", "table_file.download", "pocket_copy.send"),
     *("game.poll", "referee.faces", "referee.picker"),
-    *("rulebook.search_in_game", "rulebook.search_open", "join.follow", "language.choose"),
+    *("join.follow", "language.choose"),
 }
 UNCOVERED = """(one) => {
     const { x, y, width, height } = one.getBoundingClientRect();

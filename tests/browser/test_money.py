@@ -14,7 +14,7 @@ def test_a_table_settles_on_a_small_phone_with_javascript_off(server, new_page):
     page = new_page(viewport={"width": 320, "height": 640}, java_script_enabled=False)
     page.goto(f"{server.url}/j/{link}")
     table = f"/t/{stored.table_id}"
-    for path in (f"{table}/history", f"/g/{stored.id}/money", f"{table}/money"):
+    for path in (f"{table}/standings", f"/g/{stored.id}/money", f"{table}/money"):
         page.goto(server.url + path)
         assert page.evaluate("document.documentElement.scrollWidth") == 320, path
     assert page.locator(".transfers li").count() == 2

@@ -52,7 +52,6 @@ def an_evening(store):
     store.payments.add(table, replace(paid, id="other"), {paid.id: False})
     store.payments.undo(table, "other")
     store.payments.names(table)
-    store.entries.change_key(game.id, 1, "old", hand(), "new")
     copy = store.table_copies.of(table)
     store.table_copies.home_of(copy, "keeper", Role.KEEPER)
     store.table_copies.preview(table, copy)

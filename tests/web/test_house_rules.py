@@ -1,4 +1,4 @@
-"""The house rules in forms, sheets and stored keys."""
+"""The house rules in forms and sheets."""
 
 import re
 
@@ -6,8 +6,6 @@ import pytest
 
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.sheets.files import read_file
-from scorekeeper.store import games
-from scorekeeper.store.ids import fingerprint
 from tests.games import call, change_rules, yaniv
 from tests.sheets.long_games import exported
 from tests.web.forms import submit
@@ -74,17 +72,3 @@ def test_they_come_back_from_a_sheet(suffix, language):
     assert not back.warnings
     assert [line.after.rules for line in back.game.lines][:2] == [game.lines[0].after.rules] * 2
     assert (back.game.rules, back.game.summary()) == (game.rules, game.summary())
-
-
-def test_a_key_stored_before_these_rules_existed_still_finds_its_game(store, client, monkeypatch):
-    def as_released(owner, key, opening, entries):
-        rules = {k: v for k, v in opening["rules"].items() if k not in ("notes", "card_values")}
-        return fingerprint(owner, key, opening | {"rules": rules}, entries)
-
-    with monkeypatch.context() as patched:
-        patched.setattr(games, "fingerprint", as_released)
-        first = store.games.create(None, yaniv(), device=client.device, key="k")
-    assert store.games.create(None, yaniv(), device=client.device, key="k").id == first.id
-    assert (
-        store.games.create(None, yaniv(notes="Tea"), device=client.device, key="k").id != first.id
-    )

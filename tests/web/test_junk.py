@@ -132,19 +132,19 @@ class Scene:
         pages = [
             f"/new?game={game_type}&table={self.ids['table']}",
             f"/referee/{game_type}",
-            f"/rules/{game_type}",
+            f"/rules/{game_type}?text=",
         ]
         pages += ["/", game, f"/j/{self.ids['link']}", f"/host/{HOST_KEY}", f"{game}/poll?pulse=1"]
         pages += ["/csrf", "/cards?text=", "/picker", "/health", "/robots.txt", "/offline"]
-        pages += ["/manifest.webmanifest", "/service-worker.js", f"/rules/{game_type}/search?q="]
+        pages += ["/manifest.webmanifest", "/service-worker.js"]
         pages += [
-            f"{game}/rules/search?q=",
+            f"{game}/rules?text=",
             f"{game}/seat?next=/",
             "/pocket/",
             "/pocket/index.html",
         ]
         table = f"/t/{self.ids['table']}"
-        pages += [f"{table}/history?game=buli&period=all&by=average"]
+        pages += [f"{table}/standings?game=buli&period=all&by=average"]
         pages += [f"{table}/standings/{self.ids['person0']}", f"{table}/picture?period=all"]
         pages += [f"{game}/handed-on?{urlencode(hand)}"]
         pages += [f"{game}/referee?q={question}" for question in self.game.game_type.questions]

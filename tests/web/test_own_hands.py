@@ -154,15 +154,12 @@ def test_two_claims_are_both_shown(table):
     assert table.game.version == 0
 
 
-@pytest.mark.parametrize("seen", [0, 1])
 @pytest.mark.parametrize("reported", [HANDS[0], (0, "2 3", "10+2", "K Q 3")])
 @pytest.mark.parametrize("total", [0, 190])  # at which this hand ends the game
-def test_a_program_may_report_every_figure_and_then_post_the_hand(
-    table, store, seen, reported, total
-):
+def test_a_hand_typed_while_its_set_was_recorded_adds_nothing(table, store, reported, total):
     store.entries.append(table.stored.id, paper(0, total, total), seen=0, key="paper")
     table.send_all(reported)
-    hand = {"lead": 0, "t0": 5, "t1": 12, "t2": 23, "seen": 1 + seen, "key": "a"}
+    hand = {"lead": 0, "t0": 5, "t1": 12, "t2": 23, "seen": 1, "key": "a"}
     posts = [table.keeper.post(f"{table.url}/hand", data=hand) for _ in range(2)]
     assert [post.status_code for post in posts] == [303, 303]
     assert (table.game.version, table.game.state.over) == (2, bool(total))
@@ -180,9 +177,10 @@ def test_a_set_sent_before_someone_went_out_is_not_recorded_without_them(table, 
     assert ("Csaba sent a figure for this hand, but is out." in table.text()) == (order[0] == 2)
 
 
-def test_the_same_hand_typed_after_a_recorded_set_is_another_hand(table):
+@pytest.mark.parametrize("script_adds", [{"age": 0}, {}])
+def test_the_same_hand_typed_after_a_recorded_set_is_another_hand(table, script_adds):
     table.send_all(HANDS[0])
-    table.save(HANDS[0], age=0)
+    table.save(HANDS[0], **script_adds)
     assert table.game.version == 2
 
 

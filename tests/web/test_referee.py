@@ -52,7 +52,9 @@ def test_what_does_not_exist(client, path):
 
 
 def test_a_game_rules_by_its_own_house_rules_and_says_so(store, client, phone):
-    url = f"/g/{start(store, client, rules={'jokers_in_sets': True}).id}/referee?cards=8d+jk"
+    url = (
+        f"/g/{start(store, client, rules={'jokers_in_sets': True}).id}/referee?q=throw&cards=8d+jk"
+    )
     reply = client.get(url)
     assert verdict(reply) == "Legal: a set."
     assert "House rule" in reply.text
@@ -60,7 +62,7 @@ def test_a_game_rules_by_its_own_house_rules_and_says_so(store, client, phone):
 
 
 def test_a_mistake_is_named_beside_its_field_and_stays_text(client):
-    reply = client.get("/referee/yaniv", query_string={"cards": '7h "><b>', "ask": 1})
+    reply = client.get("/referee/yaniv", query_string={"q": "throw", "cards": '7h "><b>', "ask": 1})
     assert 'aria-invalid="true"' in reply.text
     assert 'value="7h &#34;&gt;&lt;b&gt;"' in reply.text
     assert "“<bdi>&#34;&gt;&lt;b&gt;</bdi>” is not a card" in reply.text
@@ -101,8 +103,8 @@ def test_what_cannot_be_ruled_on_is_not_pinned(store, client):
 def test_a_watcher_may_ask_but_not_pin(store, client, phone):
     stored = start(store, client)
     url, watcher = f"/g/{stored.id}/referee", phone().join(stored.table_id, Role.WATCH)
-    assert "Pin to the log" in client.get(f"{url}?cards=7h").text
-    reply = watcher.get(f"{url}?cards=7h")
+    assert "Pin to the log" in client.get(f"{url}?q=throw&cards=7h").text
+    reply = watcher.get(f"{url}?q=throw&cards=7h")
     assert verdict(reply) == "Legal: a single card."
     assert "Pin to the log" not in reply.text
     form = {"q": "throw", "cards": "7h", "seen": 0, "key": "pin"}

@@ -29,7 +29,7 @@ def stored(store, client):
 @pytest.mark.parametrize("game_type", GAME_TYPES)
 def test_each_preset_has_every_paragraph_and_no_dead_link(client, game_type):
     for preset in GAME_TYPES[game_type].presets:
-        page = client.get(f"/rules/{game_type}?preset={preset.key}&q=joker").text
+        page = client.get(f"/rules/{game_type}?preset={preset.key}&text=joker").text
         ids = re.findall(r' id="([\w-]+)"', page)
         assert len(ids) == len(set(ids))
         assert {
@@ -42,7 +42,7 @@ def test_a_preset_fills_in_its_rules(client):
     assert "worth 5 or less" in paragraph(client.get("/rules/yaniv?preset=quick").text, "call")
 
 
-@pytest.mark.parametrize("path", ["/rules/poker", "/rules/buli?preset=quick", "/rules/x/search"])
+@pytest.mark.parametrize("path", ["/rules/poker", "/rules/buli?preset=quick"])
 def test_an_unknown_game_or_preset_never_becomes_the_default(client, path):
     assert client.get(path).status_code == 404
 
@@ -60,7 +60,6 @@ def test_a_watcher_reads_the_tables_own_rules(phone, stored):
 
 def test_a_stranger_does_not(phone, stored):
     assert phone().get(f"/g/{stored.id}/rules").status_code == 404
-    assert phone().get(f"/g/{stored.id}/rules/search?q=tie").status_code == 404
 
 
 def test_our_rules_can_be_forwarded_without_the_table(store, client, phone):
@@ -101,20 +100,20 @@ def test_a_guest_who_arrives_by_link_is_offered_the_lesson(store, phone, stored,
 
 
 def test_the_page_and_the_live_search_give_the_same_answers(client, stored):
-    page = client.get(f"/g/{stored.id}/rules?q=tie").text
-    fragment = client.get(f"/g/{stored.id}/rules/search?q=tie").text
+    page = client.get(f"/g/{stored.id}/rules?text=tie").text
+    fragment = client.get(f"/g/{stored.id}/referee?live=1&text=tie").text
     assert answers(page) == answers(fragment)
     assert answers(page)[0] == "assaf"
     assert "<html" not in fragment
 
 
 def test_a_search_in_another_language_than_the_phones_still_answers(client):
-    page = client.get("/rules/buli?q=buy+back", headers={"Accept-Language": "he"}).text
+    page = client.get("/rules/buli?text=buy+back", headers={"Accept-Language": "he"}).text
     assert answers(page)[0] == "buy-back"
 
 
 def test_a_search_that_finds_nothing_says_so_and_stays_text(client):
-    page = client.get("/rules/yaniv", query_string={"q": '"><xyzzy>%(zz)s'}).text
+    page = client.get("/rules/yaniv", query_string={"text": '"><xyzzy>%(zz)s'}).text
     assert "I found no rule about that" in page
     assert "<xyzzy>" not in page
 

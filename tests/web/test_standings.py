@@ -42,7 +42,7 @@ def test_finished_games_and_past_results_add_up_and_follow_a_rename(store, clien
         "4 Dana 1 1 100 0.5",
     ]
     assert rows(client, table_id, "by=average")[2:] == ["3 Dana 1 1 100 0.50", "3 Csaba 2 0 0 0.50"]
-    assert "Ann" in client.get(f"/t/{table_id}/history").text
+    assert "Ann" in client.get(f"/t/{table_id}/standings").text
 
 
 def test_each_kind_has_its_own_and_only_money_games_show_money(store, client):
@@ -120,7 +120,7 @@ def test_settle_up_is_offered_only_where_someone_has_played_for_money(store, cli
 
 def test_a_new_table_has_no_standings_and_no_bill(store, client):
     table_id, _ = table_with(store, client)
-    assert "The standings begin with" in client.get(f"/t/{table_id}/history").text
+    assert "The standings begin with" in client.get(f"/t/{table_id}/standings").text
     assert "Nothing has been played for money" in client.get(f"/t/{table_id}/money").text
 
 

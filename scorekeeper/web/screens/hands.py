@@ -14,7 +14,7 @@ from werkzeug.exceptions import Forbidden, NotFound
 from scorekeeper.play.conflicts import read_move
 from scorekeeper.play.figures import figures_of
 from scorekeeper.play.queues import LONGEST_QUEUE, QueuedHand, QueueSaved, save_queue
-from scorekeeper.play.reports import adopt_recorded_set, record_complete_sets, send_report
+from scorekeeper.play.reports import record_complete_sets, send_report
 from scorekeeper.play.saving import Accepted, Submission, save
 from scorekeeper.play.typed_hand import TypedHand
 from scorekeeper.rules.reasons import Phrase, Refusal, Unreadable
@@ -58,10 +58,8 @@ def save_hand(game_id: str) -> ResponseReturnValue:
                 return question_page(visit, outcome, posted)
             # One that replaced another stands where that one stood, and the next follows it.
             return _saved(visit, sent.seen if sent.replace else outcome.number)
-        queue, age = _queue(visit, posted), read_count(posted, "age")
-        if age is None:
-            adopt_recorded_set(store(), visit, entry, sent)
-        elif age > 1:
+        queue, age = _queue(visit, posted), read_count(posted, "age") or 0
+        if age > 1:
             # It waited unaware of the sets that wait for a Save, which must be lined up with it.
             visit = replace(visit, stored=record_complete_sets(store(), visit, len(queue)))
         # An order is confirmed by naming it twice. A button that only moves a hand names another.

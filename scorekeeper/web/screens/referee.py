@@ -95,9 +95,9 @@ def _typed(question: Question, sent: Mapping[str, str]) -> dict[str, str]:
 
 
 def _page(in_use: RulesInUse, sent: Mapping[str, str], not_pinned: Reason | None = None) -> str:
-    """The box, unless the address names one question or fills in its fields."""
+    """The box, unless the address names one question."""
     pinning = {"pinned": "pinned" in sent, "not_pinned": not_pinned}
-    if "text" not in sent and (sent.get("q") or "cards" in sent):
+    if "text" not in sent and sent.get("q"):
         return _one_question(in_use, sent, pinning)
     template = "referee/box_answer.html" if "live" in sent else "referee/show.html"
     return render_template(template, **box_values(in_use, sent.get("text", ""), sent), **pinning)
@@ -107,8 +107,7 @@ def _one_question(
     in_use: RulesInUse, sent: Mapping[str, str], pinning: Mapping[str, object]
 ) -> str:
     """`ask` marks a question that was put on purpose, so that a half-typed one is no error."""
-    questions = in_use.game_type.questions
-    question = questions.get(sent.get("q") or next(iter(questions))) or abort(404)
+    question = in_use.game_type.questions.get(sent["q"]) or abort(404)
     known = question.known(in_use.visit.game.state) if in_use.visit else {}
     people = [name for name in known if name]
     typed = _typed(question, sent)

@@ -29,19 +29,9 @@ def in_game(game_id: str) -> ResponseReturnValue:
     return _page(RulesInUse.of_game(visit), request.args)
 
 
-@bp.get("/g/<game_id>/rules/search")
-def search_in_game(game_id: str) -> str:
-    return _answer(RulesInUse.of_game(visit_game(game_id)), request.args)
-
-
 @bp.get("/rules/<game_type>", endpoint="open")
 def with_no_game(game_type: str) -> str:
     return _page(RulesInUse.of_address(game_type, request.args), request.args)
-
-
-@bp.get("/rules/<game_type>/search")
-def search_open(game_type: str) -> str:
-    return _answer(RulesInUse.of_address(game_type, request.args), request.args)
 
 
 @bp.app_template_global()
@@ -56,13 +46,5 @@ def _page(in_use: RulesInUse, args: Mapping[str, str]) -> str:
         "rulebook/show.html",
         forward=replace(in_use, visit=None).url("rulebook"),
         phone_origins=phone_origins,
-        **box_values(in_use, _text(args), {}),
+        **box_values(in_use, args.get("text", ""), {}),
     )
-
-
-def _answer(in_use: RulesInUse, args: Mapping[str, str]) -> str:
-    return render_template("referee/box_answer.html", **box_values(in_use, _text(args), {}))
-
-
-def _text(args: Mapping[str, str]) -> str:
-    return args.get("text") or args.get("q", "")

@@ -42,9 +42,6 @@ def show(table_id: str) -> str:
     )
 
 
-bp.add_url_rule("/t/<table_id>/history", "history", show)
-
-
 @bp.get("/t/<table_id>/standings/<person_id>")
 def player(table_id: str, person_id: str) -> str:
     visit, league = visit_table(table_id), League.load(store(), table_id)

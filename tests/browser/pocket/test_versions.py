@@ -72,7 +72,7 @@ def test_a_first_download_resumes_and_a_game_needs_no_more_than_it(built, host, 
 
     phone = Phone(page, pocket).start("buli", unit=10)
     phone.hand("Anna", "12>238", "rummy")
-    for screen in ("sheet", "referee", "rules?q=joker", "money", "log", "chart", "export"):
+    for screen in ("sheet", "referee", "rules?text=joker", "money", "log", "chart", "export"):
         assert page.goto(f"{host.url}/g/{phone.game_id}/{screen}").ok, screen
     look_at(page.get_by_role("link", name="Score sheet")).click()
     expect(page.get_by_text("has not finished downloading")).to_be_visible()
