@@ -1,7 +1,9 @@
-"""The results in the files that `standings` is given, each counted once."""
+"""The files that `standings` is given, combined into one table."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,8 +11,20 @@ import click
 
 from scorekeeper.cli import BadInput
 from scorekeeper.cli.sheet_options import opened
-from scorekeeper.ledger.results import Result, past_result, result_of, unscored
-from scorekeeper.ledger.table_copy import TableCopy
+from scorekeeper.ledger.combining import combine
+from scorekeeper.ledger.combining.questions import (
+    BOTH,
+    ONCE,
+    OURS,
+    SOMEONE_NEW,
+    THEIRS,
+    Ask,
+    Question,
+)
+from scorekeeper.ledger.likeness import day_of
+from scorekeeper.ledger.payments import Balances
+from scorekeeper.ledger.results import Result, past_result
+from scorekeeper.ledger.table_copy import TableCopy, results_as_table
 from scorekeeper.rules.names import name_key
 from scorekeeper.rules.reasons import Reason
 from scorekeeper.sheets import table_file
@@ -30,31 +44,22 @@ class SheetOptions(NamedTuple):
     needs_dates: bool
 
 
-def results_in(paths: Iterable[str], options: SheetOptions, words: Words) -> list[Result]:
-    """By name, each spelled as it first was."""
-    results: list[Result] = []
-    counted: Counter[Hashable] = Counter()
-    spelled: dict[str, str] = {}
-    columns: set[str] = set()
+def results_in(
+    paths: Iterable[str], options: SheetOptions, words: Words
+) -> tuple[list[Result], Balances]:
+    """The results, and what is still owed. Both are by name, each spelled as it first was."""
+    table, now, columns = TableCopy("files"), datetime.now(UTC), set[str]()
     for path in {Path(path).resolve(): path for path in paths}.values():
         with opened(path, words) as (place, data):
-            in_file = list(_File(place, options, words, columns).results(data))
-        earlier, again = counted.copy(), 0
-        for result in in_file:
-            result = result.renamed({n: spelled.setdefault(name_key(n), n) for n in result.totals})
-            # With no date, nothing says that two files hold the same game.
-            same = (result.game_type, result.day or place, result.hands)
-            if earlier[key := (*same, frozenset(result.totals.items()))] > 0:
-                earlier[key] -= 1
-                again += 1
-            else:
-                counted[key] += 1
-                results.append(result)
-        if again:
-            _note(place, f"Games that an earlier file holds too, and that count once: {again}.")
+            file = _File(place, options, words, columns)
+            table = combine(table, file.table(data, now), file.answer, now).table
     if columns and (unknown := [n for n in options.players or () if name_key(n) not in columns]):
         raise BadInput(f"--players: no column is headed {unknown[0]}.")
-    return results
+    names = _names(table)
+    past = [copy.result.renamed(copy.people) for copy in table.results.values()]
+    played = [result for game in table.games.values() if (result := game.result)]
+    owed = {c: {names[who]: n for who, n in each.items()} for c, each in table.balances().items()}
+    return [result.renamed(names) for result in past + played], owed
 
 
 class _File(NamedTuple):
@@ -65,20 +70,43 @@ class _File(NamedTuple):
     words: Words
     columns: set[str]
 
-    def results(self, data: bytes) -> Iterator[Result]:
+    def table(self, data: bytes, now: datetime) -> TableCopy:
         if table_file.is_table_file(data):
-            yield from _of_table(table_file.read(data))
-            return
+            return replace(table_file.read(data), seasons={})
         found = read_any(data, self.options.code_page)
         self._warn(found.warnings)
         if isinstance(found, HomeMade):
-            yield from self._home_made(found)
-        elif result := result_of(found.game, found.started):
-            yield result
-        else:
-            _note(self.place, "This game is not finished, and does not count.")
+            return results_as_table(self._home_made(found), self.place)
+        if not found.game.state.over:
+            self._note("This game is not finished, and does not count.")
+        return found.as_table(self.place, now)
 
-    def _home_made(self, sheet: HomeMade) -> Iterator[Result]:
+    def answer(self, question: Question) -> str | None:
+        """Nobody can be asked here, so each answer that could be wrong comes with a warning."""
+        match question.ask:
+            case Ask.PERSON:
+                return question.suggested if question.sure else SOMEONE_NEW
+            case Ask.ALIKE if all(map(day_of, (*question.ours, *question.theirs))):
+                count = len(question.theirs)
+                self._note(f"Games that an earlier file holds too, and that count once: {count}.")
+                return ONCE
+            case Ask.ALIKE:
+                self._note("With no date, games that look like an earlier file's count again.")
+                return BOTH
+            case Ask.PARTED:
+                self._note("A game went on differently in an earlier file, whose version counts.")
+            case Ask.DELETED_HERE | Ask.DELETED_THERE:
+                self._note("What one file holds and another has deleted does not count.")
+                return OURS if question.ask == Ask.DELETED_HERE else THEIRS
+            case Ask.PAID:
+                self._note(
+                    "It and an earlier file each have payments by one payer that the other lacks. "
+                    "All of them count. If they are the same cash, import the files instead."
+                )
+                return BOTH
+        return OURS
+
+    def _home_made(self, sheet: HomeMade) -> list[Result]:
         game, rows, named, dates, _, needs_dates = self.options
         require_scores(sheet.blocks)
         if not game or not rows:
@@ -102,27 +130,20 @@ class _File(NamedTuple):
                 "Say which with --dates day-first or --dates month-first."
             )
         self._warn(reading.warnings)
-        return (past_result(game, each.totals, each.day) for each in reading.results)
+        return [past_result(game, each.totals, each.day) for each in reading.results]
 
     def _warn(self, warnings: Iterable[Reason]) -> None:
         for warning in warnings:
-            _note(self.place, self.words.say(warning))
+            self._note(self.words.say(warning))
+
+    def _note(self, text: str) -> None:
+        click.echo(f"Warning: {self.place}: {text}", err=True)
 
 
-def _of_table(table: TableCopy) -> list[Result]:
-    """By the names that the table now knows its people by. Two who share one get a number."""
+def _names(table: TableCopy) -> dict[str, str]:
+    """By person. Two who share a name get a number."""
     names, borne = {}, Counter[str]()
-    for person in table.people:
+    for person in table.people.values():
         borne[key := name_key(person.name)] += 1
         names[person.id] = person.name if borne[key] == 1 else f"{person.name} ({borne[key]})"
-    past = [copy.result.renamed(copy.people) for copy in table.results]
-    played = [
-        result.renamed(copy.people)
-        for copy in table.games
-        if (result := result_of(copy.game, copy.started))
-    ]
-    return [result.renamed(names) for result in unscored(past, played) + played]
-
-
-def _note(place: str, text: str) -> None:
-    click.echo(f"Warning: {place}: {text}", err=True)
+    return names

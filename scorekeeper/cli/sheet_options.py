@@ -6,9 +6,9 @@ from contextlib import contextmanager
 import click
 
 from scorekeeper.cli import BadInput
+from scorekeeper.ledger.sizes import ON_A_SERVER
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.sheets.files import read_file
-from scorekeeper.sheets.limits import LARGEST_FILE
 from scorekeeper.sheets.model import Sheet
 from scorekeeper.sheets.reading import CODE_PAGES
 from scorekeeper.words import LANGUAGES, Words, words_in
@@ -37,7 +37,7 @@ def opened(path: str, words: Words) -> Iterator[tuple[str, bytes]]:
     place = "standard input" if path == "-" else click.format_filename(path)
     try:
         with click.open_file(path, "rb") as file:
-            data = file.read(LARGEST_FILE + 1)
+            data = file.read(ON_A_SERVER.most + 1)
     except OSError as error:
         raise BadInput(f"{place}: {error.strerror}.") from None
     try:
@@ -53,4 +53,4 @@ def open_sheet(path: str, code_page: str | None, words: Words) -> tuple[Sheet, l
     warnings = [words.say(warning) for warning in imported.warnings]
     for warning in warnings:
         click.echo(f"Warning: {warning}", err=True)
-    return Sheet.of(imported.game, imported.started), warnings
+    return Sheet.of(imported.game, imported.started, imported.ids), warnings

@@ -10,6 +10,7 @@ from scorekeeper.cli import BadInput
 from scorekeeper.cli.result_files import SheetOptions, results_in
 from scorekeeper.cli.sheet_options import code_page_option, language_option
 from scorekeeper.ledger import standings as ledger
+from scorekeeper.ledger.payments import Balances
 from scorekeeper.ledger.results import Result
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.sheets.homemade.columns import RowKind
@@ -63,16 +64,20 @@ def standings(
         raise BadInput("--from is later than --to.")
     named = [name.strip() for name in players.split(",") if name.strip()] if players else None
     options = SheetOptions(game, rows, named, dates, code_page, needs_dates=bool(first or last))
-    results = [r for r in results_in(files, options, words) if game in (None, r.game_type)]
+    results, owed = results_in(files, options, words)
+    results = [result for result in results if game in (None, result.game_type)]
     if first or last:
         results = _between(results, first.date() if first else None, last.date() if last else None)
     by_game = ledger.by_game_type(results)
     if as_json:
         if len(by_game) > 1:
             raise BadInput(f"The files hold {' and '.join(by_game)}. Choose one with --game.")
-        ranked = map(_as_json, ledger.standings(results, by_average=by_average))
-        found = {"game": next(iter(by_game), game), "games": len(results), "standings": [*ranked]}
-        click.echo(json.dumps(found, ensure_ascii=False))
+        game = next(iter(by_game), game)
+        for_money = not game or "currency" in GAME_TYPES[game].rules.declared()
+        ranked = ledger.standings(results, by_average=by_average)
+        rows_found = [_as_json(row) | (_owed(row, owed) if for_money else {}) for row in ranked]
+        found = {"game": game, "games": len(results), "standings": rows_found}
+        click.echo(json.dumps(found | ({"owed": owed} if for_money else {}), ensure_ascii=False))
     else:
         tables = [_as_text(played, words, by_average) for played in by_game.values()]
         click.echo("\n\n".join(tables) or words.gettext("No game has been finished in this time."))
@@ -93,6 +98,12 @@ def _as_json(row: ledger.Standing) -> dict[str, object]:
         "points": row.points if row.points % 1 else int(row.points),
         "money": row.tally.money,
     }
+
+
+def _owed(row: ledger.Standing, owed: Balances) -> dict[str, object]:
+    """In each currency that they have played for, or have a balance in."""
+    own = {currency: each[row.player] for currency, each in owed.items() if row.player in each}
+    return {"owed": dict.fromkeys(row.tally.money, 0) | own}
 
 
 def _as_text(results: list[Result], words: Words, by_average: bool) -> str:

@@ -5,13 +5,13 @@ poll waits for news on the event loop.
 """
 
 import asyncio
-import io
 import re
 import sys
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
 from weakref import WeakValueDictionary
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
@@ -19,7 +19,7 @@ from werkzeug.test import run_wsgi_app
 
 from scorekeeper.host.polls import Polls
 from scorekeeper.store import Store
-from scorekeeper.web.body_limit import BUSY, LARGEST_BODY, LARGEST_IMPORT
+from scorekeeper.web.body_limit import BUSY, LARGEST_BODY, LARGEST_IMPORT, is_import
 from scorekeeper.web.news import Reply
 from scorekeeper.web.subpath import path_below
 
@@ -27,6 +27,7 @@ THREADS = 12
 # Seconds that a body may fall silent for, and that all of it may take.
 LONGEST_SILENCE, LONGEST_UPLOAD = 10, 300
 MOST_SLOW = 24  # imports and exports that may be arriving or waiting at once
+LARGEST_IN_MEMORY = 4_000_000
 
 _EXPORT = re.compile(r"\.(pdf|xlsx|csv|json)$")
 
@@ -70,11 +71,14 @@ class Gateway:
     async def _answer(
         self, environ: WSGIEnvironment, receive: Receive, threads: ThreadPoolExecutor, largest: int
     ) -> Reply:
-        body = await _read_body(receive, largest) if environ["REQUEST_METHOD"] == "POST" else b""
-        if body is None:
-            return 408, [("Connection", "close")], b""
-        environ["wsgi.input"] = io.BytesIO(body)
-        return await asyncio.get_running_loop().run_in_executor(threads, self._call_app, environ)
+        # A large import waits for its turn on the disk, so that many cannot fill the memory.
+        with SpooledTemporaryFile(LARGEST_IN_MEMORY) as body:
+            if environ["REQUEST_METHOD"] == "POST" and not await _read_body(receive, body, largest):
+                return 408, [("Connection", "close")], b""
+            body.seek(0)
+            environ["wsgi.input"] = body
+            loop = asyncio.get_running_loop()
+            return await loop.run_in_executor(threads, self._call_app, environ)
 
     def _call_app(self, environ: WSGIEnvironment) -> Reply:
         chunks, status, headers = run_wsgi_app(self._app, environ, buffered=True)
@@ -83,21 +87,20 @@ class Gateway:
 
 def _is_slow(method: str, path: str) -> bool:
     if method == "POST":
-        return "/import" in path
-    return bool(_EXPORT.search(path)) and "/static/" not in path
+        return is_import(path)
+    return path.endswith("/merge") or (bool(_EXPORT.search(path)) and "/static/" not in path)
 
 
-async def _read_body(receive: Receive, largest: int) -> bytes | None:
-    """None if it broke off. Of one that is too large, enough is kept for the app to see that."""
-    body = bytearray()
+async def _read_body(receive: Receive, body: IO[bytes], largest: int) -> bool:
+    """False if it broke off. Of one that is too large, enough is kept for the app to see that."""
     with suppress(TimeoutError):
         async with asyncio.timeout(LONGEST_UPLOAD):
             # The rest is read too: a browser that is still sending never shows the refusal.
             while "body" in (part := await asyncio.wait_for(receive(), LONGEST_SILENCE)):
-                body += part["body"] if len(body) <= largest else b""
+                body.write(part["body"] if body.tell() <= largest else b"")
                 if not part.get("more_body"):
-                    return bytes(body)
-    return None
+                    return True
+    return False
 
 
 def _environ(scope: Message) -> WSGIEnvironment:

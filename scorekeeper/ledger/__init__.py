@@ -1,1 +1,1 @@
-"""What spans games, as pure as the rules: debts, payments and a table's history."""
+"""What spans games, as pure as the rules: money, standings, and combining two copies of a table."""

@@ -1,43 +1,18 @@
-"""A game's money: every coin with the entry that it came from, and what is still to pay."""
+"""A game's money: what each player has won, and every coin with the entry that it came from."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from scorekeeper.ledger.cash import (
-    ByCurrency,
-    Cash,
-    in_kitty,
-    last_play,
-    net,
-    not_zero,
-    owing_kitty,
-    paid_at_once,
-    paid_marks,
-    summed,
-)
+from scorekeeper.ledger.payments import Balances, added
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.money import Money
 from scorekeeper.rules.reasons import Reason
-from scorekeeper.rules.scoring.lines import Line, Payment
-
-
-class Account(NamedTuple):
-    """One game in one currency. For each player, `due` = `won` - `received` + `waiting`.
-
-    `waiting` is what they owe the kitty of a running game. Nobody has won that yet, so nobody is
-    billed for it. What `due` has over zero comes out of the cash that lies in the kitty.
-    """
-
-    won: Mapping[str, int]
-    received: Mapping[str, int]
-    waiting: Mapping[str, int]
-    due: Mapping[str, int]
+from scorekeeper.rules.scoring.lines import Line
 
 
 class Charge(NamedTuple):
-    """Payments of the same sum for the same reason. None stands for the kitty."""
+    """The same sum that several owe for the same reason. None stands for the kitty."""
 
     payers: list[str | None]
     payee: str | None
@@ -45,68 +20,53 @@ class Charge(NamedTuple):
     reason: Reason
 
 
-@dataclass(frozen=True)
-class LedgerRow:
-    """What one line costs, and the cash that changed hands when it was saved."""
-
+class LedgerRow(NamedTuple):
     line: Line
-    payments: tuple[Payment, ...]
-    cash: ByCurrency
+    charges: list[Charge]
 
-    @property
-    def paid_in_full(self) -> bool:
-        costs = (Cash(0, payment.money.currency, net([payment])) for payment in self.payments)
-        return bool(self.cash) and self.cash == summed(costs)
 
-    @property
-    def charges(self) -> list[Charge]:
+def winnings(game: Game) -> Balances:
+    """What each player has won, by name; negative where they have lost. It adds up to zero.
+
+    The kitty of a game in play is left out: until somebody wins it, it is theirs who put it in.
+    """
+    state = game.state
+    if not state.currency:
+        return {}
+    won = added([state.money(), stakes_in_kitty(reversed(game.lines), state.kitty)])
+    return {state.currency: won} if won else {}
+
+
+def stakes_in_kitty(latest_first: Iterable[Line], coins: int) -> Counter[str]:
+    """Who put in the last so many coins."""
+    stakes: Counter[str] = Counter()
+    for line in latest_first:
+        if coins <= 0:
+            break
+        for payer, payee, money, _ in line.payments:
+            if payer is not None and payee is None and coins > 0:
+                stakes[payer] += min(coins, money.coins)
+                coins -= money.coins
+    return stakes
+
+
+def ending(lines: Sequence[Line]) -> Line:
+    """The line that last ended the game."""
+    return next(line for line in reversed(lines) if line.after.over and not line.before.over)
+
+
+def ledger(game: Game) -> list[LedgerRow]:
+    """The lines that cost money, in the order of play. The prize goes with the game's last."""
+    last = ending(game.lines) if game.state.over else None
+    rows = []
+    for line in game.lines:
         charges: list[Charge] = []
-        for payer, payee, money, reason in self.payments:
+        closing = game.state.closing_payments() if line is last else ()
+        for payer, payee, money, reason in (*line.payments, *closing):
             if charges and charges[-1][1:] == (payee, money, reason):
                 charges[-1].payers.append(payer)
             else:
                 charges.append(Charge([payer], payee, money, reason))
-        return charges
-
-
-def accounts(game: Game, marks: Sequence[Cash] | None = None) -> dict[str, Account]:
-    """By currency. There is a second one where cash moved before the currency was changed.
-
-    `marks` are the table's payments for this game. Without them, its log's own are taken.
-    """
-    marks = paid_marks(game) if marks is None else marks
-    state, at_once = game.state, paid_at_once(game, marks)
-    cash = [*at_once, *marks]
-    received, found = summed(cash), {}
-    for currency in filter(None, dict.fromkeys([state.currency, *received])):
-        won: Mapping[str, int] = {}
-        waiting: Mapping[str, int] = {}
-        if currency == state.currency:
-            won = state.money()
-            if not state.over:
-                waiting = owing_kitty(game.lines, at_once, state.kitty - in_kitty(cash, currency))
-        due = Counter(won)
-        due.subtract(received.get(currency, {}))
-        due.update(waiting)
-        found[currency] = Account(won, received.get(currency, {}), waiting, not_zero(due))
-    return found
-
-
-def dues(game: Game, marks: Sequence[Cash] | None = None) -> ByCurrency:
-    """What each player is to receive now; negative where they are to pay."""
-    return {c: dict(owed.due) for c, owed in accounts(game, marks).items() if owed.due}
-
-
-def ledger(game: Game, marks: Sequence[Cash] | None = None) -> list[LedgerRow]:
-    """In the order of play. The prize goes with the line that ended the game."""
-    cash = defaultdict(list)
-    for moved in paid_at_once(game, marks):
-        cash[moved.number].append(moved)
-    ending = last_play(game.lines) if game.state.over else None
-    rows = []
-    for line in game.lines:
-        payments = (*line.payments, *(game.state.closing_payments() if line is ending else ()))
-        row = LedgerRow(line, payments, summed(cash[line.number]))
-        if row.payments or row.cash:
-            rows.append(row)
+        if charges:
+            rows.append(LedgerRow(line, charges))
     return rows

@@ -1,95 +1,57 @@
-"""Payments: who paid whom, how much and when. They belong to the table, and not to a game."""
+"""Payments: who paid whom, how much and when. They belong to the table, and to no game."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime
-from enum import StrEnum
-from typing import NamedTuple, Self
+from typing import Any, Self
 
+from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.ledger.transfers import Plan, Transfer, fewest_transfers
+from scorekeeper.rules.log.records import unstamped
 
-# A person's id, or None for the cash that lies in the kitty.
+# A person's id. None is cash that lies in the middle of the table, as upgraded data may have it.
 Party = str | None
 Transfers = tuple[Transfer[Party], ...]
-
-
-class Source(StrEnum):
-    """Where a payment was first recorded. The values are stored."""
-
-    TABLE = "table"
-    LOG = "log"  # in the `paid` entries of games' own logs
-    PLAY = "play"  # in the `paid` stamps of a game that was then deleted
-
-
-class Share(NamedTuple):
-    """What a payment cleared in one game, by person. `entry` is its place in that game's log."""
-
-    game: str
-    entry: int
-    amounts: dict[str, int]
+# By currency, then by person.
+Balances = dict[str, dict[str, int]]
 
 
 @dataclass(frozen=True, slots=True)
 class Payment:
-    """The `transfers` are the fact. The `shares` only say which games they were for.
+    """`by` is who marked it. One that is undone stays on record, and counts for nothing.
 
-    `rest` is what was left of the bill, so that paying one debt does not reshuffle the others.
+    `during` is the permanent id of the game that recorded it, at a table that pays as it goes.
     """
 
     id: str
     at: datetime
     currency: str
-    transfers: Transfers
-    shares: tuple[Share, ...] = ()
+    payer: Party
+    payee: Party
+    coins: int
     by: str | None = None
-    source: Source = Source.TABLE
+    during: str | None = None
     undone: datetime | None = None
-    rest: Transfers = ()
+    undone_by: str | None = None
 
     @property
-    def parties(self) -> set[Party]:
-        return {party for transfer in self.transfers for party in transfer[:2]}
+    def transfer(self) -> Transfer[Party]:
+        return Transfer(self.payer, self.payee, self.coins)
 
     @property
-    def people(self) -> set[str]:
-        named = (person for share in self.shares for person in share.amounts)
-        return {*filter(None, self.parties), *named}
+    def people(self) -> list[str]:
+        return [party for party in (self.payer, self.payee) if party]
 
-    def moved(self, ids: Mapping[str, str]) -> Self:
-        """With other ids for its people and games. What two ids of one person paid cancels."""
-
-        def party(who: Party) -> Party:
-            return who and ids.get(who, who)
-
-        def transfers(given: Transfers) -> Transfers:
-            moved = (Transfer(party(payer), party(payee), coins) for payer, payee, coins in given)
-            return tuple(transfer for transfer in moved if transfer.payer != transfer.payee)
-
-        shares = tuple(
-            Share(
-                ids.get(game, game),
-                entry,
-                added({ids.get(who, who): coins} for who, coins in amounts.items()),
-            )
-            for game, entry, amounts in self.shares
-        )
-        return replace(
-            self, transfers=transfers(self.transfers), shares=shares, rest=transfers(self.rest)
-        )
-
-
-@dataclass
-class Cleared:
-    """The payments in one currency: the `shares` by game, and those `towards` no one game."""
-
-    shares: dict[str, list[tuple[Payment, Share]]] = field(default_factory=dict)
-    towards: list[Payment] = field(default_factory=list)
-    ahead: dict[str, int] = field(default_factory=dict)  # what each received by the latter
+    def between(self, ids: Mapping[str, str]) -> Self:
+        """With other ids for its people. Whoever `ids` leaves out stays as they are."""
+        payer, payee = (who and ids.get(who, who) for who in (self.payer, self.payee))
+        same = (payer, payee) == (self.payer, self.payee)
+        return self if same else replace(self, payer=payer, payee=payee)
 
 
 def added(amounts: Iterable[Mapping[str, int]]) -> dict[str, int]:
-    """Without those whose sum is zero."""
+    """Sum amounts by person, leaving out those whose sum is zero."""
     sums: Counter[str] = Counter()
     for each in amounts:
         sums.update(each)
@@ -111,37 +73,31 @@ def received(transfers: Iterable[Transfer[Party]]) -> dict[str, int]:
 
 
 def transfers_for(amounts: Mapping[str, int]) -> Plan[Party]:
-    """What the amounts have over zero comes out of the kitty."""
+    """The fewest transfers that give each their amount. Any sum over zero is the kitty's to pay."""
     parties: dict[Party, int] = dict(amounts.items())
     return fewest_transfers(parties | {None: -sum(amounts.values())})
 
 
-def standing(payments: Iterable[Payment], games: Collection[str]) -> list[Payment]:
-    """Those that count. A deleted game that has come back tells of its own cash again."""
-    return [
-        payment
-        for payment in payments
-        if not payment.undone
-        and not (payment.source is Source.PLAY and any(s.game in games for s in payment.shares))
-    ]
+def paid_at_once(
+    game_id: str,
+    number: int,
+    entry: Mapping[str, Any],
+    at: datetime,
+    currency: str,
+    amounts: Mapping[str, int],
+) -> list[Payment]:
+    """The payments that hand these amounts over with a game's entry, by person.
 
-
-def cleared(payments: Iterable[Payment]) -> dict[str, Cleared]:
-    """By currency, from the standing payments, the oldest first.
-
-    Debts that were paid one by one clear their games with the last of them, so undoing an earlier
-    one opens those games again.
+    Their ids come from the entry, so the same hand saved at two copies of a table is paid once.
     """
-    found: defaultdict[str, Cleared] = defaultdict(Cleared)
-    for payment in payments:
-        paid = found[payment.currency]
-        cash, claimed = received(payment.transfers), added(s.amounts for s in payment.shares)
-        if cash != claimed:
-            paid.ahead = added([paid.ahead, cash])
-            if paid.ahead != claimed:
-                paid.towards.append(payment)
-                continue
-            paid.ahead, paid.towards = {}, []
-        for share in payment.shares:
-            paid.shares.setdefault(share.game, []).append((payment, share))
-    return dict(found)
+    return [
+        Payment(
+            fingerprint(game_id, number, unstamped(entry), currency, index, transfer.coins),
+            at,
+            currency,
+            *transfer,
+            by=entry.get("by"),
+            during=game_id,
+        )
+        for index, transfer in enumerate(transfers_for(amounts).transfers)
+    ]

@@ -1,10 +1,10 @@
 """What a table's lists, standings and bills need of each game, by person and not by name."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from scorekeeper.ledger.accounts import dues
+from scorekeeper.ledger.accounts import winnings
 from scorekeeper.ledger.results import Result
 from scorekeeper.ledger.tallies import Tally, tallies
 from scorekeeper.rules.game import Game
@@ -15,7 +15,7 @@ from scorekeeper.rules.money import Money
 class GameSummary:
     """`names` is what each person is called in this game. `kitty` is what nobody has won yet.
 
-    `dues` are before the table's payments, so no payment changes a summary.
+    `won` is by currency. `struck_out` has the names whose joining was undone.
     The database keeps these: after a change here or in the scoring, raise `summaries.FORMAT`.
     """
 
@@ -30,9 +30,9 @@ class GameSummary:
     totals: Mapping[str, int]
     places: Mapping[str, int]
     tallies: Mapping[str, Tally]
-    dues: Mapping[str, Mapping[str, int]]
+    won: Mapping[str, Mapping[str, int]]
     kitty: Money | None
-    paid_in_play: bool
+    struck_out: tuple[str, ...]
 
     @property
     def leaders(self) -> list[str]:
@@ -41,6 +41,23 @@ class GameSummary:
 
     def named(self, people: Iterable[str]) -> list[str]:
         return [self.names[person] for person in people]
+
+    def seated(self, game_id: str, started: datetime, people: Mapping[str, str]) -> "GameSummary":
+        """The same game under other ids. `people` gives the new one for each of its people."""
+
+        def moved(figures: Mapping[str, int]) -> dict[str, int]:
+            return {people[who]: figure for who, figure in figures.items()}
+
+        return replace(
+            self,
+            id=game_id,
+            started=started,
+            names={people[who]: name for who, name in self.names.items()},
+            totals=moved(self.totals),
+            places=moved(self.places),
+            tallies={people[who]: tally.renamed(people) for who, tally in self.tallies.items()},
+            won={currency: moved(coins) for currency, coins in self.won.items()},
+        )
 
     @property
     def result(self) -> Result | None:
@@ -74,7 +91,7 @@ def summarize(
         totals=by_person({name: state.totals[name] for name in state.seats}),
         places=by_person(state.places()),
         tallies={people[name]: tally.renamed(people) for name, tally in tallies(game).items()},
-        dues={currency: by_person(owed) for currency, owed in dues(game, marks=()).items()},
+        won={currency: by_person(coins) for currency, coins in winnings(game).items()},
         kitty=Money(state.kitty, state.currency) if state.currency and state.kitty else None,
-        paid_in_play=any(record.paid for record in game.records),
+        struck_out=tuple(game.struck_out),
     )

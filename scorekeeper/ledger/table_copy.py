@@ -1,17 +1,68 @@
-"""A whole table as plain values: what its file holds, and what the store compares that with."""
+"""A table as plain values, under permanent ids: what a file holds, and what `combine` works on."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
-from scorekeeper.ledger.payments import Payment
+from scorekeeper.ledger.bills import balances
+from scorekeeper.ledger.ids import fingerprint
+from scorekeeper.ledger.payments import Balances, Payment
 from scorekeeper.ledger.results import Result
 from scorekeeper.ledger.seasons import Season
+from scorekeeper.ledger.summary import GameSummary, summarize
 from scorekeeper.rules.game import Game
+from scorekeeper.rules.names import distinct_name, name_key
 
 LONGEST_TABLE_NAME, LONGEST_SEASON_NAME, LONGEST_LABEL, LONGEST_NOTE = 60, 40, 30, 500
+
+_UNDATED = datetime.min.replace(tzinfo=UTC)
+
+
+def compact(value: object) -> bytes:
+    """JSON as a table's file spells it."""
+    text = json.dumps(
+        value, ensure_ascii=False, separators=(",", ":"), default=lambda when: when.isoformat()
+    )
+    return text.encode()
+
+
+class Log:
+    """A game file, kept as JSON: thousands of replayed games would not fit in memory.
+
+    `size` is explained in `sizes`. `cached` gives the summary, where one is known without a replay.
+    """
+
+    def __init__(self, text: bytes, size: int, cached: Callable[[], GameSummary | None]) -> None:
+        self.text, self.size, self._cached = text, size, cached
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        text, summary = compact(game.to_json()), _by_name(game)
+        return cls(text, log_size(len(text), game), lambda: summary)
+
+    @cached_property
+    def summary(self) -> GameSummary:
+        """By name."""
+        return self._cached() or _by_name(self.game())
+
+    def file(self) -> dict[str, Any]:
+        return dict(json.loads(self.text))
+
+    def game(self) -> Game:
+        return Game.from_json(self.file())
+
+
+def _by_name(game: Game) -> GameSummary:
+    return summarize(game, "", _UNDATED, {name: name for name in game.names})
+
+
+def log_size(length: int, game: Game) -> int:
+    """The bytes of a game's file, or more where it is slow to score for its length."""
+    return max(length, 16 * game.work)
 
 
 class PersonCopy(NamedTuple):
@@ -20,34 +71,34 @@ class PersonCopy(NamedTuple):
     id: str
     name: str
     other_names: tuple[str, ...] = ()
+    renamed: datetime | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class GameCopy:
-    """`log` is its game file, and `people` gives the person behind each of its names, in order."""
+    """`people` gives the person behind each of its names, in order. A file may give no start."""
 
     id: str
-    log: Mapping[str, Any] | Game
-    started: datetime
+    log: Log
+    started: datetime | None
     people: Mapping[str, str]
     label: str = ""
     note: str = ""
 
-    @cached_property
-    def game(self) -> Game:
-        return self.log if isinstance(self.log, Game) else Game.from_json(self.log)
-
-    @cached_property
-    def file(self) -> Mapping[str, Any]:
-        return self.log.to_json() if isinstance(self.log, Game) else self.log
+    @property
+    def summary(self) -> GameSummary:
+        """By person."""
+        return self.log.summary.seated(self.id, self.started or _UNDATED, self.people)
 
     @property
-    def entries(self) -> Sequence[Mapping[str, Any]]:
-        """With no replay."""
-        return self.log.entries if isinstance(self.log, Game) else self.log["entries"]
+    def result(self) -> Result | None:
+        """By person. None while the game is in play."""
+        result = self.summary.result
+        return result if self.started or not result else replace(result, day=None, started=None)
 
 
-class ResultCopy(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class ResultCopy:
     """The result is by the names that it was written with."""
 
     id: str
@@ -55,20 +106,94 @@ class ResultCopy(NamedTuple):
     people: Mapping[str, str]
 
 
+Played = GameCopy | ResultCopy
+
+
+def players_of(played: Played) -> set[str]:
+    """The people in a game or a result, less those whose joining was undone."""
+    struck_out = played.log.summary.struck_out if isinstance(played, GameCopy) else ()
+    return {person for name, person in played.people.items() if name not in struck_out}
+
+
 @dataclass(frozen=True)
 class TableCopy:
-    """`aliases` gives the other ids by which the table, or anything at it, has been known."""
+    """Each kind of record is by id.
+
+    `merged` leads from an id that is no longer used to the record that was kept, and `deleted`
+    has the tombstones. A game file or a sheet is a table that is not `whole`, and one that carries
+    no ids has no `id`.
+    """
 
     id: str
-    name: str
+    name: str = ""
     players_may_save: bool = True
     pays_as_it_goes: bool = False
-    people: Sequence[PersonCopy] = ()
-    games: Sequence[GameCopy] = ()
-    results: Sequence[ResultCopy] = ()
-    seasons: Sequence[Season] = ()
-    payments: Sequence[Payment] = ()
-    aliases: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    people: Mapping[str, PersonCopy] = field(default_factory=dict)
+    games: Mapping[str, GameCopy] = field(default_factory=dict)
+    results: Mapping[str, ResultCopy] = field(default_factory=dict)
+    seasons: Mapping[str, Season] = field(default_factory=dict)
+    payments: Mapping[str, Payment] = field(default_factory=dict)
+    merged: Mapping[str, str] = field(default_factory=dict)
+    deleted: Set[str] = frozenset()
+    whole: bool = True
 
     def ids(self, own: str) -> list[str]:
-        return [own, *self.aliases.get(own, ())]
+        """Every id of one record, its own first."""
+        return [own, *self._former_ids.get(own, ())]
+
+    def balances(self) -> Balances:
+        newest_first = sorted(
+            (game.summary for game in self.games.values() if game.log.summary.won),
+            key=lambda game: game.started,
+            reverse=True,
+        )
+        standing = (payment for payment in self.payments.values() if not payment.undone)
+        return balances(
+            (game.won for game in newest_first), ((p.currency, p.transfer) for p in standing)
+        )
+
+    @cached_property
+    def _former_ids(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for former, kept in self.merged.items():
+            found[kept].append(former)
+        return found
+
+
+def results_as_table(
+    results: Sequence[Result], salt: str, unfinished: Game | None = None
+) -> TableCopy:
+    """Past results by name, and perhaps a game that goes on from paper, with ids from `salt`."""
+    people: dict[str, PersonCopy] = {}
+
+    def seated(names: Iterable[str]) -> dict[str, str]:
+        seats = {name: fingerprint(salt, name_key(name)) for name in names}
+        for name, person in seats.items():
+            people.setdefault(person, PersonCopy(person, name))
+        return seats
+
+    copies, games = {}, {}
+    for number, written in enumerate(results):
+        names: dict[str, str] = {}
+        for name in written.totals:
+            names[name] = distinct_name(name, list(names.values()))
+        result = written.renamed(names)
+        own = fingerprint(salt, number, repr(result))
+        copies[own] = ResultCopy(own, result, seated(result.totals))
+    if unfinished:
+        own = fingerprint(salt, unfinished.to_json())
+        games[own] = GameCopy(own, Log.of(unfinished), None, seated(unfinished.names))
+    return TableCopy("", people=people, games=games, results=copies, whole=False)
+
+
+class GameIds(NamedTuple):
+    """What an exported game carries beside its log. `people` is by the game's names."""
+
+    game: str
+    table: str
+    people: Mapping[str, PersonCopy]
+    merged: Mapping[str, str]
+
+    def former(self, own: str) -> list[str]:
+        """The ids that lead to the game, the table or a person."""
+        return sorted(former for former, kept in self.merged.items() if kept == own)

@@ -1,8 +1,8 @@
 """Notices when the names typed for a new table are those of a table that the phone knows."""
 
-import unicodedata
 from collections.abc import Sequence
 
+from scorekeeper.ledger.likeness import without_accents
 from scorekeeper.play.visits import TableVisit
 from scorekeeper.rules.names import name_key
 from scorekeeper.store import Store, Table
@@ -13,7 +13,7 @@ TABLES_COMPARED = 30
 def alike(typed: Sequence[str], known: Sequence[str]) -> dict[str, str]:
     """The known name that each typed one probably means. Each is given out once."""
     found: dict[str, str] = {}
-    for key in (name_key, _without_accents):
+    for key in (name_key, without_accents):
         keys = {each: key(each) for each in known}
         for name in typed:
             wanted = key(name)
@@ -21,11 +21,6 @@ def alike(typed: Sequence[str], known: Sequence[str]) -> dict[str, str]:
             if name not in found and (same := next(free, "")):
                 found[name] = same
     return found
-
-
-def _without_accents(name: str) -> str:
-    letters = unicodedata.normalize("NFD", name_key(name))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def tables_to_play_at(store: Store, device: str, limit: int) -> list[Table]:

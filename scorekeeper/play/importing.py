@@ -1,168 +1,147 @@
-"""Bringing games and results into a table so that nothing counts twice."""
+"""Adding to a table. Every file, past result and merge is a table that is combined with it."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date
-from itertools import islice
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cache
 
-from scorekeeper.ledger.copies import origin
-from scorekeeper.ledger.results import Identity, Result, identity
-from scorekeeper.rules.cards.spellings import fold
-from scorekeeper.rules.game import Game
-from scorekeeper.rules.game_types import GAME_TYPES
-from scorekeeper.rules.house import HouseRules
-from scorekeeper.rules.names import name_key
+from scorekeeper.ledger.bills import Bill, balances, bill_for
+from scorekeeper.ledger.combining import Combined, combine
+from scorekeeper.ledger.combining.payments import undone_by
+from scorekeeper.ledger.combining.people import PLAYED_TOGETHER
+from scorekeeper.ledger.combining.questions import BOTH, ONCE, OURS, Answers, Ask, Question
+from scorekeeper.ledger.ids import fingerprint
+from scorekeeper.ledger.payments import Payment
+from scorekeeper.ledger.table_copy import TableCopy
+from scorekeeper.ledger.transfers import Transfer
+from scorekeeper.play.visits import TableVisit
 from scorekeeper.rules.reasons import Illegal, Phrase
-from scorekeeper.rules.scoring.opening_totals import OpeningTotals
-from scorekeeper.store import ListedGame, Store
-from scorekeeper.store.past_results import Added
+from scorekeeper.store import Missing, Role, Store
+from scorekeeper.store.combining import Overtaken
+from scorekeeper.store.table_copies import Snapshot
+from scorekeeper.store.tables import name_after
 
-GAMES_COMPARED = 500
-MOST_REPLAYED = 20
+TRIES = 5
 
-SAME_PERSON = Phrase(
-    "import.same_person", "Two columns of one game cannot both be %(name)s. Change one of them."
+KEEPER_ONLY = Phrase(
+    "import.keeper_only",
+    "This would replace what the table has, which only its scorekeeper can do.",
+)
+TOO_BUSY = Phrase(
+    "import.too_busy",
+    "The table kept changing meanwhile, so nothing was added. Try again between two games.",
 )
 
 
-def add_past_results(
-    store: Store, table_id: str | None, results: Sequence[Result], device: str
-) -> Added:
-    """With no table they get a new one, unless the phone's latest was just made of them."""
-    for table in [] if table_id else store.tables.of_device(device, 1):
-        alike = len(store.past_results.of_table(table.id)) == len(results)
-        if alike and not store.past_results.count_new(table.id, results):
-            return Added(table.id, [])
-    return store.past_results.add(table_id, results, device=device)
+class Import:
+    """What adding `theirs` to a table would do, under the answers so far. Only `keep` stores.
 
-
-def lookalikes(store: Store, table_id: str, game: Game, day: date | None) -> Iterator[ListedGame]:
-    """The table's games that this one may be a copy of.
-
-    Where both keep times, those tell. Otherwise it is any of that day with these players.
+    `theirs` is a file's table, or the id of a table to merge. With no `visit` the table is a new
+    one, which `key` names, so that a second try finds it. A game with no date starts `now`.
     """
-    players, own = set(map(name_key, game.state.seats)), origin(game.to_json(), game.entries)
-    origins = store.games.origins(table_id) if own else {}
-    for listed in store.games.of_table(table_id, GAMES_COMPARED):
-        if theirs := origins.get(listed.id):
-            if theirs == own:
-                yield listed
-            continue
-        same_evening = listed.game_type == game.game_type.key and day in (
-            None,
-            listed.started.date(),
-        )
-        if same_evening and players <= set(map(name_key, listed.players)):
-            yield listed
+
+    def __init__(
+        self,
+        store: Store,
+        visit: TableVisit | None,
+        theirs: TableCopy | str,
+        answers: Answers,
+        *,
+        device: str,
+        key: str = "",
+        now: datetime | None = None,
+    ) -> None:
+        self._store, self._visit, self._source = store, visit, theirs
+        self._answers, self._device, self._now = answers, device, now or datetime.now(UTC)
+        self.table_id = visit.table.id if visit else fingerprint(device, key)[:14]
+        self._work_out()
+
+    @property
+    def makes_a_table(self) -> bool:
+        return self._ours.revision is None
+
+    def keep(self) -> bool:
+        """Store all of it. False, with nothing stored, while a question is open."""
+        for _ in range(TRIES):
+            if self.combined.open_questions:
+                return False
+            self.check()
+            try:
+                self._store.combining.write(self._ours, self.combined, self._device, self._other)
+            except Overtaken:
+                self._work_out()
+            else:
+                return True
+        raise Illegal(TOO_BUSY())
+
+    def check(self) -> None:
+        """Raise `Illegal` where this could not be kept."""
+        self._store.combining.size_after(self._ours, self.combined)
+        if self._visit and self._visit.role < Role.KEEPER and self.combined.overwrites:
+            raise Illegal(KEEPER_ONLY())
+
+    def game_id(self) -> str | None:
+        """The address of their first game at the table, if it is there."""
+        own = self.combined.ids.get(next(iter(self.theirs.games), ""), "")
+        return self._store.table_copies.game_row(self.table_id, own)
+
+    def _work_out(self) -> None:
+        copies, self._other = self._store.table_copies, None
+        if isinstance(self._source, str):
+            self._other = other = copies.snapshot(self._source)
+            # So that its old address leads to the table that is kept.
+            self.theirs = replace(other.copy, merged={**other.copy.merged, other.id: other.copy.id})
+        else:
+            self.theirs = self._source
+        if self._visit or self._store.links.access(self._device, self.table_id):
+            self._ours = copies.snapshot(self.table_id)
+        else:
+            self._ours = Snapshot(self.table_id, self._empty_table())
+        by = self._visit.seat if self._visit else None
+        self.combined = combine(self._ours.copy, self.theirs, self._answers, self._now, by)
+
+    def _empty_table(self) -> TableCopy:
+        theirs = self.theirs
+        name = theirs.name or name_after([person.name for person in theirs.people.values()][:60])
+        own = theirs.id or fingerprint(self.table_id)
+        return TableCopy(own, name, theirs.players_may_save, theirs.pays_as_it_goes)
 
 
-def copy_of(store: Store, table_id: str, game: Game, day: date | None) -> str | None:
-    return copy_among(store, lookalikes(store, table_id, game, day), game)
+def merge_people(store: Store, visit: TableVisit, kept: str, gone: str, device: str) -> None:
+    """Make two people one: `kept` takes over the other's games, results, payments and seat."""
+    table = store.table_copies.snapshot(visit.table.id)
+    people = {row: table.copy.people[own] for own, row in table.people.items()}
+    if kept == gone or not {kept, gone} <= people.keys():
+        raise Missing(gone)
+    heir, other = people[kept], people[gone]
+    pointer = TableCopy(table.copy.id, people={heir.id: heir}, merged={other.id: heir.id})
+    merge = Import(store, visit, replace(pointer, whole=False), lambda _: None, device=device)
+    if other.id in merge.combined.table.people:
+        raise Illegal(PLAYED_TOGETHER(names=[heir.name, other.name]))
+    merge.keep()
 
 
-def copy_among(store: Store, games: Iterable[ListedGame], game: Game) -> str | None:
-    """The one that has gone just as this game has, whether or not it has gone on since."""
-    wanted = _course(game)
-    for listed in islice(games, MOST_REPLAYED) if wanted else []:
-        stored = store.games.get(listed.id)
-        if stored and _course(stored.game)[: len(wanted)] == wanted:
-            return stored.id
-    return None
+def bills_by_answer(combined: Combined) -> dict[tuple[str, str], Bill]:
+    """By each question about cash and each of its answers, the bill that it leads to.
 
-
-def _course(game: Game) -> list[Mapping[str, int]]:
-    """The totals after each hand."""
-    played = (ln for ln in game.lines if ln.hand or isinstance(ln.move, OpeningTotals))
-    return [line.after.totals for line in played if not line.voided]
-
-
-def match_names(
-    results: Sequence[Result], people: Mapping[str, str], past: Iterable[Result]
-) -> dict[str, str]:
-    """The likely person behind each name in a sheet's results. `people` gives names by id.
-
-    Results that the table has already show who was meant the last time.
+    The other such questions are taken to be answered the same way.
     """
-    known = {_figures(result): result for result in past}
-    votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for result in results:
-        if same := known.get(_figures(result)):
-            for name, total in result.totals.items():
-                if len(who := [p for p, theirs in same.totals.items() if theirs == total]) == 1:
-                    votes[name][who[0]] += 1
-    matches = {}
-    for name in {name for result in results for name in result.totals}:
-        exact = [person for person, called in people.items() if name_key(called) == name_key(name)]
-        before = [person for person, _ in votes[name].most_common(1) if person in people]
-        near = [person for person, called in people.items() if _alike(name, called)]
-        if found := exact or before or (near if len(near) == 1 else []):
-            matches[name] = found[0]
-    # A guess never makes two players of one game the same person.
-    for result in results:
-        taken = Counter(matches.get(name) for name in result.totals)
-        for name in result.totals:
-            person = matches.get(name)
-            if person and taken[person] > 1 and name_key(people[person]) != name_key(name):
-                del matches[name]
-    return matches
+    questions = [question for question in combined.questions if question.ask == Ask.PAID]
+    if not questions:
+        return {}
+    given = [p for q in questions for p in undone_by(combined.answers.get(q.key), q.ours, q.theirs)]
+    all_counted = balances([combined.table.balances()], ((p.currency, p.transfer) for p in given))
+
+    @cache
+    def bill(currency: str, answer: str) -> Bill:
+        undone = [p for q in questions for p in _undone_if(q, answer)]
+        back = ((p.currency, Transfer(p.payee, p.payer, p.coins)) for p in undone)
+        return bill_for(currency, balances([all_counted], back).get(currency, {}))
+
+    return {(q.key, each): bill(q.ours[0].currency, each) for q in questions for each in q.choices}
 
 
-def _figures(result: Result) -> tuple[date | None, tuple[int, ...]]:
-    return result.day, tuple(sorted(result.totals.values()))
-
-
-def known_game(results: Iterable[Result], past: Iterable[Result]) -> str | None:
-    """The game as which the table took these results before."""
-    known = {_figures(result): result.game_type for result in past}
-    votes = Counter(filter(None, (known.get(_figures(result)) for result in results)))
-    return max(votes, key=votes.__getitem__, default=None)
-
-
-def near_copies(results: Iterable[Result], past: Iterable[Result]) -> list[Result]:
-    """The past results that a sheet lacks, and may now hold corrected. Both are by name."""
-
-    def keyed(result: Result) -> Identity:
-        return identity(result, {name: name_key(name) for name in result.totals})
-
-    def traits(each: Identity) -> set[object]:
-        return {each.totals, (each.day, frozenset(who for who, _ in each.totals))}
-
-    arriving, had = set(map(keyed, results)), [(keyed(result), result) for result in past]
-    new = arriving - {key for key, _ in had}
-    # A date that has only been filled in makes no second result.
-    arriving |= {key._replace(day=None) for key in arriving}
-    alike = set[object]().union(*map(traits, new))
-    return [result for key, result in had if key not in arriving and traits(key) & alike]
-
-
-def _alike(one: str, other: str) -> bool:
-    """Bela and Béla, or Anna and Anna K., but not Anna K. and Anna B."""
-    shorter, longer = sorted((fold(one).split(), fold(other).split()), key=len)
-    return shorter == longer[: len(shorter)]
-
-
-def renamed(result: Result, names: Mapping[str, str]) -> Result:
-    """Refuses to make two players of one game the same person."""
-    for name, times in Counter(names.get(name, name) for name in result.totals).items():
-        if times > 1:
-            raise Illegal(SAME_PERSON(name=name))
-    return result.renamed(names)
-
-
-def continued(result: Result, rules: HouseRules) -> Game:
-    """A game that goes on from these totals, as from paper."""
-    game = Game.start(result.game_type, list(result.totals), rules.to_json())
-    return game.add({"type": OpeningTotals.TYPE, "totals": dict(result.totals)})
-
-
-def usual_game(store: Store, table_id: str, past: Sequence[Result]) -> str:
-    latest = past[-1:] or store.games.of_table(table_id, 1)
-    return latest[0].game_type if latest else next(iter(GAME_TYPES))
-
-
-def usual_rules(store: Store, table_id: str, game_type: str) -> HouseRules:
-    """Those of the table's last game of this kind, or else the game's own."""
-    for listed in store.games.of_table(table_id, MOST_REPLAYED):
-        if listed.game_type == game_type and (stored := store.games.get(listed.id)):
-            return stored.game.rules
-    return GAME_TYPES[game_type].rules()
+def _undone_if(question: Question, answer: str) -> Sequence[Payment]:
+    if answer not in question.choices and answer != BOTH:
+        answer = ONCE if ONCE in question.choices else OURS
+    return undone_by(answer, question.ours, question.theirs)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Self
 
-from scorekeeper.ledger.results import Result, in_order, unscored
+from scorekeeper.ledger.results import Result, in_order
 from scorekeeper.ledger.seasons import BETWEEN_EVENINGS, Evening, Season, in_season, latest_evening
 from scorekeeper.ledger.standings import Standing, by_game_type, champions, standings
 from scorekeeper.ledger.summary import GameSummary
@@ -45,7 +45,7 @@ class League:
         names = {person: name for game in games for person, name in game.names.items()}
         names |= {person.id: person.name for person in store.people.of_table(table_id)}
         past = [result for result in past if result.places.keys() <= names.keys()]
-        results = in_order(unscored(past, played) + played)
+        results = in_order(past + played)
         return cls(names, games, results, store.seasons.of_table(table_id))
 
     @property

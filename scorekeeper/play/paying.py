@@ -1,20 +1,22 @@
-"""Records a payment: once, and for the sums that the payer's page showed."""
+"""A table's bill, and recording what was paid of it: once, and for the sums that a page showed."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, Self
 
-from scorekeeper.ledger.bills import Bill, Books, Owed
-from scorekeeper.ledger.logged import with_payments
-from scorekeeper.ledger.payments import Party, Payment, Source, Transfers, received
-from scorekeeper.play.visits import GameVisit, TableVisit
-from scorekeeper.rules.game import Game
+from scorekeeper.ledger.bills import Bill, balances, bill_for
+from scorekeeper.ledger.ids import fingerprint
+from scorekeeper.ledger.payments import Balances, Party, Payment, Transfers
+from scorekeeper.ledger.summary import GameSummary
+from scorekeeper.ledger.transfers import Transfer
+from scorekeeper.play.visits import TableVisit
 from scorekeeper.rules.reasons import Illegal, Phrase
-from scorekeeper.store import Store, StoredGame
-from scorekeeper.store.ids import fingerprint
+from scorekeeper.store import Store
+from scorekeeper.store.payments import Paid
 
 RECORDED = Phrase("settle.recorded", "That was recorded already. Nothing is counted twice.")
-NOTHING_OWED = Phrase("settle.nothing", "There was nothing to mark as paid.")
 MARKED_SINCE = Phrase(
     "settle.marked_since",
     "This was marked as paid, in whole or in part, since you opened the page, so nothing more was "
@@ -23,92 +25,93 @@ MARKED_SINCE = Phrase(
 OUT_OF_DATE = Phrase(
     "settle.never_seen", "That page was out of date, so nothing was recorded. Check the sums again."
 )
+UNDONE = Phrase("settle.undone", "That has been undone already.")
 
 
-class Marking(NamedTuple):
-    """What a form says was paid, and what its page showed."""
+class PaymentForm(NamedTuple):
+    """What a form says was paid."""
 
     key: str  # the same on a second try, which is then harmless
     currency: str
-    seen: Mapping[str, int]  # the version of each game on the bill
-    transfers: Transfers | None = None  # None: whatever those games come to
-    known: str | None = None  # the `known_payments` of those who pay
-    whole: bool = True  # False for one debt, or part of one
+    transfers: Transfers
+    known: str | None = None  # `Books.known` of its payers, when its page was drawn
 
 
-def open_books(store: Store, table_id: str) -> Books:
-    def replay(game_id: str) -> tuple[Game, Mapping[str, str]] | None:
-        stored = store.games.get(game_id)
-        return (stored.game, stored.people) if stored else None
+@dataclass(frozen=True)
+class Books:
+    """What a table's games were won for, the newest first, and what it has paid."""
 
-    return Books(store.summaries.of_table(table_id), store.payments.of_table(table_id), replay)
+    paid: Paid
+    games: list[GameSummary]
+    names: Mapping[str, str]
 
+    @classmethod
+    def load(cls, store: Store, table_id: str) -> Self:
+        # First, since it has the revision that the rest must be no older than.
+        paid = store.payments.paid(table_id)
+        return cls(paid, store.summaries.of_table(table_id), store.payments.names(table_id))
 
-def as_paid(store: Store, table_id: str) -> Callable[[StoredGame], Game]:
-    """Gives a game as it leaves the table, with what has been paid for it written into its log."""
-    books, names = open_books(store, table_id), store.payments.names(table_id)
+    @cached_property
+    def won(self) -> Balances:
+        return balances((game.won for game in self.games), ())
 
-    def paid(stored: StoredGame) -> Game:
-        own = {person: name for name, person in stored.people.items()}
-        return with_payments(stored.game, books.shares(stored.id), names | own)
+    @cached_property
+    def owed(self) -> Balances:
+        return balances((game.won for game in self.games), self.paid.sums)
 
-    return paid
+    @property
+    def currencies(self) -> list[str]:
+        """Those that have been played for or paid in, the latest first."""
+        used = (*(game.currency for game in self.games), *(c for c, _ in self.paid.sums))
+        return [currency for currency in dict.fromkeys(used) if currency]
 
+    def bills(self) -> list[Bill]:
+        return list(map(self.bill, self.owed))
 
-def known_payments(books: Books, currency: str, payers: Collection[Party]) -> str:
-    """Changes when a payment of any of these is recorded or undone."""
-    made = books.made_by(payers, currency)
-    return fingerprint(sorted(each.id for each in made if each.source is not Source.PLAY))
+    def bill(self, currency: str) -> Bill:
+        return bill_for(currency, self.owed.get(currency, {}), self.paid.agreed.get(currency, ()))
 
-
-def pay(store: Store, visit: TableVisit, marking: Marking) -> None:
-    """Raises `Illegal`, with the reason, where nothing is recorded."""
-    payment_id = fingerprint(visit.table.id, marking.key, marking.currency, marking.transfers)
-    while True:
-        books = open_books(store, visit.table.id)
-        if payment_id in books.recorded:
-            raise Illegal(RECORDED())
-        bill = _bill_as_seen(books, marking, own=isinstance(visit, GameVisit))
-        transfers = _transfers(books, bill, marking)
-        payment = Payment(
-            payment_id,
-            datetime.now(UTC),
-            marking.currency,
-            transfers,
-            bill.shares_of(transfers),
-            visit.seat,
-            rest=() if marking.whole else bill.without(transfers[0]),
+    def known(self, currency: str, transfers: Iterable[Transfer[Party]]) -> str:
+        """Changes when a payment by one of these payers is marked or undone."""
+        payers = {transfer.payer for transfer in transfers}
+        return fingerprint(
+            sorted(i for p in payers for i in self.paid.marked.get((currency, p), ()))
         )
-        if not payment.people <= store.payments.names(visit.table.id).keys():
+
+
+def pay(store: Store, visit: TableVisit, form: PaymentForm) -> None:
+    """Record the transfers. Raises `Illegal`, with the reason, where nothing is recorded."""
+    table_id, (key, currency, transfers, known) = visit.table.id, form
+    now, form_id = datetime.now(UTC), fingerprint(table_id, key, currency, transfers)
+    payments = [
+        Payment(fingerprint(form_id, index), now, currency, *transfer, by=visit.seat)
+        for index, transfer in enumerate(transfers)
+    ]
+    while True:
+        books = Books.load(store, table_id)
+        if store.payments.get(table_id, payments[0].id):
+            raise Illegal(RECORDED())
+        if known and known != books.known(currency, transfers):
+            raise Illegal(MARKED_SINCE())
+        if any(person not in books.names for each in payments for person in each.people):
             raise Illegal(OUT_OF_DATE())
-        if store.payments.add(visit.table.id, payment, books.recorded):
+        bill = books.bill(currency)
+        # After a payment that the bill did not ask for, it is worked out afresh.
+        asked_for = {each[:2] for each in transfers} <= {each[:2] for each in bill.transfers}
+        left = bill.after(transfers) if asked_for else ()
+        if store.payments.put(table_id, payments, left, revision=books.paid.revision):
             return
 
 
-def _bill_as_seen(books: Books, marking: Marking, *, own: bool) -> Bill:
-    """Whatever was played since is left as a new balance."""
-    games: list[Owed] = []
-    for game, version in marking.seen.items():
-        if game in books.games and version > books.games[game].version:
-            raise Illegal(OUT_OF_DATE())
-        if owed := books.owed(game, version).get(marking.currency):
-            games.append(owed)
-    return books.bill(marking.currency, games, own=own)
-
-
-def _transfers(books: Books, bill: Bill, marking: Marking) -> Transfers:
-    payers = {transfer.payer for transfer in marking.transfers or ()}
-    if marking.known and marking.known != known_payments(books, bill.currency, payers):
-        raise Illegal(MARKED_SINCE())
-    # A game that was deleted before the page was opened is on the bill with no version.
-    deleted_since = any(v and game not in books.games for game, v in marking.seen.items())
-    if not (bill.games or bill.ahead):
-        raise Illegal(OUT_OF_DATE() if deleted_since else NOTHING_OWED())
-    if marking.transfers is None:
-        # The sums cannot be worked out again without every game that they came from.
-        if deleted_since or (bill.ahead and bill.dues not in (b.dues for b in books.bills())):
-            raise Illegal(OUT_OF_DATE())
-        return tuple(bill.plan.transfers)
-    if marking.whole and not deleted_since and received(marking.transfers) != bill.dues:
-        raise Illegal(OUT_OF_DATE())
-    return marking.transfers
+def undo(store: Store, visit: TableVisit, payment_id: str) -> None:
+    """Strike a payment out. Raises `Illegal`, with the reason, where nothing changes."""
+    while True:
+        books = Books.load(store, visit.table.id)
+        payment = store.payments.get(visit.table.id, payment_id)
+        if payment is None or payment.undone:
+            raise Illegal(UNDONE() if payment else OUT_OF_DATE())
+        undone = replace(payment, undone=datetime.now(UTC), undone_by=visit.seat)
+        back = Transfer(payment.payee, payment.payer, payment.coins)
+        left = books.bill(payment.currency).after([back])
+        if store.payments.put(visit.table.id, [undone], left, revision=books.paid.revision):
+            return

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from scorekeeper.ledger.accounts import ending
 from scorekeeper.play.conflicts import Conflict, describe_conflict, instead_of, read_move
 from scorekeeper.play.merging import merge_correction
 from scorekeeper.play.visits import GameVisit
@@ -12,6 +13,7 @@ from scorekeeper.rules.changes import Changes, changes
 from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Refusal
+from scorekeeper.rules.scoring.opening_totals import OpeningTotals
 from scorekeeper.store import ConflictError, Store, StoredGame
 
 
@@ -94,9 +96,14 @@ def _stamps(visit: GameVisit, entry: Mapping[str, Any]) -> dict[str, object]:
 
 
 def _cash_moves(visit: GameVisit, entry: Mapping[str, Any]) -> bool:
-    """Paying as it goes covers play, and a slip undone at once. A correction is a new balance."""
+    """Is this entry's cash handed over at once? A correction is a new balance instead."""
     game = visit.game
     if entry["type"] == "undo":
         return entry["entry"] == game.version > 0 and game.records[-1].paid
     move = game.game_type.moves.get(entry["type"])
-    return bool(move and move.IS_PLAY and visit.table.pays_as_it_goes and game.state.currency)
+    if not (move and (move.IS_PLAY or move is OpeningTotals) and visit.table.pays_as_it_goes):
+        return False
+    # Reopening a game hands its prize back, unless that has yet to be paid.
+    if game.state.over and not game.records[ending(game.lines).number - 1].paid:
+        return False
+    return bool(game.state.currency)

@@ -21,7 +21,7 @@ _WRITERS = {"csv": "csv_file", "xlsx": "xlsx_writer", "pdf": "pdf_file"}
 
 def write_file(sheet: Sheet, to: str, words: Words) -> bytes:
     if to == "json":
-        return game_file.write(sheet.game, sheet.started)
+        return game_file.write(sheet.game, sheet.started, sheet.ids)
     data: bytes = import_module(f"{__package__}.{_WRITERS[to]}").write(sheet, words)
     return data
 

@@ -1,14 +1,18 @@
 """The JSON game file: a game's whole log."""
 
 import json
-from datetime import UTC, datetime
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
 from typing import Any
 
+from scorekeeper.ledger.table_copy import GameIds, compact
 from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import BAD_TIME
-from scorekeeper.rules.reasons import Ambiguous, Phrase, Unreadable
-from scorekeeper.sheets.imported import YEARS, Imported
+from scorekeeper.rules.reasons import Ambiguous, Phrase, Refusal, Unreadable
+from scorekeeper.sheets.ids import game_ids_json, read_game_ids
+from scorekeeper.sheets.imported import IN_FIELD, Imported, read_time
 from scorekeeper.sheets.limits import DEEPEST_JSON, TOO_DEEP
 
 LONGEST_NUMBER = 30
@@ -20,25 +24,36 @@ NOT_JSON = Phrase(
 TWICE = Phrase("import.key_twice", "One object holds the field %(field)s twice. Keep one.")
 BAD_NUMBER = Phrase("import.json_number", "A game file cannot hold the number %(number)s.")
 BAD_TEXT = Phrase("import.json_text", "The text “%(text)s” holds half of a character.")
-IN_FIELD = Phrase("import.in_field", "The field %(field)s: %(why)s")
 
 
-def write(game: Game, started: datetime | None) -> bytes:
+@dataclass(frozen=True, slots=True)
+class JsonText:
+    """An object that has been checked and put back into text, in which it takes far less memory."""
+
+    text: bytes
+
+
+def write(game: Game, started: datetime | None, ids: GameIds | None = None) -> bytes:
     """One entry to a line, so that the file can be read and compared."""
     data = game.to_json()
     entries = ",".join(f"\n  {_dumps(entry)}" for entry in data.pop("entries"))
     if started:
         data["started"] = started.isoformat(timespec="seconds")
+    if ids:
+        data["ids"] = game_ids_json(ids)
     head = "".join(f" {_dumps(key)}: {_dumps(value)},\n" for key, value in data.items())
     return f'{{\n{head} "entries": [{entries}\n ]\n}}\n'.encode()
 
 
-def parse(text: str) -> Any:
-    """JSON that can be stored, and quoted in a message."""
+def parse(text: str, kept_as_text: str | None = None) -> Any:
+    """JSON that can be stored, and quoted in a message.
+
+    An object in a field named `kept_as_text` comes as `JsonText`.
+    """
     try:
         data = json.loads(
             text,
-            object_pairs_hook=_object,
+            object_pairs_hook=partial(_object, kept_as_text),
             parse_int=_number,
             parse_float=_number,
             parse_constant=_number,
@@ -53,25 +68,32 @@ def parse(text: str) -> Any:
 
 def read(text: str) -> Imported:
     game = Game.from_json(data := parse(text))
+    try:
+        ids = None if data.get("ids") is None else read_game_ids(data["ids"])
+    except Refusal as refusal:
+        raise Unreadable(IN_FIELD(field="ids", why=refusal.reason), "ids") from None
     if data.get("started") is None:
         stamped = next((record.at for record in game.records if record.at), None)
-        return Imported(game, read_time(stamped))
+        return Imported(game, read_time(stamped), ids=ids)
     if not (started := read_time(data["started"])):
         raise Unreadable(IN_FIELD(field="started", why=BAD_TIME()), "started")
-    return Imported(game, started)
+    return Imported(game, started, ids=ids)
 
 
 def _dumps(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object(kept_as_text: str | None, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """JSON itself would keep the last of two values, in silence."""
     found: dict[str, Any] = {}
     for key, value in pairs:
         if key in found:
             raise Ambiguous(TWICE(field=printable(key)))
         found[key] = value
+    if kept_as_text and isinstance(inner := found.get(kept_as_text), dict):
+        _check_depth_and_text(inner, DEEPEST_JSON)
+        found[kept_as_text] = JsonText(compact(inner))
     return found
 
 
@@ -97,13 +119,3 @@ def _check_depth_and_text(value: object, depth: int) -> None:
             raise Unreadable(TOO_DEEP(most=DEEPEST_JSON))
         for item in [*value, *value.values()] if isinstance(value, dict) else value:
             _check_depth_and_text(item, depth - 1)
-
-
-def read_time(text: object) -> datetime | None:
-    try:
-        moment = datetime.fromisoformat(text) if isinstance(text, str) else None
-    except ValueError:
-        return None
-    if moment is None or moment.year not in YEARS:
-        return None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

@@ -1,8 +1,8 @@
 """How much an import may hold. Each limit is well above the longest game that can be played."""
 
+from scorekeeper.ledger.sizes import MEGABYTE
 from scorekeeper.rules.reasons import Phrase
 
-MEGABYTE = 1_000_000
 LARGEST_FILE = 5 * MEGABYTE
 LARGEST_UNPACKED = 16 * MEGABYTE
 MOST_ROWS = 10_000

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple, Self
 
+from scorekeeper.ledger.table_copy import GameIds
 from scorekeeper.rules.cards.notation import read_shown
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.house import HouseRules
@@ -21,7 +22,6 @@ PLAYER = N_("Player")
 PLACE = N_("Place")
 TOTAL = N_("Total")
 MONEY = N_("Money")
-DUE = N_("Unsettled")
 NOTES = N_("What happened")
 HOUSE_RULES = N_("House rules")
 RULINGS = N_("Rulings")
@@ -85,9 +85,10 @@ class Sheet:
     rules: HouseRules  # as they stand for the first hand
     rows: tuple[SheetRow, ...]
     standings: tuple[Standing, ...]  # the best first
+    ids: GameIds | None = None  # where the game is a table's
 
     @classmethod
-    def of(cls, game: Game, started: datetime | None = None) -> Self:
+    def of(cls, game: Game, started: datetime | None = None, ids: GameIds | None = None) -> Self:
         rows = tuple(_row(line) for line in game.lines if not line.voided)
         state, currency = game.state, game.state.currency
         named = dict.fromkeys([*state.totals, *(name for row in rows for name in row.figures)])
@@ -100,7 +101,9 @@ class Sheet:
             for name, place in state.places().items()
         ]
         standings.sort(key=lambda standing: standing.place)
-        return cls(game, started, tuple(names), game.lines[0].after.rules, rows, tuple(standings))
+        return cls(
+            game, started, tuple(names), game.lines[0].after.rules, rows, tuple(standings), ids
+        )
 
     @property
     def day(self) -> date | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from scorekeeper.ledger.accounts import accounts
 from scorekeeper.rules.money import Money
 from scorekeeper.rules.reasons import N_, Phrase
 from scorekeeper.sheets import model
@@ -29,6 +28,10 @@ LACKING = Phrase(
 
 def write(sheet: Sheet, words: Words) -> bytes:
     pages = Pages(words, title(sheet, words), landscape=len(sheet.names) > UPRIGHT_PLAYERS)
+    if ids := sheet.ids:
+        pages.pdf.set_keywords(
+            " ".join([ids.game, ids.table, *(p.id for p in ids.people.values())])
+        )
     say = words.isolated
     pages.paragraph(" ".join(map(say, sheet.outcome())), TextStyle(10.5))
     _standings(pages, sheet)
@@ -69,19 +72,15 @@ def write_blank(sheet: Sheet, words: Words) -> bytes:
 
 def _standings(pages: Pages, sheet: Sheet) -> None:
     words, state = pages.words, sheet.game.state
-    # Worth a column only once some of it has been paid.
-    owed = {c: account.due for c, account in accounts(sheet.game).items() if account.received}
 
     def money(amount: Money) -> str:
         return LRI + words.money(amount, signed=True) + PDI
 
     rows = [[words.gettext(label) for label in (model.PLACE, model.PLAYER, model.TOTAL)]]
     rows[0] += [words.gettext(model.MONEY)] * bool(state.currency)
-    rows[0] += [words.gettext(model.DUE)] * len(owed)
     for place, name, total, out, won in sheet.standings:
         player = words.isolated(name) + (f" · {words.isolated(out)}" if out else "")
         rows.append([str(place), player, words.number(total), *([money(won)] if won else [])])
-        rows[-1] += [money(Money(due.get(name, 0), currency)) for currency, due in owed.items()]
 
     widest = max(pages.measure(row[1], BODY._replace(bold=True)) for row in rows)
     widths = [14, min(max(widest + 4, 35), 90), 18, *[26] * (len(rows[0]) - 3)]

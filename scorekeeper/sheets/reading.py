@@ -3,13 +3,14 @@
 import re
 from typing import NamedTuple
 
+from scorekeeper.ledger.sizes import MEGABYTE
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Reason, Unreadable
 from scorekeeper.sheets import csv_reader, game_file
 from scorekeeper.sheets.grid.reader import read_grid
 from scorekeeper.sheets.grid.rows import Worksheet, header_of
 from scorekeeper.sheets.homemade.blocks import Block, blocks_of
 from scorekeeper.sheets.imported import NOT_TEXT, Imported
-from scorekeeper.sheets.limits import LARGEST_FILE, MEGABYTE, MOST_HOME_CELLS, TOO_LARGE, TOO_LONG
+from scorekeeper.sheets.limits import LARGEST_FILE, MOST_HOME_CELLS, TOO_LARGE, TOO_LONG
 
 CODE_PAGES = ("Windows-1250", "Windows-1255")
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")

@@ -1,19 +1,26 @@
 """A table's file: its people, games, past results, seasons and payments, and none of its links."""
 
+import io
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
 from typing import Any
 
 from scorekeeper.ledger.payments import Payment
-from scorekeeper.ledger.table_copy import GameCopy, ResultCopy, TableCopy
+from scorekeeper.ledger.sizes import MEGABYTE, ON_A_SERVER, Room
+from scorekeeper.ledger.table_copy import GameCopy, ResultCopy, TableCopy, compact
 from scorekeeper.rules.reasons import Unreadable
 from scorekeeper.sheets.game_file import parse
+from scorekeeper.sheets.ids import without_blanks
 from scorekeeper.sheets.imported import NOT_TEXT
-from scorekeeper.sheets.limits import LARGEST_FILE, MEGABYTE, TOO_LARGE
-from scorekeeper.sheets.table_reader import FORMAT, KIND, MOST_ALIASES, read_table
+from scorekeeper.sheets.limits import TOO_LARGE
+from scorekeeper.sheets.table_reader import FORMAT, KIND, TOO_MUCH, read_table
 
 _SAYS_SO = re.compile(rf'"kind"\s*:\s*"{KIND}"')
+# The fewest bytes of a table's size for each object or list, and for each value. Tiny ones take
+# far more memory than their text, so they are counted before they are parsed.
+_BYTES_FOR_EACH = ((b"{[", 25), (b",", 7))
 
 
 def is_table_file(data: bytes) -> bool:
@@ -21,15 +28,17 @@ def is_table_file(data: bytes) -> bool:
     return bool(_SAYS_SO.search(data.decode(json.detect_encoding(data), "replace")))
 
 
-def read(data: bytes) -> TableCopy:
+def read(data: bytes, room: Room = ON_A_SERVER) -> TableCopy:
     """Raises only `Refusal`."""
-    if len(data) > LARGEST_FILE:
-        raise Unreadable(TOO_LARGE(most=LARGEST_FILE // MEGABYTE))
+    if len(data) > room.most:
+        raise Unreadable(TOO_LARGE(most=room.most // MEGABYTE))
+    if any(sum(map(data.count, marks)) * each > room.most for marks, each in _BYTES_FOR_EACH):
+        raise Unreadable(TOO_MUCH())
     try:
-        text = data.decode(json.detect_encoding(data))
+        parsed = parse(data.decode(json.detect_encoding(data)), kept_as_text="file")
     except UnicodeDecodeError:
         raise Unreadable(NOT_TEXT()) from None
-    return read_table(parse(text))
+    return read_table(parsed, room)
 
 
 def write(table: TableCopy) -> bytes:
@@ -42,23 +51,26 @@ def write(table: TableCopy) -> bytes:
         "players_may_save": table.players_may_save,
         "pays_as_it_goes": table.pays_as_it_goes,
     }
-    lists: dict[str, list[dict[str, Any]]] = {
-        "people": [person._asdict() for person in table.people],
-        "seasons": [{"id": s.id, "name": s.name, "starts": s.starts} for s in table.seasons],
-        "results": [_result(each) for each in table.results],
-        "games": [_game(each) for each in table.games],
-        "payments": [_payment(each) for each in table.payments],
+    kept = dict.fromkeys(table.merged.values())
+    lists: dict[str, Iterable[dict[str, Any]]] = {
+        "people": (person._asdict() for person in table.people.values()),
+        "seasons": (
+            {"id": s.id, "name": s.name, "starts": s.starts} for s in table.seasons.values()
+        ),
+        "results": map(_result, table.results.values()),
+        "games": map(_game, table.games.values()),
+        "payments": map(_payment, table.payments.values()),
+        "aliases": ({"id": own, "also": table.ids(own)[1:]} for own in kept),
+        "deleted": ({"id": own} for own in sorted(table.deleted)),
     }
-    ids = [table.id, *(item["id"] for items in lists.values() for item in items)]
-    ids += [share.game for payment in table.payments for share in payment.shares]
-    lists["aliases"] = [
-        {"id": own, "also": others[:MOST_ALIASES]}
-        for own in dict.fromkeys(ids)
-        if (others := sorted(set(table.ids(own)) - {own}))
-    ]
-    fields = [f"{_dumps(key)}:{_dumps(value)}" for key, value in head.items()]
-    fields += [f"{_dumps(key)}:[{_lines(items)}\n]" for key, items in lists.items()]
-    return ("{\n" + ",\n".join(fields) + "\n}\n").encode()
+    out = io.BytesIO()
+    out.write(b"{\n" + b",\n".join(compact(k) + b":" + compact(v) for k, v in head.items()))
+    for key, items in lists.items():
+        out.writelines([b",\n", compact(key), b":["])
+        out.writelines(_lines(items))
+        out.write(b"\n]")
+    out.write(b"\n}\n")
+    return out.getvalue()
 
 
 def _result(copy: ResultCopy) -> dict[str, Any]:
@@ -80,29 +92,14 @@ def _game(game: GameCopy) -> dict[str, Any]:
         "label": game.label,
         "note": game.note,
         "people": game.people,
-        "file": game.file,
+        "file": game.log.file(),
     }
 
 
 def _payment(payment: Payment) -> dict[str, Any]:
-    return {
-        "id": payment.id,
-        "at": payment.at,
-        "by": payment.by,
-        "currency": payment.currency,
-        "transfers": [transfer._asdict() for transfer in payment.transfers],
-        "shares": [share._asdict() for share in payment.shares],
-        "source": payment.source,
-        "undone": payment.undone,
-    }
+    return {field.name: getattr(payment, field.name) for field in fields(payment)}
 
 
-def _lines(items: Iterable[dict[str, Any]]) -> str:
-    given = ({k: v for k, v in item.items() if v not in (None, "", ())} for item in items)
-    return ",".join(f"\n {_dumps(item)}" for item in given)
-
-
-def _dumps(value: object) -> str:
-    return json.dumps(
-        value, ensure_ascii=False, separators=(",", ":"), default=lambda when: when.isoformat()
-    )
+def _lines(items: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+    for index, item in enumerate(items):
+        yield (b",\n " if index else b"\n ") + compact(without_blanks(item))

@@ -1,55 +1,52 @@
 """Checks every part of a table's file, and says which one is wrong."""
 
+import json
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from scorekeeper.ledger.payments import Payment, Share, Source
+from scorekeeper.ledger.ids import GAME_ID, ID
+from scorekeeper.ledger.payments import Party, Payment
 from scorekeeper.ledger.results import past_result
 from scorekeeper.ledger.seasons import Season
+from scorekeeper.ledger.sizes import Room
 from scorekeeper.ledger.table_copy import (
     LONGEST_LABEL,
     LONGEST_NOTE,
     LONGEST_SEASON_NAME,
     LONGEST_TABLE_NAME,
     GameCopy,
+    Log,
     PersonCopy,
     ResultCopy,
     TableCopy,
 )
 from scorekeeper.ledger.transfers import Transfer
-from scorekeeper.rules.cards.notation import printable
-from scorekeeper.rules.fields import MOST_COINS, FieldReader
+from scorekeeper.ledger.upgrading import OldPayment, Share, upgraded
+from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.log.game_log import MOST_ENTRIES
-from scorekeeper.rules.log.records import BAD_TIME
 from scorekeeper.rules.names import LONGEST_NAME, clean_name
 from scorekeeper.rules.reasons import Phrase, Refusal, Unreadable
-from scorekeeper.sheets.game_file import IN_FIELD, read_time
+from scorekeeper.sheets.game_file import JsonText
+from scorekeeper.sheets.ids import ID_TWICE, read_id, read_person
+from scorekeeper.sheets.imported import time_in
 
 T = TypeVar("T")
 
-KIND, FORMAT = "scorekeeper table", 1
-
-MOST = {"people": 1000, "seasons": 500, "games": 3000, "results": 10_000, "payments": 10_000}
-MOST_ITEMS = 30_000  # in any other list
-MOST_ALIASES = 50  # of one thing
-MOST_WORK = 500_000  # see Game.work
-
-_ID = re.compile("[0-9a-z]{1,40}")
+KIND, FORMAT = "scorekeeper table", 2
+# What a database's column holds. A debt can add up to more than any one entry may say.
+MOST_PAID = 10**18
 
 OTHER_FORMAT = Phrase(
     "table_file.format",
     "This table’s file has format %(format)s, and this release reads format %(known)s. Upgrade it.",
 )
 IN_ITEM = Phrase("table_file.in_item", "In %(field)s, number %(number)s: %(why)s")
-TOO_MANY = Phrase("table_file.too_many", "The list %(field)s holds %(most)s items at most.")
 TOO_MUCH = Phrase("table_file.too_much", "This file holds more play than can be read at once.")
-BAD_ID = Phrase("table_file.bad_id", "“%(id)s” is no id: an id is up to 40 of a-z and 0-9.")
-ID_TWICE = Phrase("table_file.id_twice", "The id %(id)s is used twice.")
 NO_PERSON = Phrase("table_file.no_person", "The file has no person with the id %(id)s.")
 PEOPLE_DIFFER = Phrase(
     "table_file.people_differ",
@@ -58,97 +55,113 @@ PEOPLE_DIFFER = Phrase(
 SAME_PARTY = Phrase("table_file.same_party", "The payer and the payee must differ.")
 
 
-def read_table(data: object) -> TableCopy:
-    return _Reader().table(FieldReader(data, clean_name))
+def read_table(data: object, room: Room) -> TableCopy:
+    """The table in a parsed file. One of format 1 is upgraded."""
+    return _Reader(room).table(FieldReader(data, clean_name))
 
 
 class _Reader:
-    def __init__(self) -> None:
-        self._ids, self._people, self._work = set[str](), set[str](), 0
+    def __init__(self, room: Room) -> None:
+        self._ids, self._people, self._room_left = set[str](), set[str](), room.most
 
     def table(self, fields: FieldReader) -> TableCopy:
         fields.choice("kind", (KIND,))
-        if (found := fields.number("format", 1, 10**6)) != FORMAT:
+        if (found := fields.number("format", 1, 10**6)) > FORMAT:
             raise Unreadable(OTHER_FORMAT(format=found, known=FORMAT), "format")
         own, name = self._new_id(fields), fields.text("name", LONGEST_TABLE_NAME, "")
-        people = _each(fields, "people", self._person)
-        self._people = {person.id for person in people}
-        games = _each(fields, "games", self._game)
+        people = _by_id(fields, "people", self._person)
+        self._people, self._game_id = set(people), GAME_ID if found > 1 else ID
         table = TableCopy(
             id=own,
             name=name,
             players_may_save=fields.take("players_may_save", bool, True),
             pays_as_it_goes=fields.take("pays_as_it_goes", bool, False),
             people=people,
-            games=games,
-            results=_each(fields, "results", self._result),
-            seasons=_each(fields, "seasons", self._season),
-            payments=_each(fields, "payments", self._payment),
-            aliases=dict(_each(fields, "aliases", _aliases)),
+            games=_by_id(fields, "games", self._game),
+            results=_by_id(fields, "results", self._result),
+            seasons=_by_id(fields, "seasons", self._season),
         )
+        aliases = {old: kept for kept, also in _each(fields, "aliases", _aliases) for old in also}
+        aliases = {old: kept for old, kept in aliases.items() if old not in self._ids}
+        if found == 1:
+            old_payments = _each(fields, "payments", self._old_payment)
+            fields.finish()
+            return upgraded(table, old_payments, aliases)
+        payments = _by_id(fields, "payments", self._payment)
+        deleted = _each(fields, "deleted", lambda each: read_id(each.take("id", str), GAME_ID))
         fields.finish()
-        # A share's game may have been deleted, but is nothing else.
-        others = self._ids - {game.id for game in games}
-        for twice in others & {s.game for payment in table.payments for s in payment.shares}:
-            raise Unreadable(ID_TWICE(id=twice))
-        return table
+        return replace(table, payments=payments, merged=aliases, deleted=set(deleted) - self._ids)
 
     def _person(self, fields: FieldReader) -> PersonCopy:
-        return PersonCopy(self._new_id(fields), fields.name("name"), fields.names("other_names"))
+        person = read_person(fields)
+        self._require_new(person.id)
+        return person
 
     def _game(self, fields: FieldReader) -> GameCopy:
-        game = Game.from_json(fields.take("file", dict))
-        self._work += game.work
-        if self._work > MOST_WORK:
+        file = fields.take("file", object)
+        game = Game.from_json(json.loads(file.text) if isinstance(file, JsonText) else file)
+        log = Log.of(game)
+        self._room_left -= log.size
+        if self._room_left < 0:
             raise Unreadable(TOO_MUCH())
         return GameCopy(
-            id=self._new_id(fields),
-            log=game,
-            started=_time(fields, "started"),
+            id=self._new_id(fields, self._game_id),
+            log=log,
+            started=time_in(fields, "started"),
             people=self._seated(fields, game.names),
             label=fields.text("label", LONGEST_LABEL, ""),
             note=fields.text("note", LONGEST_NOTE, ""),
         )
 
     def _result(self, fields: FieldReader) -> ResultCopy:
-        totals, day = (
-            fields.by_name("totals", int),
-            _time(fields, "day") if "day" in fields else None,
-        )
+        totals, day = fields.by_name("totals", int), _optional_time(fields, "day")
         game_type, places = fields.choice("game", GAME_TYPES), fields.by_name("places", int)
         result = past_result(game_type, totals, day and day.date(), places)
         return ResultCopy(self._new_id(fields), result, self._seated(fields, totals))
 
     def _season(self, fields: FieldReader) -> Season:
-        starts = _time(fields, "starts") if "starts" in fields else None
-        return Season(self._new_id(fields), fields.text("name", LONGEST_SEASON_NAME, ""), starts)
+        own, starts = self._new_id(fields), _optional_time(fields, "starts")
+        return Season(own, fields.text("name", LONGEST_SEASON_NAME, ""), starts)
 
     def _payment(self, fields: FieldReader) -> Payment:
-        payment = Payment(
+        undone = _optional_time(fields, "undone")
+        return Payment(
+            self._new_id(fields),
+            time_in(fields, "at").astimezone(UTC),
+            fields.currency("currency"),
+            *self._transfer(fields),
+            by=fields.text("by", LONGEST_NAME, "") or None,
+            during=read_id(fields.take("during", str), GAME_ID) if "during" in fields else None,
+            undone=undone and undone.astimezone(UTC),
+            undone_by=fields.text("undone_by", LONGEST_NAME, "") or None,
+        )
+
+    def _old_payment(self, fields: FieldReader) -> OldPayment:
+        undone = _optional_time(fields, "undone")
+        sources = "table", "log", "play"
+        return OldPayment(
             id=self._new_id(fields),
-            at=_time(fields, "at").astimezone(UTC),
+            at=time_in(fields, "at").astimezone(UTC),
             currency=fields.currency("currency"),
             transfers=tuple(_each(fields, "transfers", self._transfer)),
-            shares=tuple(_each(fields, "shares", self._share)),
+            shares=_each(fields, "shares", self._share),
             by=fields.text("by", LONGEST_NAME, "") or None,
-            undone=_time(fields, "undone").astimezone(UTC) if "undone" in fields else None,
+            source=fields.choice("source", sources) if "source" in fields else sources[0],
+            undone=undone and undone.astimezone(UTC),
         )
-        if "source" in fields:
-            return replace(payment, source=Source(fields.choice("source", tuple(Source))))
-        return payment
 
-    def _transfer(self, fields: FieldReader) -> Transfer[str | None]:
+    def _transfer(self, fields: FieldReader) -> Transfer[Party]:
         payer, payee = (
             self._known(fields.take(key, str)) if key in fields else None
             for key in ("payer", "payee")
         )
         if payer == payee:
             raise Unreadable(SAME_PARTY())
-        return Transfer(payer, payee, fields.number("coins", 1, MOST_COINS))
+        return Transfer(payer, payee, fields.number("coins", 1, MOST_PAID))
 
     def _share(self, fields: FieldReader) -> Share:
         fields.resolve_name = self._known
-        game, entry = _id(fields.take("game", str)), fields.number("entry", 1, MOST_ENTRIES + 1)
+        game, entry = read_id(fields.take("game", str)), fields.number("entry", 1, MOST_ENTRIES + 1)
         return Share(game, entry, fields.coins("amounts"))
 
     def _seated(self, fields: FieldReader, names: Iterable[str]) -> dict[str, str]:
@@ -158,44 +171,40 @@ class _Reader:
         return {name: self._known(people[name]) for name in names}
 
     def _known(self, person: str) -> str:
-        if _id(person) not in self._people:
+        if read_id(person) not in self._people:
             raise Unreadable(NO_PERSON(id=person))
         return person
 
-    def _new_id(self, fields: FieldReader) -> str:
-        if (own := _id(fields.take("id", str))) in self._ids:
+    def _new_id(self, fields: FieldReader, pattern: re.Pattern[str] = ID) -> str:
+        return self._require_new(read_id(fields.take("id", str), pattern))
+
+    def _require_new(self, own: str) -> str:
+        if own in self._ids:
             raise Unreadable(ID_TWICE(id=own))
         self._ids.add(own)
         return own
 
 
 def _each(fields: FieldReader, key: str, read: Callable[[FieldReader], T]) -> list[T]:
-    items, most, found = fields.take(key, list, []), MOST.get(key, MOST_ITEMS), []
-    if len(items) > most:
-        raise Unreadable(TOO_MANY(field=key, most=most))
-    for number, item in enumerate(items, 1):
+    items, found = fields.take(key, list, []), []
+    for index, item in enumerate(items):
+        items[index] = None  # so that a large file is not held twice
         try:
             inner = FieldReader(item, clean_name)
             found.append(read(inner))
             inner.finish()
         except Refusal as refusal:
-            raise type(refusal)(IN_ITEM(field=key, number=number, why=refusal.reason)) from None
+            raise type(refusal)(IN_ITEM(field=key, number=index + 1, why=refusal.reason)) from None
     return found
 
 
+def _by_id(fields: FieldReader, key: str, read: Callable[[FieldReader], Any]) -> dict[str, Any]:
+    return {record.id: record for record in _each(fields, key, read)}
+
+
 def _aliases(fields: FieldReader) -> tuple[str, list[str]]:
-    if len(also := fields.texts("also")) > MOST_ALIASES:
-        raise Unreadable(TOO_MANY(field="also", most=MOST_ALIASES))
-    return _id(fields.take("id", str)), [_id(each) for each in also]
+    return read_id(fields.take("id", str)), [read_id(each) for each in fields.texts("also")]
 
 
-def _id(text: str) -> str:
-    if not _ID.fullmatch(text):
-        raise Unreadable(BAD_ID(id=printable(text)))
-    return text
-
-
-def _time(fields: FieldReader, key: str) -> datetime:
-    if moment := read_time(fields.take(key, str)):
-        return moment
-    raise Unreadable(IN_FIELD(field=key, why=BAD_TIME()), key)
+def _optional_time(fields: FieldReader, key: str) -> datetime | None:
+    return time_in(fields, key) if key in fields else None

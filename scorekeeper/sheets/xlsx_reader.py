@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from openpyxl import load_workbook
 
+from scorekeeper.ledger.sizes import MEGABYTE
 from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.reasons import Phrase, Refusal, Unreadable
 from scorekeeper.sheets import limits
@@ -51,7 +52,7 @@ def _require_small(data: bytes) -> None:
         if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):
             raise Unreadable(NOT_TEXT())
         if sum(part.file_size for part in parts) > limits.LARGEST_UNPACKED:
-            most = limits.LARGEST_UNPACKED // limits.MEGABYTE
+            most = limits.LARGEST_UNPACKED // MEGABYTE
             raise Unreadable(limits.TOO_LARGE_UNPACKED(most=most))
         unpacked = (archive.open(part).read(part.file_size + 1) for part in parts)
         texts = [part for part in unpacked if not part.startswith(_PICTURES)]

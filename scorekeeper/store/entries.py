@@ -6,17 +6,28 @@ from typing import Any
 from sqlalchemy import bindparam
 from sqlmodel import Session, select
 
+from scorekeeper.ledger import sizes
+from scorekeeper.ledger.ids import fingerprint
+from scorekeeper.ledger.table_copy import compact, log_size
 from scorekeeper.rules.game import Game
+from scorekeeper.rules.log.records import unstamped
+from scorekeeper.rules.reasons import Illegal, Phrase
+from scorekeeper.rules.scoring.paid import Paid
 from scorekeeper.store.errors import ConflictError
-from scorekeeper.store.game_cash import follow_entry
-from scorekeeper.store.games import Games, as_stored, unstamped
-from scorekeeper.store.ids import fingerprint, new_id
+from scorekeeper.store.games import Games, as_stored, size_of
+from scorekeeper.store.ids import new_id
 from scorekeeper.store.models import EntryRow, GameRow, ReportRow, now
+from scorekeeper.store.payments import follow_seats, pay_at_once
 from scorekeeper.store.people import Roster
 from scorekeeper.store.records import Saved
 from scorekeeper.store.replays import ReplayCache
 from scorekeeper.store.reports import drop_played
 from scorekeeper.store.summaries import keep_summary
+
+IS_THE_TABLES = Phrase(
+    "settle.is_the_tables",
+    "A payment belongs to the table, and no change to a game alters it. Undo it under Money.",
+)
 
 _SAVED_AS = select(EntryRow.number).where(
     EntryRow.game_id == bindparam("game"), EntryRow.key == bindparam("key")
@@ -24,14 +35,15 @@ _SAVED_AS = select(EntryRow.number).where(
 
 
 class Entries:
-    def __init__(self, replays: ReplayCache, games: Games) -> None:
-        self._replays, self._games = replays, games
+    def __init__(self, replays: ReplayCache, games: Games, room: sizes.Room) -> None:
+        self._replays, self._games, self._room = replays, games, room
 
     def append(self, game_id: str, entry: Mapping[str, Any], *, seen: int, key: str) -> Saved:
         """Add an entry to the game that its writer saw at version `seen`.
 
         The same entry with the same key is added once, however often it is sent. Raises
         `ConflictError` where someone else has saved the same thing since, and the rules' `Refusal`.
+        An entry that is stamped `paid` is recorded together with its payments.
         """
         key = fingerprint(key, unstamped(entry))
         with self._games.writing(game_id) as (session, table, row, before):
@@ -40,11 +52,19 @@ class Entries:
             if (number := before.find_conflict(entry, seen)) is not None:
                 raise ConflictError(as_stored(table, row, before), number)
             game = before.add(entry)
+            record = game.records[-1]
+            if any(slot and isinstance(slot.move, Paid) for slot in (record.old, record.new)):
+                raise Illegal(IS_THE_TABLES())
             drop_played(session, game_id, before)
-            people = row.people
+            people, size = row.people, size_of(row)
             if (list(game.names), game.struck_out) != (list(row.people), row.struck_out or []):
                 _follow_names(session, row, game)
-            follow_entry(session, row, game, people)
+                follow_seats(session, table, row, people, record.by)
+            if record.paid:
+                pay_at_once(session, table, row, before, game)
+            row.size = log_size(row.size + len(compact(game.entries[-1])) + len(","), game)
+            table.size += size_of(row) - size
+            self._room.require(table.size, finishing=True)
             row.version, row.tag, row.over = game.version, new_id(), game.state.over
             keep_summary(row, game)
             row.change_count += 1

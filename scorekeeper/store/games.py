@@ -1,6 +1,6 @@
 """Games: starting, finding, listing and deleting them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import cache
@@ -9,17 +9,16 @@ from typing import Any
 from sqlalchemy import Executable, Row, bindparam, exc
 from sqlmodel import Session, col, insert, select
 
-from scorekeeper.ledger.table_copy import LONGEST_LABEL, LONGEST_NOTE
+from scorekeeper.ledger import sizes
+from scorekeeper.ledger.ids import fingerprint
+from scorekeeper.ledger.table_copy import LONGEST_LABEL, LONGEST_NOTE, compact, log_size
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.log.records import STAMPS
+from scorekeeper.rules.log.records import unstamped
 from scorekeeper.rules.names import clean_text
-from scorekeeper.rules.reasons import Refusal
-from scorekeeper.store.aliases import remember_deleted
+from scorekeeper.store.aliases import leave_tombstone
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
-from scorekeeper.store.first_entries import origins_of
-from scorekeeper.store.game_cash import adopt_marks, arriving, leaving
-from scorekeeper.store.ids import fingerprint, new_id, safe_id
+from scorekeeper.store.ids import new_id, safe_id
 from scorekeeper.store.models import EntryRow, GameRow, TableRow, local, now
 from scorekeeper.store.people import Roster
 from scorekeeper.store.records import ListedGame, StoredGame
@@ -63,17 +62,17 @@ def _later(limit: int | None) -> Executable:
     return _NEWEST.where(col(GameRow.started) > bindparam("after")).limit(limit)
 
 
-def unstamped(entry: Mapping[str, Any]) -> dict[str, Any]:
-    """What was reported, without what the server adds, which may differ on a second try."""
-    return {field: value for field, value in entry.items() if field not in STAMPS}
-
-
 def _opening(game: Game) -> dict[str, Any]:
     return {field: value for field, value in game.to_json().items() if field != "entries"}
 
 
 def _key(owner: str, key: str, game: Game) -> str:
     return fingerprint(owner, key, _opening(game), list(map(unstamped, game.entries)))
+
+
+def size_of(row: GameRow) -> int:
+    """What the game adds to its table's size."""
+    return sizes.of_game(row.size, row.people, row.label, row.note)
 
 
 def as_stored(table: TableRow, row: GameRow, game: Game) -> StoredGame:
@@ -96,18 +95,25 @@ def lock_game(session: Session, game_id: str) -> tuple[TableRow, GameRow]:
     try:
         table = lock_table(session, table_id)
     except Missing:
+        if session.scalar(_TABLE_OF, {"id": game_id}) == table_id:
+            raise
         return lock_game(session, game_id)  # its table was merged or deleted while we waited
     row = session.get(GameRow, game_id)  # read only now that it cannot change
-    if row is None:
+    if row is None or row.table_id != table_id:
         raise Missing(game_id)
     return table, row
 
 
 class Games:
     def __init__(
-        self, database: Database, replays: ReplayCache, tables: Tables, summaries: Summaries
+        self,
+        database: Database,
+        replays: ReplayCache,
+        tables: Tables,
+        summaries: Summaries,
+        room: sizes.Room,
     ) -> None:
-        self._summaries = summaries
+        self._summaries, self._room = summaries, room
         self._database, self._replays, self._tables = database, replays, tables
 
     def create(
@@ -120,7 +126,7 @@ class Games:
         started: datetime | None = None,
         label: str = "",
     ) -> StoredGame:
-        """Store a new or imported game whole. With no table it gets its own, kept by `device`.
+        """Store a new game. With no table it gets its own, kept by `device`.
 
         The same game with the same key, for the same table, is stored once.
         """
@@ -186,15 +192,14 @@ class Games:
             games = sorted(games, key=lambda game: game.updated, reverse=True)[:limit]
         return games
 
-    def origins(self, table_id: str) -> dict[str, str | None]:
-        with self._database.reading() as session:
-            return origins_of(session, table_id)
-
     def describe(self, game_id: str, *, label: str, note: str, day: date) -> None:
         """On another day it keeps its time, and so its place among that evening's games."""
         label, note = clean_text(label, LONGEST_LABEL), clean_text(note, LONGEST_NOTE)
         with self.writing(game_id) as (_, table, row, game):
+            table.size -= size_of(row)
             row.label, row.note = label, note
+            table.size += size_of(row)
+            self._room.require(table.size, finishing=True)
             row.started += day - local(row.started, row.utc_offset).date()
             table.change_count += 1  # it may no longer be the newest game
             keep_summary(row, game)
@@ -203,9 +208,8 @@ class Games:
         """Deleting it again is harmless."""
         with suppress(Missing), self._database.writing() as session:
             table, row = lock_game(session, game_id)
-            with suppress(Refusal):  # a game that cannot be read can still be deleted
-                leaving(session, row, self._replays.of(session, row))
-            remember_deleted(session, table.id, row.id)
+            leave_tombstone(session, table, row.permanent_id)
+            table.size -= size_of(row)
             Roster(session, table.id).forget(row)
             session.delete(row)
             table.change_count += 1
@@ -253,9 +257,9 @@ class Games:
         table.change_count += 1
         table.updated = now()
         started = started or table.updated
-        game_id, game, copy = arriving(session, self._replays, table.id, game, started)
         row = GameRow(
-            id=game_id,
+            id=new_id(),
+            permanent_id=new_id(),
             table_id=table.id,
             key=key,
             game_type=game.game_type.key,
@@ -268,9 +272,11 @@ class Games:
             tag=new_id(),
             over=game.state.over,
             label=clean_text(label, LONGEST_LABEL),
+            size=log_size(len(compact(game.to_json())), game),
         )
         Roster(session, table.id).follow(row, game.names, game.struck_out)
-        adopt_marks(session, row, game, copy=copy)
+        table.size += size_of(row)
+        self._room.require(table.size)
         keep_summary(row, game)
         session.add(row)
         session.flush()

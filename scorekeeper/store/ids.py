@@ -1,13 +1,11 @@
-"""Random ids, and fingerprints of what a browser sends."""
+"""Random ids."""
 
-import hashlib
-import json
-import re
 import secrets
+
+from scorekeeper.ledger.ids import ID
 
 # No vowels, so that no id spells a word, and nothing that a chat app takes for punctuation.
 _LETTERS = "23456789bcdfghjkmnpqrstvwxz"
-_ID = re.compile(r"[0-9a-z]{1,40}")
 
 
 def new_id(length: int = 14) -> str:
@@ -22,9 +20,4 @@ def new_token() -> str:
 
 def safe_id(text: str) -> str:
     """An id from an address, fit for a query. Junk, which a driver may reject, finds nothing."""
-    return text if _ID.fullmatch(text) else ""
-
-
-def fingerprint(*parts: object) -> str:
-    """A fixed-size digest of any JSON values. Stored, so it must never change."""
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+    return text if ID.fullmatch(text) else ""

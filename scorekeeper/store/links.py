@@ -6,9 +6,10 @@ from contextlib import suppress
 from sqlalchemy import bindparam
 from sqlmodel import col, delete, select
 
+from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
-from scorekeeper.store.ids import fingerprint, new_token, safe_id
+from scorekeeper.store.ids import new_token, safe_id
 from scorekeeper.store.models import GameRow, GrantRow, LinkRow, PersonRow, TableRow
 from scorekeeper.store.records import Access, Role, Table
 from scorekeeper.store.tables import as_table, lock_table

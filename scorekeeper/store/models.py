@@ -1,12 +1,15 @@
 """The schema. Any change here needs a migration: see docs/data.md.
 
+A row's `id` is its address in this database. Its `permanent_id` is the same in every copy of its
+table, and two copies may be in one database.
+
 Table models do not validate, and an edit inside a JSON value is not noticed: assign a new value.
 """
 
 from datetime import UTC, date, datetime, timedelta, timezone
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Index, MetaData, String, UniqueConstraint, text
+from sqlalchemy import JSON, BigInteger, Index, MetaData, String, UniqueConstraint, false, text
 from sqlmodel import Field, SQLModel
 
 # SQLite can only alter a constraint that has a name.
@@ -19,6 +22,7 @@ METADATA = MetaData(
     }
 )
 _BLANK = {"server_default": text("''")}
+_ZERO = {"server_default": "0"}
 
 
 def now() -> datetime:
@@ -39,12 +43,21 @@ class TableRow(Model, table=True):
     __tablename__ = "table"
 
     id: str = Field(primary_key=True)
+    permanent_id: str = Field(sa_column_kwargs=_BLANK)
     name: str
     players_may_save: bool = True
     pays_as_it_goes: bool = False
     updated: datetime = Field(default_factory=now, index=True)
     # Phones poll the sum of this and their game's count.
     change_count: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs={"name": "pulse"})
+    # Rises with every write, so that what was worked out beforehand can be known to still hold.
+    revision: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs=_ZERO)
+    # See ledger/sizes.py.
+    size: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs=_ZERO)
+    # By currency, the bill after the latest payment. Each transfer is [payer, payee, coins].
+    agreed: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    # It only holds rows on their way in or out: see combining.py.
+    hidden: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
 
 
 class PersonRow(Model, table=True):
@@ -52,7 +65,10 @@ class PersonRow(Model, table=True):
 
     id: str = Field(primary_key=True)
     table_id: str = Field(foreign_key="table.id", ondelete="CASCADE", index=True)
+    permanent_id: str = Field(sa_column_kwargs=_BLANK)
     name: str
+    # When a rename gave them that name. Between two copies, the later one holds.
+    renamed: datetime | None = None
     # Those of the people who were merged into this one.
     other_names: list[str] | None = Field(default=None, sa_type=JSON)
     # Games and past results.
@@ -67,6 +83,7 @@ class GameRow(Model, table=True):
 
     id: str = Field(primary_key=True)
     table_id: str = Field(foreign_key="table.id", ondelete="CASCADE")
+    permanent_id: str = Field(index=True, sa_column_kwargs=_BLANK)
     key: str = Field(unique=True)
     game_type: str = Field(sa_column_kwargs={"name": "kind"})
     # The game file without its entries.
@@ -77,7 +94,7 @@ class GameRow(Model, table=True):
     struck_out: list[str] | None = Field(default=None, sa_type=JSON)
     started: datetime
     # Minutes east of UTC where it was played, which decide its day.
-    utc_offset: int = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    utc_offset: int = Field(default=0, sa_column_kwargs=_ZERO)
     updated: datetime
     # The number and the tag of the latest entry.
     version: int = 0
@@ -85,6 +102,8 @@ class GameRow(Model, table=True):
     over: bool = False
     label: str = Field(default="", sa_column_kwargs=_BLANK)
     note: str = Field(default="", sa_column_kwargs=_BLANK)
+    # Of its log: see ledger/sizes.py.
+    size: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs=_ZERO)
     # A cache, which may be blanked at any time: see summaries.py.
     summary: str = Field(default="", sa_column_kwargs=_BLANK)
     change_count: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs={"name": "pulse"})
@@ -113,6 +132,7 @@ class PastResultRow(Model, table=True):
 
     id: str = Field(primary_key=True)
     table_id: str = Field(foreign_key="table.id", ondelete="CASCADE")
+    permanent_id: str = Field(sa_column_kwargs=_BLANK)
     # Keeps results of one day, or of none, in the order of their sheet.
     number: int
     game_type: str
@@ -127,33 +147,33 @@ class SeasonRow(Model, table=True):
 
     id: str = Field(primary_key=True)
     table_id: str = Field(foreign_key="table.id", ondelete="CASCADE", index=True)
+    permanent_id: str = Field(sa_column_kwargs=_BLANK)
     name: str
     # ISO 8601, with the table's offset. None for the first season.
     starts: str | None = Field(default=None, sa_type=String)
 
 
 class PaymentRow(Model, table=True):
-    """See `ledger.payments.Payment`. It outlives its games, so they are no foreign keys."""
+    """See `ledger.payments.Payment`. It has no address, so its `id` is the permanent one."""
 
     __tablename__ = "payment"
     __table_args__ = (Index(None, "table_id", "at"),)
 
+    table_id: str = Field(primary_key=True, foreign_key="table.id", ondelete="CASCADE")
     id: str = Field(primary_key=True)
-    table_id: str = Field(foreign_key="table.id", ondelete="CASCADE")
     at: datetime
-    marked_by: str | None = Field(default=None, sa_type=String)
     currency: str
-    # Each is [payer, payee, coins], with null for the kitty.
-    transfers: list[Any] = Field(sa_type=JSON)
-    # Each is [game, entry, {person: coins}].
-    shares: list[Any] = Field(sa_type=JSON)
-    rest: list[Any] = Field(sa_type=JSON)
-    source: str
+    payer: str | None = Field(default=None, sa_type=String)
+    payee: str | None = Field(default=None, sa_type=String)
+    coins: int = Field(sa_type=BigInteger)
+    by: str | None = Field(default=None, sa_type=String)
+    during: str | None = Field(default=None, sa_type=String)
     undone: datetime | None = None
+    undone_by: str | None = Field(default=None, sa_type=String)
 
 
 class AliasRow(Model, table=True):
-    """`target` is the id at this table of what was once, or is elsewhere, known as `alias`."""
+    """Leads from a permanent id that is no longer used to the one kept, or is its tombstone."""
 
     __tablename__ = "alias"
 

@@ -1,66 +1,97 @@
-"""A table's payments. One is never deleted: undoing it only says when that was."""
+"""A table's payments. One is never deleted: undoing it only says who did that, and when."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields, replace
 from datetime import UTC
+from typing import Any, NamedTuple
 
-from sqlmodel import Session, col, select
+from sqlalchemy import Connection, Row, Select
+from sqlmodel import Session, col, func, select
 
-from scorekeeper.ledger.payments import Payment, Share, Source
+from scorekeeper.ledger import sizes
+from scorekeeper.ledger.accounts import winnings
+from scorekeeper.ledger.ids import fingerprint
+from scorekeeper.ledger.payments import (
+    Party,
+    Payment,
+    Transfers,
+    added,
+    negated,
+    paid_at_once,
+    transfers_for,
+)
 from scorekeeper.ledger.transfers import Transfer
+from scorekeeper.rules.game import Game
 from scorekeeper.store.database import Database
+from scorekeeper.store.errors import Missing
 from scorekeeper.store.ids import safe_id
-from scorekeeper.store.models import PaymentRow, PersonRow, now
+from scorekeeper.store.models import GameRow, PaymentRow, PersonRow, TableRow, now
 from scorekeeper.store.tables import lock_table
 
+_FIELDS = [field.name for field in fields(Payment)]
+_COLUMNS = [getattr(PaymentRow, name) for name in _FIELDS]
+_STANDS = col(PaymentRow.undone).is_(None)
 
-def read_payments(session: Session, table_id: str) -> list[Payment]:
+
+class Paid(NamedTuple):
+    """What a bill needs of a table's payments, as they were at `revision`.
+
+    `sums` has all that stand, by currency, payer and payee. `marked` has the ids of those that
+    somebody marked, by currency and payer. `agreed` is the bill that people were last shown.
+    """
+
+    revision: int
+    sums: list[tuple[str, Transfer[Party]]]
+    marked: dict[tuple[str, Party], list[str]]
+    agreed: dict[str, Transfers]
+
+
+def read_payments(connection: Connection, table_id: str) -> list[Payment]:
     """The oldest first, undone ones too."""
-    query = select(PaymentRow).where(PaymentRow.table_id == safe_id(table_id))
-    return [
-        Payment(
-            id=row.id,
-            at=row.at.astimezone(UTC),
-            currency=row.currency,
-            transfers=tuple(Transfer(*each) for each in row.transfers),
-            shares=tuple(Share(*each) for each in row.shares),
-            by=row.marked_by,
-            source=Source(row.source),
-            undone=row.undone and row.undone.astimezone(UTC),
-            rest=tuple(Transfer(*each) for each in row.rest),
-        )
-        for row in session.exec(query.order_by(col(PaymentRow.at), col(PaymentRow.id)))
-    ]
+    query = _of_table(table_id).order_by(col(PaymentRow.at), col(PaymentRow.id))
+    return list(map(_payment, connection.execute(query)))
 
 
-def payment_row(table_id: str, payment: Payment) -> PaymentRow:
-    return PaymentRow(
-        id=payment.id,
-        table_id=table_id,
-        at=payment.at.astimezone(UTC),
-        marked_by=payment.by,
-        currency=payment.currency,
-        transfers=list(payment.transfers),
-        shares=list(payment.shares),
-        rest=list(payment.rest),
-        source=payment.source.value,
-        undone=payment.undone and payment.undone.astimezone(UTC),
-    )
-
-
-def follow_merge(session: Session, table_id: str, heirs: Mapping[str, str]) -> None:
-    """People or games have been merged into others."""
-    for payment in read_payments(session, table_id):
-        if (moved := payment.moved(heirs)) != payment:
-            session.merge(payment_row(table_id, moved))
+def payment_values(payment: Payment) -> dict[str, Any]:
+    """The payment as its row's columns, less the table."""
+    values = {name: getattr(payment, name) for name in _FIELDS}
+    return values | {
+        name: values[name].astimezone(UTC) for name in ("at", "undone") if values[name]
+    }
 
 
 class Payments:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, room: sizes.Room) -> None:
+        self._database, self._room = database, room
 
-    def of_table(self, table_id: str) -> list[Payment]:
+    def of_table(self, table_id: str, limit: int | None = None) -> list[Payment]:
+        """The latest first, undone ones too."""
+        query = _of_table(table_id).order_by(col(PaymentRow.at).desc(), col(PaymentRow.id))
+        with self._database.connect() as connection:
+            return list(map(_payment, connection.execute(query.limit(limit))))
+
+    def get(self, table_id: str, payment_id: str) -> Payment | None:
+        query = _of_table(table_id).where(col(PaymentRow.id) == safe_id(payment_id))
+        with self._database.connect() as connection:
+            return next(map(_payment, connection.execute(query).all()), None)
+
+    def paid(self, table_id: str) -> Paid:
+        standing = col(PaymentRow.table_id) == table_id, _STANDS
+        parties = col(PaymentRow.currency), col(PaymentRow.payer), col(PaymentRow.payee)
+        sums = select(*parties, func.sum(PaymentRow.coins)).where(*standing).group_by(*parties)
+        marks = select(PaymentRow.currency, PaymentRow.payer, PaymentRow.id).where(*standing)
+        marked: dict[tuple[str, Party], list[str]] = {}
         with self._database.reading() as session:
-            return read_payments(session, table_id)
+            if (table := session.get(TableRow, safe_id(table_id))) is None:
+                raise Missing(table_id)
+            for currency, payer, own in session.exec(marks.where(col(PaymentRow.during).is_(None))):
+                marked.setdefault((currency, payer), []).append(own)
+            return Paid(
+                table.revision,
+                [(c, Transfer(payer, payee, int(n))) for c, payer, payee, n in session.exec(sums)],
+                marked,
+                {c: tuple(Transfer(*t) for t in bill) for c, bill in (table.agreed or {}).items()},
+            )
 
     def names(self, table_id: str) -> dict[str, str]:
         """By person, with those whose only games were deleted after they had paid."""
@@ -68,22 +99,89 @@ class Payments:
         with self._database.connect() as connection:
             return {row.id: row.name for row in connection.execute(query)}
 
-    def add(self, table_id: str, payment: Payment, recorded: Mapping[str, bool]) -> bool:
-        """False, with nothing written, unless the table's payments are still as `recorded`."""
-        undone = select(PaymentRow.id, PaymentRow.undone).where(PaymentRow.table_id == table_id)
+    def put(
+        self, table_id: str, payments: Sequence[Payment], agreed: Transfers, *, revision: int
+    ) -> bool:
+        """Record new or undone payments of one currency, and the bill that they leave.
+
+        False, with nothing written, if the table has changed since `revision`.
+        """
         with self._database.writing() as session:
-            lock_table(session, table_id)
-            if {id_: bool(when) for id_, when in session.exec(undone)} != recorded:
+            table = lock_table(session, table_id)
+            if table.revision != revision + 1:
+                session.rollback()
                 return False
-            session.add(payment_row(table_id, payment))
+            _put(session, table, payments)
+            table.agreed = {**(table.agreed or {}), payments[0].currency: list(agreed)}
+            self._room.require(table.size, finishing=True)
             return True
 
-    def undo(self, table_id: str, payment_id: str) -> bool:
-        """False where there is no such payment, or it is undone already."""
-        with self._database.writing() as session:
-            lock_table(session, table_id)
-            row = session.get(PaymentRow, safe_id(payment_id))
-            if row is None or row.table_id != table_id or row.undone:
-                return False
-            row.undone = now()
-            return True
+
+def pay_at_once(session: Session, table: TableRow, row: GameRow, before: Game, game: Game) -> None:
+    """Record as paid what the game's latest entry has changed in its winnings."""
+    was, won, entry = winnings(before), winnings(game), game.entries[-1]
+    for currency in dict.fromkeys([*won, *was]):
+        change = added([won.get(currency, {}), negated(was.get(currency, {}))])
+        amounts = {person: change[name] for name, person in row.people.items() if name in change}
+        if entry["type"] == "undo" and (slip := _last_paid(session, row, currency, amounts)):
+            _put(session, table, [_undone(payment, entry.get("by")) for payment in slip])
+            continue
+        for new in paid_at_once(row.permanent_id, game.version, entry, now(), currency, amounts):
+            # The same entry may have stood in this place before the game's log was replaced.
+            while session.get(PaymentRow, (table.id, new.id)):
+                new = replace(new, id=fingerprint(new.id))
+            _put(session, table, [new])
+
+
+def follow_seats(
+    session: Session, table: TableRow, row: GameRow, before: Mapping[str, str], by: str | None
+) -> None:
+    """Pay again under the right name where a rename shows that a seat was another person's.
+
+    That is what the seat paid at once, or all that its holder paid if they have no other game.
+    """
+    for old, new in zip(before.values(), row.people.values(), strict=False):
+        if old == new:
+            continue
+        theirs = (col(PaymentRow.payer) == old) | (col(PaymentRow.payee) == old)
+        query = _of_table(table.id).where(_STANDS, theirs)
+        if session.get_one(PersonRow, old).games:
+            query = query.where(col(PaymentRow.during) == row.permanent_id)
+        session.flush()
+        for payment in map(_payment, session.connection().execute(query).all()):
+            # It now goes with this game's seat, so undoing the rename takes it back.
+            again = replace(payment, id=fingerprint(payment.id, "seat"), during=row.permanent_id)
+            moved = [again.between({old: new})] if new not in payment.people else []
+            _put(session, table, [_undone(payment, by), *moved])
+
+
+def _last_paid(
+    session: Session, row: GameRow, currency: str, refund: Mapping[str, int]
+) -> list[Payment]:
+    """The game's latest payments, if undoing them gives each player just this refund."""
+    wanted = transfers_for(negated(refund)).transfers
+    query = _of_table(row.table_id).where(
+        _STANDS, col(PaymentRow.during) == row.permanent_id, col(PaymentRow.currency) == currency
+    )
+    latest = query.order_by(col(PaymentRow.at).desc()).limit(len(wanted))
+    found = list(map(_payment, session.connection().execute(latest)))
+    return found if {payment.transfer for payment in found} == set(wanted) else []
+
+
+def _undone(payment: Payment, by: str | None) -> Payment:
+    return replace(payment, undone=now(), undone_by=by)
+
+
+def _put(session: Session, table: TableRow, payments: Iterable[Payment]) -> None:
+    for payment in payments:
+        session.merge(PaymentRow(table_id=table.id, **payment_values(payment)))
+        table.size += sizes.UNDOING if payment.undone else sizes.of_payment(payment)
+
+
+def _of_table(table_id: str) -> Select[*tuple[Any, ...]]:
+    return Select(*_COLUMNS).where(col(PaymentRow.table_id) == safe_id(table_id))
+
+
+def _payment(row: Row[*tuple[Any, ...]]) -> Payment:
+    own, at, *rest, undone, undone_by = row
+    return Payment(own, at.astimezone(UTC), *rest, undone and undone.astimezone(UTC), undone_by)  # type: ignore[call-arg]

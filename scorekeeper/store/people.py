@@ -1,17 +1,26 @@
 """A table's people: who is behind each name in its games, and whose phone is whose."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlmodel import Session, col, select, update
 
+from scorekeeper.ledger import sizes
+from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.rules.names import name_key, spelling_key
 from scorekeeper.rules.reasons import Illegal
 from scorekeeper.rules.scoring.state import NOT_PLAYING
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
-from scorekeeper.store.ids import fingerprint, new_id, safe_id
-from scorekeeper.store.models import GameRow, GrantRow, PastResultRow, PersonRow
-from scorekeeper.store.payments import read_payments
+from scorekeeper.store.ids import new_id, safe_id
+from scorekeeper.store.models import (
+    GameRow,
+    GrantRow,
+    PastResultRow,
+    PaymentRow,
+    PersonRow,
+    TableRow,
+    now,
+)
 from scorekeeper.store.records import Person
 from scorekeeper.store.tables import lock_table
 
@@ -100,26 +109,6 @@ class Roster:
         )
         return self.called(name) or next(merged, None)
 
-    def enrol(self, result_id: str, people: Mapping[str, str | None]) -> dict[str, str]:
-        """Count a past result for these people. A name with none becomes a new person."""
-        found = {name: person or self._add(name, result_id) for name, person in people.items()}
-        self._count(found.values(), result_id, +1)
-        return found
-
-    def stranger(self, name: str, game_id: str) -> str:
-        """Someone who paid in a game without having a seat in it."""
-        known = self.called(name)
-        return known.id if known else self._add(name, game_id)
-
-    def part(self, game: GameRow | PastResultRow, *people: PersonRow) -> bool:
-        """Give a struck-out name to a stranger, so that one of these is not in the game at all."""
-        unplayed = {person.id for person in people} - _played(game)
-        game.people = {
-            name: self._add(name, game.id) if person in unplayed else person
-            for name, person in game.people.items()
-        }
-        return bool(unplayed)
-
     def follow(self, row: GameRow, names: Sequence[str], struck_out: Sequence[str] = ()) -> None:
         """Give each of the game's names a person. A name's index outlives a rename."""
         after = list(row.people.values())
@@ -142,12 +131,8 @@ class Roster:
                 after.append(known.id)
             else:
                 after.append(self._add(name, row.id))
-        self.seat(row, dict(zip(names, after, strict=True)), struck_out)
-
-    def seat(self, row: GameRow, people: Mapping[str, str], struck_out: Sequence[str]) -> None:
-        """Make these the people behind the game's names."""
         before = _played(row)
-        row.people, row.struck_out = dict(people), list(struck_out)
+        row.people, row.struck_out = dict(zip(names, after, strict=True)), list(struck_out)
         self._count(_played(row) - before, row.id, +1)
         self._count(before - _played(row), row.id, -1)
 
@@ -161,7 +146,8 @@ class Roster:
         if unused:
             # Another game may still hold them, struck out, and so may a payment.
             held = {person for people in self._session.exec(others) for person in people.values()}
-            held.update(*(each.people for each in read_payments(self._session, self._table_id)))
+            parties = select(PaymentRow.payer, PaymentRow.payee).distinct()
+            held.update(*self._session.exec(parties.where(PaymentRow.table_id == self._table_id)))
             for row in unused:
                 if row.id not in held:
                     self._session.delete(row)
@@ -171,7 +157,7 @@ class Roster:
     ) -> PersonRow:
         other = self.called(name)
         if other is None or other is person or (not other.games and other.last_game_id != game.id):
-            person.name = name
+            person.name, person.renamed = name, now()
             return person
         if other.id in playing:
             return person
@@ -183,7 +169,14 @@ class Roster:
         return other
 
     def _add(self, name: str, game_id: str) -> str:
-        row = PersonRow(id=new_id(), table_id=self._table_id, name=name, last_game_id=game_id)
+        row = PersonRow(
+            id=new_id(),
+            permanent_id=new_id(),
+            table_id=self._table_id,
+            name=name,
+            last_game_id=game_id,
+        )
+        self._session.get_one(TableRow, self._table_id).size += sizes.PERSON + len("[]")
         self._session.add(row)
         self._people[row.id] = row
         return row.id

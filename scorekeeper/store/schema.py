@@ -49,15 +49,20 @@ def migrate(database: Database) -> None:
             make_private_file(database.file)
     # Nothing is written, not even the journal mode, until the database is known to be ours.
     with database.reading() as session:
-        revision = revision_of(session.connection())
+        current = _is_current(session.connection())
     if database.file:
         _use_wal(database)
-    if revision != revisions()[-1]:
+    if not current:
         with _alembic_in_use, database.connect() as connection:
             try:
                 _upgrade(connection, database.file)
             finally:
                 connection.invalidate()  # its settings are unfit for ordinary use
+
+
+def _is_current(connection: Connection) -> bool:
+    latest = revision_of(connection) == revisions()[-1]
+    return latest and not inspect(connection).has_table("old_payment")
 
 
 def _use_wal(database: Database) -> None:
@@ -77,6 +82,8 @@ def _use_wal(database: Database) -> None:
 def _upgrade(connection: Connection, file: Path | None) -> None:
     from alembic import command
 
+    from scorekeeper.store.upgrading import finish_upgrade
+
     run = connection.exec_driver_sql
     if file:
         # Alembic alters a table by dropping and rebuilding it, which must not cascade.
@@ -87,13 +94,14 @@ def _upgrade(connection: Connection, file: Path | None) -> None:
         run(f"SET lock_timeout = '{_MIGRATION_TIMEOUT}s'")
         run("BEGIN ISOLATION LEVEL READ COMMITTED")
         run(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
-    revision = revision_of(connection)
-    if revision == revisions()[-1]:
+    if _is_current(connection):
         return  # another process got there first
-    if file and revision:
+    if file and (revision := revision_of(connection)):
         with atomic_file(dated_file(file.parent, f"schema-{revision}")) as copy:
             copy_sqlite(file, copy)
     command.upgrade(alembic_config(connection), "head")
+    if not _is_current(connection):
+        finish_upgrade(connection)
     if file and run("PRAGMA foreign_key_check").first():
         raise DamagedDatabase(errors.DAMAGED(), "a row refers to one that is missing")
     connection.commit()

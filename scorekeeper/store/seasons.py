@@ -4,14 +4,16 @@ from datetime import datetime
 
 from sqlmodel import Session, select
 
+from scorekeeper.ledger import sizes
+from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.ledger.seasons import Season
 from scorekeeper.ledger.table_copy import LONGEST_SEASON_NAME
 from scorekeeper.rules.names import clean_text, name_key
 from scorekeeper.rules.reasons import Illegal, Phrase
-from scorekeeper.store.aliases import remember_deleted
+from scorekeeper.store.aliases import leave_tombstone
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
-from scorekeeper.store.ids import fingerprint, new_id, safe_id
+from scorekeeper.store.ids import new_id, safe_id
 from scorekeeper.store.models import SeasonRow
 from scorekeeper.store.tables import lock_table
 
@@ -19,40 +21,42 @@ NAME_TAKEN = Phrase("season.taken", "This table already has a season called %(na
 
 
 def season_rows(session: Session, table_id: str) -> list[SeasonRow]:
-    return list(session.exec(select(SeasonRow).where(SeasonRow.table_id == safe_id(table_id))))
+    """The oldest first."""
+    rows = session.exec(select(SeasonRow).where(SeasonRow.table_id == safe_id(table_id)))
+    return sorted(rows, key=lambda row: (bool(row.starts), as_season(row).starts, row.permanent_id))
 
 
-def read_seasons(session: Session, table_id: str) -> list[Season]:
-    seasons = [
-        Season(row.id, row.name, datetime.fromisoformat(row.starts) if row.starts else None)
-        for row in season_rows(session, table_id)
-    ]
-    return sorted(seasons, key=lambda each: (bool(each.starts), each.starts, each.id))
+def as_season(row: SeasonRow) -> Season:
+    return Season(row.id, row.name, datetime.fromisoformat(row.starts) if row.starts else None)
 
 
 class Seasons:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, room: sizes.Room) -> None:
+        self._database, self._room = database, room
 
     def of_table(self, table_id: str) -> list[Season]:
         """The oldest first. Empty until the table starts one."""
         with self._database.reading() as session:
-            return read_seasons(session, table_id)
+            return list(map(as_season, season_rows(session, table_id)))
 
     def start(self, table_id: str, name: str, starts: datetime, *, key: str) -> None:
         """The first time, all that came before becomes a season too, with no name."""
         season_id = fingerprint(table_id, key, name)
         with self._database.writing() as session:
-            lock_table(session, table_id)
+            table = lock_table(session, table_id)
             if session.get(SeasonRow, season_id):
                 return
             rows = season_rows(session, table_id)
             name = _free_name(name, rows)
-            if not rows:
-                session.add(SeasonRow(id=new_id(), table_id=table_id, name=""))
-            session.add(
-                SeasonRow(id=season_id, table_id=table_id, name=name, starts=starts.isoformat())
-            )
+            seasons = [] if rows else [(new_id(), "", None)]
+            for own, called, start in (*seasons, (season_id, name, starts.isoformat())):
+                session.add(
+                    SeasonRow(
+                        id=own, permanent_id=new_id(), table_id=table_id, name=called, starts=start
+                    )
+                )
+                table.size += sizes.SEASON
+            self._room.require(table.size)
 
     def rename(self, table_id: str, season_id: str, name: str) -> None:
         with self._database.writing() as session:
@@ -65,10 +69,11 @@ class Seasons:
     def delete(self, table_id: str, season_id: str) -> None:
         """Its games join the season before. The first, having none before it, stays."""
         with self._database.writing() as session:
-            lock_table(session, table_id)
+            table = lock_table(session, table_id)
             for row in season_rows(session, table_id):
                 if row.id == season_id and row.starts:
-                    remember_deleted(session, table_id, row.id)
+                    leave_tombstone(session, table, row.permanent_id)
+                    table.size -= sizes.SEASON
                     session.delete(row)
 
 

@@ -5,12 +5,13 @@ from typing import Self
 
 from sqlmodel import select
 
+from scorekeeper.ledger.sizes import ON_A_SERVER, Room
 from scorekeeper.store import backups
+from scorekeeper.store.combining import Combining
 from scorekeeper.store.database import LOCK_TIMEOUT, Database
 from scorekeeper.store.entries import Entries
 from scorekeeper.store.games import Games
 from scorekeeper.store.links import Links
-from scorekeeper.store.merges import Merges
 from scorekeeper.store.models import SettingRow
 from scorekeeper.store.past_results import PastResults
 from scorekeeper.store.payments import Payments
@@ -30,29 +31,30 @@ class Store:
     It does not ask who is calling: the web layer checks `links.access` first.
     """
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, room: Room) -> None:
         self._database = database
         self._replays = ReplayCache()
         self.tables = Tables(database)
         self.links = Links(database)
         self.people = People(database)
         self.summaries = Summaries(database, self._replays)
-        self.games = Games(database, self._replays, self.tables, self.summaries)
-        self.entries = Entries(self._replays, self.games)
+        self.games = Games(database, self._replays, self.tables, self.summaries, room)
+        self.entries = Entries(self._replays, self.games, room)
         self.reports = Reports(database, self.games)
-        self.payments = Payments(database)
-        self.past_results = PastResults(database, self.summaries)
-        self.seasons = Seasons(database)
-        self.merges = Merges(database)
+        self.payments = Payments(database, room)
+        self.past_results = PastResults(database)
+        self.seasons = Seasons(database, room)
+        self.combining = Combining(database, room)
         self.table_copies = TableCopies(database)
 
     @classmethod
-    def open(cls, url: str, lock_timeout: float = LOCK_TIMEOUT) -> Self:
+    def open(cls, url: str, lock_timeout: float = LOCK_TIMEOUT, room: Room = ON_A_SERVER) -> Self:
         """Create or migrate the database. `lock_timeout` is how many seconds to wait for a lock."""
         database = Database(url, lock_timeout)
         try:
             migrate(database)
-            store = cls(database)
+            store = cls(database, room)
+            store.combining.sweep_leftovers()
             store.summaries.fill_in()
         except BaseException:
             database.close()

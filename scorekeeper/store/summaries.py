@@ -24,7 +24,7 @@ from scorekeeper.store.models import GameRow, SettingRow, TableRow, local
 from scorekeeper.store.replays import ReplayCache
 from scorekeeper.store.tables import lock_table
 
-FORMAT = 2
+FORMAT = 3
 # Summing a game up takes as long as it is. Past this many entries, a save leaves it to a reader.
 LONG_GAME = 200
 GAMES_FILLED_AT_START = 2000
@@ -50,18 +50,18 @@ def _summary_of(row: GameRow, game: Game) -> GameSummary:
     return summarize(game, row.id, local(row.started, row.utc_offset), row.people)
 
 
-def write_summary(row: GameRow, summary: GameSummary) -> None:
-    row.summary = _stamp(row.tag) + _adapter().dump_json(summary).decode()
+def summary_text(tag: str, summary: GameSummary) -> str:
+    return _stamp(tag) + _adapter().dump_json(summary).decode()
 
 
 def keep_summary(row: GameRow, game: Game) -> None:
     """Call once the row has its new tag, people and date."""
     row.summary = ""
     if game.state.over or game.version <= LONG_GAME:
-        write_summary(row, _summary_of(row, game))
+        row.summary = summary_text(row.tag, _summary_of(row, game))
 
 
-def _read(tag: str, kept: str) -> GameSummary | None:
+def read_summary(tag: str, kept: str) -> GameSummary | None:
     if kept.startswith(stamp := _stamp(tag)):
         with suppress(ValidationError):
             return _adapter().validate_json(kept[len(stamp) :])
@@ -82,7 +82,7 @@ class Summaries:
         self, table_id: str, rows: Sequence[Row[*tuple[Any, ...]]]
     ) -> dict[str, GameSummary]:
         """By game, from rows that hold `COLUMNS`. A game deleted meanwhile may be left out."""
-        found = {row.id: _read(row.tag, row.summary) for row in rows}
+        found = {row.id: read_summary(row.tag, row.summary) for row in rows}
         if missing := [game_id for game_id, summary in found.items() if summary is None]:
             found |= self._make(table_id, missing)
         return {game_id: summary for game_id, summary in found.items() if summary}
@@ -111,13 +111,14 @@ class Summaries:
                 for row, game in replay_each(session, self._replays, table_id, ids)
             }
         # A database that cannot be written to can still be read.
-        with suppress(StoreUnavailable, Missing), self._database.writing() as session:
-            lock_table(session, table_id)
+        with suppress(StoreUnavailable, Missing):
             for batch in batches(list(made)):
-                for row in rows_of(session, table_id, batch):
-                    source, summary = made[row.id]
-                    if source == _made_from(row):
-                        write_summary(row, summary)
+                with self._database.writing() as session:
+                    lock_table(session, table_id)
+                    for row in rows_of(session, table_id, batch):
+                        source, summary = made[row.id]
+                        if source == _made_from(row):
+                            row.summary = summary_text(row.tag, summary)
         return {game_id: summary for game_id, (_, summary) in made.items()}
 
 

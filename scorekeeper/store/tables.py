@@ -5,20 +5,26 @@ from collections.abc import Sequence
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
+from scorekeeper.ledger import sizes
+from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.ledger.table_copy import LONGEST_TABLE_NAME
 from scorekeeper.rules.names import clean_text
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
-from scorekeeper.store.ids import fingerprint, new_id, new_token, safe_id
+from scorekeeper.store.ids import new_id, new_token, safe_id
 from scorekeeper.store.models import GrantRow, LinkRow, TableRow
 from scorekeeper.store.records import Role, Table
 
-_TABLES = select(TableRow).with_only_columns(
-    col(TableRow.id),
-    col(TableRow.name),
-    col(TableRow.players_may_save),
-    col(TableRow.pays_as_it_goes),
-    col(TableRow.updated),
+_TABLES = (
+    select(TableRow)
+    .with_only_columns(
+        col(TableRow.id),
+        col(TableRow.name),
+        col(TableRow.players_may_save),
+        col(TableRow.pays_as_it_goes),
+        col(TableRow.updated),
+    )
+    .where(~col(TableRow.hidden))
 )
 _ONE = _TABLES.where(col(TableRow.id) == bindparam("id"))
 _LATEST_FIRST = _TABLES.order_by(col(TableRow.updated).desc())
@@ -32,8 +38,9 @@ def as_table(row: TableRow) -> Table:
 def lock_table(session: Session, table_id: str) -> TableRow:
     """Wait for this table's other writers. Only a merge takes a second lock, and in order."""
     row = session.exec(_LOCK, params={"id": safe_id(table_id)}).first()
-    if row is None:
+    if row is None or row.hidden:
         raise Missing(table_id)
+    row.revision += 1
     return row
 
 
@@ -47,8 +54,9 @@ def name_after(players: Sequence[str]) -> str:
     return name
 
 
-def add_table(session: Session, name: str, device: str) -> TableRow:
-    row = TableRow(id=new_id(), name=clean_text(name, LONGEST_TABLE_NAME))
+def add_table(session: Session, name: str, device: str, table_id: str | None = None) -> TableRow:
+    name = clean_text(name, LONGEST_TABLE_NAME)
+    row = TableRow(id=table_id or new_id(), permanent_id=new_id(), name=name, size=sizes.TABLE)
     session.add(row)
     session.flush()
     session.add_all(LinkRow(table_id=row.id, role=int(role), token=new_token()) for role in Role)

@@ -23,7 +23,6 @@ from scorekeeper.web.screens import (
     health,
     home,
     host,
-    import_sheet,
     importing,
     install,
     join,
@@ -42,7 +41,6 @@ from scorekeeper.web.screens import (
     sheet,
     standings,
     table,
-    table_file,
     table_view,
 )
 from scorekeeper.web.settings import Settings
@@ -59,7 +57,6 @@ SCREENS = (
     health,
     home,
     host,
-    import_sheet,
     importing,
     install,
     join,
@@ -78,7 +75,6 @@ SCREENS = (
     sheet,
     standings,
     table,
-    table_file,
     table_view,
 )
 
@@ -103,7 +99,7 @@ def create_app(settings: Settings) -> Flask:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     # Whatever FLASK_DEBUG says.
     app.debug = False
-    store = Store.open(settings.database_url)
+    store = Store.open(settings.database_url, room=settings.room)
     app.secret_key = store.secret()
     app.extensions.update(settings=settings, store=store)
     app.jinja_env.globals.update(

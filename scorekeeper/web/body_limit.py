@@ -3,15 +3,24 @@
 from flask import abort, request
 from werkzeug.exceptions import TooManyRequests
 
+from scorekeeper.ledger.sizes import MEGABYTE, ON_A_SERVER
+
 LARGEST_BODY = 128_000
-LARGEST_IMPORT = 8_000_000
+LARGEST_IMPORT = ON_A_SERVER.most + 5 * MEGABYTE
+MOST_FIELDS = 100_000  # an import has one for each person and question
 BUSY = "scorekeeper.busy"  # set in the environ where too many imports and exports wait
+
+
+def is_import(path: str) -> bool:
+    """Does this path add a whole file or table to a table?"""
+    return path.endswith(("/import", "/merge"))
 
 
 def limit_body() -> None:
     if request.environ.get(BUSY):
         raise TooManyRequests(retry_after=30)
-    largest = LARGEST_IMPORT if "/import" in request.path else LARGEST_BODY
+    largest = LARGEST_IMPORT if is_import(request.path) else LARGEST_BODY
+    request.max_form_parts = MOST_FIELDS
     # Werkzeug cuts a body of unknown length short without a word. One byte more gives it away.
     request.max_content_length = request.max_form_memory_size = largest + 1
     stated = request.content_length or 0

@@ -3,25 +3,23 @@
 from flask import abort
 from flask_babel import gettext as _
 
-from scorekeeper.play.familiar import tables_to_play_at
 from scorekeeper.store import Role, Table
-from scorekeeper.web.access import device, store, visit_table
+from scorekeeper.web.access import TableVisit, device, store, visit_table
 
 TABLES_OFFERED = 12
 
 
-def tables_offered(wanted: str) -> list[Table]:
-    """The table that the phone came from is first."""
-    tables = tables_to_play_at(store(), device(), TABLES_OFFERED)
-    if store().links.access(device(), wanted) and (visit := visit_table(wanted)).may_save:
-        return [visit.table, *(table for table in tables if table.id != wanted)]
-    return tables
+def tables_offered(wanted: str, role: Role) -> list[Table]:
+    """Where this phone has that role and may save. The table that it came from is first."""
+    latest = (table.id for table in store().tables.of_device(device(), TABLES_OFFERED))
+    ids = (own for own in dict.fromkeys([wanted, *latest]) if store().links.access(device(), own))
+    return [at.table for at in map(visit_table, ids) if at.may_save and at.role >= role]
 
 
-def table_to_add_to(table_id: str | None) -> Table | None:
+def visit_to_add_to(table_id: str | None, role: Role = Role.PLAYER) -> TableVisit | None:
     """None stands for a new table."""
     if not table_id:
         return None
-    if not (visit := visit_table(table_id, Role.PLAYER)).may_save:
+    if not (visit := visit_table(table_id, role)).may_save:
         abort(403, _("At this table only the scorekeeper can import a game."))
-    return visit.table
+    return visit

@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 
 from flask import current_app
 
+from scorekeeper.ledger.sizes import ON_A_PHONE, ON_A_SERVER, Room
+
 # A club of fifty tables behind one router uses a tenth of this.
 PER_HOUR = 600
 
@@ -31,6 +33,11 @@ class Settings:
     # For each address.
     new_tables_per_hour: int = PER_HOUR
     wrong_links_per_hour: int = PER_HOUR
+
+    @property
+    def room(self) -> Room:
+        """How large a table may grow. A phone has less memory to import its file with."""
+        return ON_A_PHONE if self.one_phone else ON_A_SERVER
 
     @property
     def subpath(self) -> str:

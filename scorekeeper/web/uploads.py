@@ -1,6 +1,7 @@
-"""A chosen file, which an import's pages carry from one look to the next."""
+"""A chosen file, which an import's page carries from one look to the next."""
 
-from base64 import b64decode
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Mapping
 
 from flask import abort, render_template
@@ -8,12 +9,20 @@ from flask import abort, render_template
 from scorekeeper.rules.reasons import Reason
 from scorekeeper.sheets import limits
 from scorekeeper.sheets.reading import CODE_PAGES
+from scorekeeper.web.settings import settings
+
+
+def carry(data: bytes) -> str:
+    """The file as a form's field. Compressed, even a large table's file is a few megabytes."""
+    return b64encode(zlib.compress(data)).decode()
 
 
 def carried_file(values: Mapping[str, str]) -> bytes:
+    """Of a file that is too large, just enough for its reader to say so."""
     try:
-        return b64decode(values.get("data", ""), validate=True)
-    except ValueError:
+        packed = b64decode(values.get("data", ""), validate=True)
+        return zlib.decompressobj().decompress(packed, settings().room.most + 1)
+    except (ValueError, zlib.error):
         abort(400)
 
 
@@ -22,4 +31,6 @@ def chosen_code_page(values: Mapping[str, str]) -> str | None:
 
 
 def file_form(table_id: str, problem: Reason | str | None = None) -> str:
-    return render_template("importing/form.html", wanted=table_id, problem=problem, limits=limits)
+    return render_template(
+        "importing/form.html", wanted=table_id, problem=problem, limits=limits, room=settings().room
+    )

@@ -3,9 +3,9 @@ from collections import Counter
 from contextlib import suppress
 
 import pytest
+from scorekeeper.ledger.cash import Cash, net
 
 from scorekeeper.ledger.accounts import accounts, dues, ledger
-from scorekeeper.ledger.cash import Cash, net
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Refusal
 from tests.evenings import evening

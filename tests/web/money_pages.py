@@ -24,8 +24,9 @@ def transfers(phone, url):
 
 
 def paid(phone, url):
-    """What the page says was paid, the latest first."""
-    return [text(p) for p in re.findall(r'<p class="debt">(.*?)</p>', phone.get(url).text, re.S)]
+    """What the page says was paid and not undone, the latest first."""
+    page = re.sub(r"<del .*?</del>", "", phone.get(url).text, flags=re.S)
+    return [text(p) for p in re.findall(r'<p class="debt">(.*?)</p>', page, re.S)]
 
 
 def fields(form):

@@ -1,27 +1,134 @@
-"""Works out what a table's file adds to a table. It never takes anything away."""
+"""Combines two copies of a table: the union by id, and questions where the ids cannot tell.
 
-from collections.abc import Callable, Collection
+docs/development.md explains the model.
+"""
 
-from scorekeeper.ledger.combining.additions import Additions, Ask, Comparison, Question
-from scorekeeper.ledger.combining.games import combine_games
-from scorekeeper.ledger.combining.payments import combine_payments
-from scorekeeper.ledger.combining.people import combine_people, match_people
-from scorekeeper.ledger.combining.results import combine_results, combine_seasons
-from scorekeeper.ledger.table_copy import TableCopy
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
 
-__all__ = ["Additions", "Ask", "Question", "combine"]
+from scorekeeper.ledger.combining.games import add_games, add_results, add_unknown, take_deletions
+from scorekeeper.ledger.combining.payments import add_payments
+from scorekeeper.ledger.combining.people import add_people, seat_newcomers
+from scorekeeper.ledger.combining.questions import Answers, Question
+from scorekeeper.ledger.combining.seasons import add_seasons
+from scorekeeper.ledger.combining.union import Union
+from scorekeeper.ledger.logs import in_common
+from scorekeeper.ledger.payments import Payment
+from scorekeeper.ledger.seasons import Season
+from scorekeeper.ledger.table_copy import GameCopy, PersonCopy, ResultCopy, TableCopy
+
+Record = TypeVar("Record")
+
+
+class Changes(NamedTuple, Generic[Record]):
+    """`changed` pairs each record as it was with what it becomes."""
+
+    added: list[Record]
+    changed: list[tuple[Record, Record]]
+    removed: list[Record]
+
+
+@dataclass(frozen=True)
+class Combined:
+    """`table` is what `before` becomes. A question that is open has changed nothing in it.
+
+    `ids` gives the table's id for each of the other copy's, and `former_ids` the old id of each
+    game that is now one of two versions.
+    """
+
+    before: TableCopy
+    table: TableCopy
+    questions: Sequence[Question]
+    answers: Mapping[str, str]
+    ids: Mapping[str, str]
+    former_ids: Mapping[str, str]
+    now: datetime
+
+    @property
+    def open_questions(self) -> list[Question]:
+        return [question for question in self.questions if question.key not in self.answers]
+
+    @cached_property
+    def people(self) -> Changes[PersonCopy]:
+        return _changes(self.before.people, self.table.people)
+
+    @cached_property
+    def games(self) -> Changes[GameCopy]:
+        new_ids = {old: new for new, old in self.former_ids.items()}
+        before = {new_ids.get(own, own): game for own, game in self.before.games.items()}
+        return _changes(before, self.table.games)
+
+    @cached_property
+    def results(self) -> Changes[ResultCopy]:
+        return _changes(self.before.results, self.table.results)
+
+    @cached_property
+    def seasons(self) -> Changes[Season]:
+        return _changes(self.before.seasons, self.table.seasons)
+
+    @cached_property
+    def payments(self) -> Changes[Payment]:
+        return _changes(self.before.payments, self.table.payments)
+
+    @property
+    def anything(self) -> bool:
+        """Would the table look any different?"""
+        people = self.people
+        renamed = any(old.name != new.name for old, new in people.changed)
+        kinds = self.games, self.results, self.seasons, self.payments
+        return bool(renamed or people.removed) or any(map(any, kinds))
+
+    @property
+    def played_on(self) -> list[tuple[GameCopy, GameCopy]]:
+        """The changed games whose log is another."""
+        return [(old, new) for old, new in self.games.changed if old.log is not new.log]
+
+    @property
+    def overwrites(self) -> bool:
+        """Does it merge people, or delete or rewrite a game?"""
+        logs = ((old.log, new.log) for old, new in self.played_on)
+        rewritten = (in_common(old.file(), new.file()) < old.summary.version for old, new in logs)
+        return bool(self.people.removed or self.games.removed) or any(rewritten)
 
 
 def combine(
-    ours: TableCopy, theirs: TableCopy, yes: Collection[str], new_id: Callable[[], str]
-) -> Additions:
-    """`yes` has the keys of the questions that were answered so. Any other changes nothing."""
-    both = Comparison(ours, theirs, yes, new_id)
-    both.link(theirs.id, ours.id)
-    match_people(both)
-    combine_games(both)
-    combine_results(both)
-    combine_seasons(both)
-    combine_payments(both)
-    combine_people(both)
-    return both.added
+    ours: TableCopy, theirs: TableCopy, answers: Answers, now: datetime, by: str | None = None
+) -> Combined:
+    """Work out what `ours` becomes with `theirs` added. `by` is who answers, at the time `now`.
+
+    Raises `Illegal` where the answers make two players of one game the same person.
+    """
+    union = Union(ours, theirs, answers, now, by)
+    if theirs.whole and theirs.id:
+        union.link(theirs.id, ours.id)
+    add_people(union)
+    add_unknown(union, [*add_games(union), *add_results(union)])
+    add_seasons(union)
+    take_deletions(union)
+    add_payments(union)
+    seat_newcomers(union)
+    table = replace(
+        ours,
+        people=union.people,
+        games=union.games,
+        results=union.results,
+        seasons=union.seasons,
+        payments=union.payments,
+        merged={former: union.kept(former) for former in union.merged},
+        deleted=union.deleted,
+    )
+    return Combined(
+        ours, table, union.questions, union.answers, union.ids, union.former_ids, union.now
+    )
+
+
+def _changes(before: Mapping[str, Record], after: Mapping[str, Record]) -> Changes[Record]:
+    kept = ((before[own], new) for own, new in after.items() if own in before)
+    return Changes(
+        [new for own, new in after.items() if own not in before],
+        [(old, new) for old, new in kept if old is not new and old != new],
+        [old for own, old in before.items() if own not in after],
+    )

@@ -1,97 +1,217 @@
-"""A file's games against the table's: new, continued, or gone separate ways."""
+"""The other copy's games and past results, and what it has deleted."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import UTC, time
 
-from scorekeeper.ledger.combining.additions import Ask, Comparison
-from scorekeeper.ledger.copies import in_common, origin
-from scorekeeper.ledger.logged import without_stamps
-from scorekeeper.ledger.table_copy import GameCopy
+from scorekeeper.ledger.combining.questions import (
+    BOTH,
+    ONCE,
+    OURS,
+    THEIRS,
+    Ask,
+)
+from scorekeeper.ledger.combining.union import Union
+from scorekeeper.ledger.ids import descends, original, version_id
+from scorekeeper.ledger.likeness import day_of, lookalikes
+from scorekeeper.ledger.logs import joined, partings
+from scorekeeper.ledger.table_copy import (
+    GameCopy,
+    Played,
+    ResultCopy,
+)
 
-MOST_COPIES = 10  # of one game, that are compared with it
 
-
-def combine_games(both: Comparison) -> None:
-    ours = {game.id: game for game in both.ours.games}
-    by_origin = defaultdict(list)
-    for game in both.ours.games:
-        by_origin[_origin(game)].append(game.id)
-    # By id first. A game that was kept in two versions is then found by how it began.
-    by_id = {game.id: both.matches(game.id, ours) for game in both.theirs.games}
-    alike = {g.id: [*by_id[g.id], *by_origin[_origin(g)][:MOST_COPIES]] for g in both.theirs.games}
-    free = dict(ours)
-    for candidates in (by_id, alike):
-        for theirs in (game for game in both.theirs.games if game.id not in both.local):
-            found = (free[own] for own in candidates[theirs.id] if own in free)
-            if own := next((game for game in found if _one_line(game, theirs)), None):
-                _catch_up(both, free.pop(own.id), theirs)
-    for theirs in (game for game in both.theirs.games if game.id not in both.local):
-        rivals = [ours[own] for own in alike[theirs.id]]
-        if rivals and not any(_one_line(game, theirs) for game in rivals):
-            _parted(both, rivals[0], theirs)
-        elif (deleted := both.deleted(theirs.id)) is None:
-            _add(both, theirs, both.link(theirs.id, both.new_id()))
-        elif deleted and both.agreed(Ask.DELETED_GAME, theirs.id, theirs):
-            _add(both, theirs, both.revive(theirs.id, deleted))
+def add_games(union: Union) -> Iterator[GameCopy]:
+    """Deal with their games that we know by id, and yield the others."""
+    unjoined = []
+    for game in (union.seated(game, union.ids) for game in union.theirs.games.values()):
+        # They may have found that one of our past results is this game.
+        for own in union.here(game.id):
+            union.results.pop(own, None)
+        joins = (joined(union.games[own], game) for own in union.related(game.id))
+        if whole := next(filter(None, joins), None):
+            _update_game(union, whole, game)
         else:
-            both.link(theirs.id, deleted or both.new_id())
+            unjoined.append(game)
+    buried = defaultdict(list)
+    for own in sorted(union.deleted) if unjoined else ():
+        buried[original(own)].append(own)
+    for game in unjoined:
+        here, related = union.here(game.id), union.related(game.id)
+        graves = [own for id_ in here for own in buried[original(id_)] if descends(own, id_)]
+        if related and not union.tombstone(game.id):
+            _part(union, union.games[related[0]], game)
+        elif graves:
+            own = union.tombstone(game.id) or original(graves[0]) + _suffix(game.id)
+            union.link(game.id, own)
+            if union.comes_back([back := replace(game, id=own)]):
+                _put_game(union, back)
+        else:
+            yield game
 
 
-def _origin(game: GameCopy) -> object:
-    start = game.file["game"], *game.file["players"], int(game.started.timestamp())
-    return origin(game.file, game.entries) or start
+def add_results(union: Union) -> Iterator[ResultCopy]:
+    """Deal with their past results that we know by id, and yield the others."""
+    deleted = []
+    for result in union.theirs.results.values():
+        held = (own for own in union.here(result.id) if own in union.results)
+        scored = (own for own in union.here(result.id) if union.versions.get(own))
+        if own := next(held, None) or next(scored, None):
+            union.link(result.id, own)
+        elif own := union.tombstone(result.id):
+            union.link(result.id, own)
+            deleted.append(replace(union.seated(result, union.ids), id=own))
+        else:
+            yield union.seated(result, union.ids)
+    if union.comes_back(deleted):
+        union.results |= {result.id: result for result in deleted}
 
 
-def _common(ours: GameCopy, theirs: GameCopy) -> int:
-    """-1 where they do not even open alike."""
-    # A later release writes more house rules, and may spell an entry another way.
-    rules = ours.file["rules"].keys() & theirs.file["rules"].keys()
-    mine, other = (
-        (game["game"], game["players"], [game["rules"][key] for key in rules])
-        for game in (ours.file, theirs.file)
-    )
-    if mine != other:
-        return -1
-    common = in_common(ours.entries, theirs.entries)
-    if common < min(len(ours.entries), len(theirs.entries)):
-        return in_common(ours.game.entries, theirs.entries)
-    return common
+def add_unknown(union: Union, unknown: Sequence[Played]) -> None:
+    """Add what has no id that we know, after asking about any that looks like ours."""
+    matched = set(union.ids.values())
+    held: list[Played] = [*union.games.values(), *union.results.values()]
+    alike = lookalikes(unknown, (each for each in held if each.id not in matched))
+    results = [new for new in unknown if new.id in alike and isinstance(new, ResultCopy)]
+    # The same day makes a copy far likelier, so those without one have a question of their own.
+    dated = {new.id for new in results if day_of(new) and day_of(alike[new.id])}
+    groups: list[Sequence[Played]] = [[new] for new in unknown if isinstance(new, GameCopy)]
+    groups += [[new for new in results if (new.id in dated) == is_] for is_ in (True, False)]
+    answers: dict[str, str | None] = {}
+    for group in groups:
+        if group and group[0].id in alike:
+            answer = union.ask(Ask.ALIKE, (ONCE, BOTH), [alike[new.id] for new in group], group)
+            answers |= {new.id: answer for new in group}
+    for new in unknown:
+        if (answer := answers.get(new.id, BOTH)) == BOTH:
+            _add_new(union, new)
+            union.unheard_of.add(new.id)
+        elif answer == ONCE:
+            _make_one(union, alike[new.id], new)
 
 
-def _one_line(ours: GameCopy, theirs: GameCopy) -> bool:
-    """Is one of them the start of the other?"""
-    return _common(ours, theirs) == min(len(ours.entries), len(theirs.entries))
+def take_deletions(union: Union) -> None:
+    """Ask about what we still hold and they have deleted, and keep their other tombstones."""
+    matched, results = set(union.ids.values()), []
+    for their_id in sorted(union.theirs.deleted):
+        here = union.here(their_id)
+        games = [own for own in union.related(their_id) if own not in matched]
+        held = [own for own in here if own in union.results or own in union.seasons]
+        for own in games:
+            if union.goes([union.games[own]]):
+                _drop_game(union, own)
+        for own in (own for own in held if own not in matched):
+            if own in union.results:
+                results.append(union.results[own])
+            elif union.seasons[own].starts and union.goes([union.seasons[own]]):
+                del union.seasons[own]
+        matched.update(games, held)
+        own = next(iter(games or held), None) or union.tombstone(their_id) or here[0]
+        if not (games or held or union.in_use(own)):
+            union.deleted.add(own)
+        union.link(their_id, own)
+    if union.goes(results):
+        for result in results:
+            del union.results[result.id]
 
 
-def _add(both: Comparison, theirs: GameCopy, own: str) -> None:
-    both.added.games.append(replace(theirs, id=own, people=both.seated(theirs.people, {})))
+def _put_game(union: Union, game: GameCopy) -> None:
+    if game.id not in union.games:
+        union.versions[original(game.id)].append(game.id)
+    union.games[game.id] = game
 
 
-def _parted(both: Comparison, ours: GameCopy, theirs: GameCopy) -> None:
-    if not both.agreed(Ask.PARTED, theirs.id, theirs, ours):
-        both.link(theirs.id, ours.id)
-        return
-    # The hands that they share were paid for once.
-    log = without_stamps(theirs.game, max(_common(ours, theirs), 0))
-    _add(both, replace(theirs, log=log), both.link(theirs.id, both.new_id()))
+def _drop_game(union: Union, own: str) -> GameCopy:
+    union.versions[original(own)].remove(own)
+    return union.games.pop(own)
 
 
-def _catch_up(both: Comparison, ours: GameCopy, theirs: GameCopy) -> None:
-    both.link(theirs.id, ours.id)
-    if later := theirs.entries[len(ours.entries) :]:
-        names = zip(ours.people, theirs.people, strict=False)
-        kept = {name: ours.people[name] for name, now in names if name == now}
-        people = both.seated(theirs.people, kept)
-        both.added.continued.append(replace(ours, log=ours.game.extend(later), people=people))
-    # What only one side has written down is new. Where both have, it may be either that is.
-    filled = replace(ours, label=ours.label or theirs.label, note=ours.note or theirs.note)
-    taken = replace(
-        ours,
-        label=theirs.label or ours.label,
-        note=theirs.note or ours.note,
-        started=ours.started if ours.started.date() == theirs.started.date() else theirs.started,
-    )
-    if taken != filled and both.agreed(Ask.DESCRIBED, theirs.id, theirs, ours):
+def _give_id(union: Union, own: str, new: str) -> GameCopy:
+    union.former_ids[new] = union.former_ids.pop(own, own)
+    union.ids.update({theirs: new for theirs, ours in union.ids.items() if ours == own})
+    _put_game(union, game := replace(_drop_game(union, own), id=new))
+    return game
+
+
+def _update_game(union: Union, ours: GameCopy, theirs: GameCopy) -> None:
+    """Keep our game with this log, and take what only they have written about it."""
+    if ours.log is not union.games[ours.id].log:
+        union.played_on.add(theirs.id)
+    union.games[ours.id] = ours
+    version = original(ours.id) + _suffix(theirs.id)
+    if version.startswith(f"{ours.id}-") and version not in union.games:
+        ours = _give_id(union, ours.id, version)
+    union.link(theirs.id, ours.id)
+    filled, taken = _described(ours, theirs), _described(theirs, ours)
+    taken = replace(ours, label=taken.label, note=taken.note, started=taken.started)
+    differ = _details(filled) != _details(taken)
+    if differ and union.ask(Ask.DESCRIBED, (OURS, THEIRS), [ours], [theirs]) == THEIRS:
         filled = taken
-    if filled != ours:
-        both.added.described.append(filled)
+    union.games[ours.id] = filled
+
+
+def _part(union: Union, ours: GameCopy, theirs: GameCopy) -> None:
+    answer = union.ask(Ask.PARTED, (OURS, THEIRS, BOTH), [ours], [theirs])
+    if answer == THEIRS:
+        _update_game(union, replace(ours, log=theirs.log, people=theirs.people), theirs)
+    elif answer == BOTH:
+        # Each gets an id of its own, the same whichever side asks.
+        mine, other = partings(ours, theirs)
+        own, new = ours.id, original(ours.id) + _suffix(theirs.id)
+        if f"{new}-".startswith(f"{own}-"):
+            _give_id(union, own, version_id(own, mine))
+        if f"{own}-".startswith(f"{new}-"):
+            new = version_id(new, other)
+        union.deleted.discard(new)
+        _put_game(union, replace(theirs, id=new))
+        union.link(theirs.id, new)
+        union.played_on.add(theirs.id)
+    else:
+        union.link(theirs.id, ours.id)
+
+
+def _add_new(union: Union, new: Played) -> None:
+    own = union.here(new.id)[0]
+    if isinstance(new, GameCopy):
+        _put_game(union, replace(new, id=own))
+    else:
+        union.results[own] = replace(new, id=own)
+    union.link(new.id, own)
+
+
+def _make_one(union: Union, ours: Played, theirs: Played) -> None:
+    if isinstance(theirs, ResultCopy):
+        union.link(theirs.id, ours.id)
+        if isinstance(ours, ResultCopy) and not ours.result.day:
+            dated = replace(ours.result, day=theirs.result.day)
+            union.results[ours.id] = replace(ours, result=dated)
+    elif isinstance(ours, ResultCopy):
+        del union.results[ours.id]
+        _add_new(union, theirs)
+        union.unheard_of.add(theirs.id)
+        union.merged[ours.id] = original(union.ids[theirs.id])
+    elif whole := joined(ours, theirs):
+        _update_game(union, whole, theirs)
+    else:
+        _part(union, ours, theirs)
+
+
+def _suffix(game_id: str) -> str:
+    return game_id.removeprefix(original(game_id))
+
+
+def _described(game: GameCopy, other: GameCopy) -> GameCopy:
+    """The game with its blanks filled from the other."""
+    started = game.started or other.started
+    # A sheet gives only the day, which is read as noon in UTC.
+    if started and other.started and started.date() == other.started.date():
+        started = other.started if started.timetz() == time(12, tzinfo=UTC) else started
+    return replace(
+        game, label=game.label or other.label, note=game.note or other.note, started=started
+    )
+
+
+def _details(game: GameCopy) -> object:
+    return game.label, game.note, game.started and game.started.date()

@@ -1,95 +1,113 @@
-"""A file's payments against the table's. Each counts once, and one that was undone stays so."""
+"""The other copy's payments, and cash that both copies may have marked."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime, time
 
-from scorekeeper.ledger.combining.additions import Ask, Comparison
-from scorekeeper.ledger.marked_twice import counted_once
-from scorekeeper.ledger.payments import Payment, Source, received
-
-
-def combine_payments(both: Comparison) -> None:
-    _match_deleted_games(both)
-    ours = {payment.id: payment for payment in both.ours.payments}
-    theirs = [payment.moved(both.local) for payment in both.theirs.payments]
-    for payment in theirs:
-        if found := both.matches(payment.id, ours):
-            _same(both, ours[found[0]], payment)
-    # What the two sides recorded without knowing of each other.
-    taken, apart = set(both.local.values()), defaultdict[Hashable, list[Payment]](list)
-    for own in (own for own in ours.values() if own.id not in taken and not own.undone):
-        apart[_moment(own)].append(own)
-        apart[_sums(own)].append(own)
-    asked = []  # those that have had their question, and must not get a second
-    for payment in (payment for payment in theirs if payment.id not in both.local):
-        found_apart = (p for key in (_moment, _sums) for p in apart[key(payment)])
-        twin = next((own for own in found_apart if own.id not in taken), None)
-        if twin and not payment.undone and not _paid_twice(both, twin, payment):
-            taken.add(twin.id)
-            _same(both, twin, payment)
-        else:
-            new = replace(payment, id=both.link(payment.id, both.new_id()))
-            both.added.payments.append(new)
-            if twin:
-                asked.append(new)
-    _count_once(both, theirs, asked)
+from scorekeeper.ledger.combining.questions import (
+    BOTH,
+    ONCE,
+    OURS,
+    THEIRS,
+    Ask,
+)
+from scorekeeper.ledger.combining.union import Union
+from scorekeeper.ledger.ids import original
+from scorekeeper.ledger.payments import Payment, received
 
 
-def _count_once(both: Comparison, theirs: Sequence[Payment], asked: Sequence[Payment]) -> None:
-    """One debt may have been marked in other parts on each side, or with other games."""
-    new = {payment.id: payment for payment in both.added.payments}
-    changed = {payment.id: payment for payment in both.added.changed_payments}
-    ours = {payment.id: payment for payment in both.ours.payments} | changed
-    every = ours | new
-    twins = ((payment, every[both.local[payment.id]]) for payment in theirs)
-    sides = [*ours.values(), *asked], [replace(p, id=own.id, undone=own.undone) for p, own in twins]
-    games = {both.local[g.id] for g in both.theirs.games} & {g.id for g in both.ours.games}
-
-    def paid_twice(payment: Payment) -> bool:
-        # By its time, since a new payment has another id in the preview.
-        return both.agreed(Ask.PAID_TWICE, f"{payment.at:%Y%m%d%H%M%S%f}", payment)
-
-    for payment in counted_once(*sides, games, paid_twice, both.new_id):
-        (changed if payment.id in ours else new)[payment.id] = payment
-    both.added.payments, both.added.changed_payments = [*new.values()], [*changed.values()]
-
-
-def _match_deleted_games(both: Comparison) -> None:
-    """A payment may be for a game that the file no longer has."""
-    games = {game.id for game in both.ours.games}
-    for share in (share for payment in both.theirs.payments for share in payment.shares):
-        if share.game not in both.local:
-            own = next(iter(both.matches(share.game, games)), None) or both.deleted(share.game)
-            both.link(share.game, own or both.new_id())
-
-
-def _moment(payment: Payment) -> Hashable:
-    """A game file carries its payment's time, and a deleted game has one sum of cash."""
-    if payment.source is Source.PLAY:
-        return payment.currency, *(share.game for share in payment.shares)
-    return payment.currency, payment.at, frozenset(() if payment.at.microsecond else _sums(payment))
-
-
-def _sums(payment: Payment) -> tuple[Hashable, ...]:
-    games = frozenset(share.game for share in payment.shares)
-    cash = frozenset(received(payment.transfers).items())
-    return payment.currency, payment.source is Source.PLAY, games, cash
-
-
-def _paid_twice(both: Comparison, ours: Payment, theirs: Payment) -> bool:
-    marked_apart = ours.source is theirs.source is Source.TABLE and ours.at != theirs.at
-    if not marked_apart or not theirs.transfers:
-        return False
-    return both.agreed(Ask.PAID_TWICE, theirs.id, theirs, ours)
-
-
-def _same(both: Comparison, ours: Payment, theirs: Payment) -> None:
-    both.link(theirs.id, ours.id)
-    if ours.undone:
+def add_payments(union: Union) -> None:
+    """Add the payments that we lack, and ask where they may be cash that we have marked too."""
+    theirs = union.theirs
+    # A game file's own cash is old. It comes with the play that it was for, or not at all.
+    if not (theirs.whole or union.unheard_of or union.played_on):
         return
-    if theirs.undone:
-        both.added.changed_payments.append(replace(ours, undone=theirs.undone))
-    elif ours.source is Source.LOG and len(theirs.shares) > len(ours.shares):
-        # Game files had told the table only part of it.
-        both.added.changed_payments.append(replace(theirs, id=ours.id))
+    new = []
+    for payment in (each.between(union.ids) for each in theirs.payments.values()):
+        here = union.here(payment.id)
+        if own := next((own for own in here if own in union.payments), None):
+            union.payments[own] = _as_both_have_it(union.payments[own], payment)
+            union.link(payment.id, own)
+        elif payment.payer != payment.payee:
+            during = payment.during and union.ids.get(payment.during, payment.during)
+            new.append(replace(payment, id=here[0], during=during))
+            union.payments[here[0]] = new[-1]
+            union.link(payment.id, here[0])
+    # The bill under each answer is only right once it is known which games count.
+    if all(question.key in union.answers for question in union.questions):
+        for ours, others in _rivals(_only_ours(union), [p for p in new if not p.undone]):
+            _ask_about_cash(union, ours, others)
+
+
+def undone_by(
+    answer: str | None, ours: Sequence[Payment], theirs: Sequence[Payment]
+) -> Sequence[Payment]:
+    """The payments that an answer about the same cash strikes out."""
+    if answer == ONCE:
+        # Never by the side, or two tables that swap files would each undo the other's.
+        return max(ours, theirs, key=lambda side: min((p.at, p.id) for p in side))
+    return {OURS: theirs, THEIRS: ours}.get(answer or BOTH, ())
+
+
+def _only_ours(union: Union) -> list[Payment]:
+    """Our payments that they lack, and that could be the cash that they have recorded."""
+    matched = set(union.ids.values())
+    own = [p for p in union.payments.values() if p.id not in matched and not p.undone]
+    if union.theirs.whole:
+        return own
+    # A game that seems new may be one that was deleted here, and paid for.
+    games = union.played_on | (union.unheard_of if union.ours.deleted else set())
+    games &= union.theirs.games.keys()
+    starts = [union.games[union.ids[game]].started or union.now for game in games]
+    days = [datetime.combine(start.date(), time(), start.tzinfo) for start in starts]
+    return [payment for payment in own if days and payment.at >= min(days)]
+
+
+def _ask_about_cash(union: Union, ours: Sequence[Payment], theirs: Sequence[Payment]) -> None:
+    same_sums = received(p.transfer for p in ours) == received(p.transfer for p in theirs)
+    choices = (ONCE, BOTH) if same_sums else (OURS, THEIRS, BOTH)
+    answer = union.ask(Ask.PAID, choices, ours, theirs)
+    for payment in undone_by(answer, ours, theirs):
+        union.payments[payment.id] = replace(payment, undone=union.now, undone_by=union.by)
+
+
+def _rivals(
+    ours: Iterable[Payment], theirs: Iterable[Payment]
+) -> Iterator[tuple[list[Payment], list[Payment]]]:
+    """Group the payments that only one side has by payer, where both sides have some.
+
+    Cash of one game or one moment is one group, since each side may have split it differently.
+    """
+    sides = [[(payment, _occasions(payment)) for payment in side] for side in (ours, theirs)]
+    shared = set.intersection(*({key for _, keys in side for key in keys} for side in sides))
+    leaders: dict[Hashable, Hashable] = {}
+
+    def leader(key: Hashable) -> Hashable:
+        while key in leaders:
+            key = leaders[key]
+        return key
+
+    contested = [[(p, [key for key in keys if key in shared]) for p, keys in s] for s in sides]
+    for _, keys in (pair for side in contested for pair in side):
+        for key in keys[1:]:
+            if (one := leader(keys[0])) != (other := leader(key)):
+                leaders[other] = one
+    groups = defaultdict[Hashable, tuple[list[Payment], list[Payment]]](lambda: ([], []))
+    for index, side in enumerate(contested):
+        for payment, keys in sorted(side, key=lambda pair: (pair[0].at, pair[0].id)):
+            if keys:
+                groups[leader(keys[0])][index].append(payment)
+    return iter(groups.values())
+
+
+def _occasions(payment: Payment) -> list[Hashable]:
+    occasion = original(payment.during) if payment.during else payment.at
+    return [(payment.currency, "payer", payment.payer), (payment.currency, "occasion", occasion)]
+
+
+def _as_both_have_it(ours: Payment, theirs: Payment) -> Payment:
+    """One that either side has undone stays so."""
+    if theirs.undone and not (ours.undone and ours.undone <= theirs.undone):
+        return replace(ours, undone=theirs.undone, undone_by=theirs.undone_by)
+    return ours

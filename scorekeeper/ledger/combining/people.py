@@ -1,62 +1,184 @@
-"""Who in a file is who at the table."""
+"""Who in the other copy is who at the table."""
 
-from scorekeeper.ledger.combining.additions import Ask, Comparison
-from scorekeeper.ledger.table_copy import GameCopy, PersonCopy, ResultCopy
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import datetime
+
+from scorekeeper.ledger.combining.questions import (
+    SOMEONE_NEW,
+    Ask,
+    Question,
+)
+from scorekeeper.ledger.combining.union import Union
+from scorekeeper.ledger.ids import fingerprint
+from scorekeeper.ledger.likeness import without_accents
+from scorekeeper.ledger.table_copy import (
+    GameCopy,
+    PersonCopy,
+    Played,
+    players_of,
+)
 from scorekeeper.rules.names import name_key
+from scorekeeper.rules.reasons import Illegal, Phrase
+
+# So that the choices on a page grow with the people, and not with their square.
+LEAST_CHOICES, CHOICES_IN_ALL = 12, 3000
+
+PLAYED_TOGETHER = Phrase(
+    "merge.played_together", "%(names)s played in the same game, so they are two people."
+)
 
 
-def match_people(both: Comparison) -> None:
-    """By id, or else by name. Anyone else gets an id, and is added only if something needs them."""
-    ours = {person.id: person for person in both.ours.people}
-    for theirs in both.theirs.people:
-        if found := both.matches(theirs.id, ours):
-            kept, *others = sorted(found, key=lambda own: ours[own].name != theirs.name)
-            both.link(theirs.id, kept)
-            for other in others:
-                _offer_merge(both, theirs, ours[kept], ours[other])
-    taken = set(both.local.values())
-    free = [person for person in ours.values() if person.id not in taken]
-    by_name = {name_key(name): person.id for person in free for name in person.other_names}
-    by_name |= {name_key(person.name): person.id for person in free}
-    for theirs in (person for person in both.theirs.people if person.id not in both.local):
-        own = by_name.get(name_key(theirs.name))
-        taken.add(both.link(theirs.id, own if own and own not in taken else both.new_id()))
+def add_people(union: Union) -> None:
+    """Match their people to ours by id, and ask about the others."""
+    unknown = []
+    for person in union.theirs.people.values():
+        if found := [own for own in union.here(person.id) if own in union.people]:
+            union.link(person.id, found[0])
+            _take_name(union, person, found[0])
+            for other in found[1:]:
+                _merge_people(union, found[0], other)
+        else:
+            unknown.append(person)
+    _ask_who(union, unknown)
+    union.ids.update({person: union.kept(union.ids[person]) for person in union.theirs.people})
 
 
-def combine_people(both: Comparison) -> None:
-    """Last, when it is known who is needed."""
-    added, ours = both.added, {person.id: person for person in both.ours.people}
-    played: list[GameCopy | ResultCopy] = [*added.games, *added.continued, *added.results]
+def seat_newcomers(union: Union) -> None:
+    """Add those of their people whom a game, a result or a payment now names."""
+    played: list[Played] = [*union.games.values(), *union.results.values()]
     needed = {person for each in played for person in each.people.values()}
-    needed.update(p for paid in (*added.payments, *added.changed_payments) for p in paid.people)
-    earlier, borne = _earlier_names(both), {name_key(p.name): p.id for p in ours.values()}
-    for theirs in both.theirs.people:
-        own = both.local[theirs.id]
-        if own not in ours and own in needed:
-            added.people.append(theirs._replace(id=own))
-        elif own in ours and theirs.name != ours[own].name:
-            free = borne.setdefault(name_key(theirs.name), own) == own
-            if free and (own, theirs.name) not in earlier:
-                added.renamed.append((ours[own], theirs.name))
+    needed.update(person for payment in union.payments.values() for person in payment.people)
+    for own, person in union.newcomers.items():
+        if own in needed:
+            union.people.setdefault(own, person)
 
 
-def _earlier_names(both: Comparison) -> set[tuple[str, str]]:
-    """A name that a person has had here is an old one, unless new entries give it back."""
-    found = {(person.id, name) for person in both.ours.people for name in person.other_names}
-    for game in both.ours.games:
-        renames = [entry for entry in game.entries if entry["type"] == "rename"]
-        former = [entry[field] for entry in renames for field in ("player", "to")]
-        found.update((who, name) for now, who in game.people.items() for name in (now, *former))
-    found.update((who, name) for each in both.ours.results for name, who in each.people.items())
-    before = {game.id: game.people for game in both.ours.games}
-    for game in both.added.continued:
-        names = zip(before[game.id], game.people, strict=False)
-        found -= {(game.people[new], new) for old, new in names if old != new}
+def _take_name(union: Union, theirs: PersonCopy, own: str) -> None:
+    """The later rename holds."""
+    person = union.people[own]
+    if theirs.renamed and (not person.renamed or _named(theirs) > _named(person)):
+        person = person._replace(name=theirs.name, renamed=theirs.renamed)
+    union.people[own] = _also_called(person, theirs.other_names)
+
+
+def _merge_people(union: Union, kept: str, gone: str) -> None:
+    """Make two of ours one, as they are in their copy, unless they have played together."""
+    played: list[Played] = [*union.games.values(), *union.results.values()]
+    if any({kept, gone} <= players_of(each) for each in played):
+        return
+    person = union.people.pop(gone)
+    union.people[kept] = _also_called(union.people[kept], (person.name, *person.other_names))
+    union.merged[gone], ids = kept, {gone: kept}
+    union.games = {own: union.seated(game, ids) for own, game in union.games.items()}
+    union.results = {own: union.seated(each, ids) for own, each in union.results.items()}
+    payments = (payment.between(ids) for payment in union.payments.values())
+    union.payments = {each.id: each for each in payments if each.payer != each.payee}
+
+
+def _ask_who(union: Union, unknown: Sequence[PersonCopy]) -> None:
+    claimed = set(map(union.kept, union.ids.values()))
+    free = [own for own in union.people if own not in claimed]
+    by_seat = _by_seat(union, set(free))
+    suggestions = _suggestions(union, unknown, free, by_seat) if unknown and free else {}
+    offered = free[: max(LEAST_CHOICES, CHOICES_IN_ALL // (len(unknown) or 1))]
+    for person in unknown:
+        own = SOMEONE_NEW
+        if free:
+            suggested, sure = suggestions.get(person.id, (SOMEONE_NEW, False))
+            choices = list(dict.fromkeys([SOMEONE_NEW, *offered, suggested]))
+            key = f"{Ask.PERSON}-{fingerprint(union.ours.id, person.id)[:12]}"
+            ours = [union.people[each] for each in choices[1:]]
+            asked = Question(key, Ask.PERSON, choices, ours, [person], suggested, sure)
+            own = union.put(asked) or SOMEONE_NEW
+        if own == SOMEONE_NEW:
+            own = union.here(person.id)[0]
+            union.newcomers[own] = person._replace(id=own)
+        elif by_seat.get(person.id) == own:
+            _take_name(union, person, own)
+        elif union.theirs.id:
+            # Our spelling was chosen just now, so it holds in their copy too.
+            ours_now = _also_called(union.people[own], (person.name, *person.other_names))
+            differs = person.name != ours_now.name
+            union.people[own] = ours_now._replace(renamed=union.now) if differs else ours_now
+        union.link(person.id, own)
+    _require_apart(union, unknown)
+
+
+def _by_seat(union: Union, free: set[str]) -> dict[str, str]:
+    """By their person, which of ours began a game that both copies have in the same seat."""
+    found: dict[str, str] = {}
+    for game in union.theirs.games.values() if free else ():
+        for own in union.related(game.id)[:1]:
+            seats = zip(game.people.values(), union.games[own].people.values(), strict=False)
+            starters = list(seats)[: len(game.log.file()["players"])]
+            found |= {theirs: ours for theirs, ours in starters if ours in free}
     return found
 
 
-def _offer_merge(both: Comparison, theirs: PersonCopy, kept: PersonCopy, gone: PersonCopy) -> None:
-    played: list[GameCopy | ResultCopy] = [*both.ours.games, *both.ours.results]
-    together = any({kept.id, gone.id} <= set(each.people.values()) for each in played)
-    if not together and both.agreed(Ask.ONE_PERSON, gone.id, theirs, (kept, gone)):
-        both.added.merged.append((kept.id, gone.id))
+def _suggestions(
+    union: Union, unknown: Sequence[PersonCopy], free: Sequence[str], by_seat: Mapping[str, str]
+) -> dict[str, tuple[str, bool]]:
+    """By their person, the likeliest of ours, and whether that is sure. Each is given once."""
+    people, left = [union.people[own] for own in reversed(free)], set(free)
+    written = (pair for each in union.results.values() for pair in each.people.items())
+    once = [*written, *((name, each.id) for each in people for name in each.other_names)]
+    called = {name_key(each.name): each.id for each in people}
+    once_called = {name_key(name): own for name, own in once}
+    seats = (seat for game in union.games.values() for seat in _names_borne(game))
+    played_as = {name_key(name): own for name, own in seats if own in left}
+    unaccented = {without_accents(each.name): each.id for each in people}
+    first_names = defaultdict(list)
+    for name, own in unaccented.items():
+        first_names[name.partition(" ")[0]].append(own)
+
+    def by_first_name(name: str) -> str | None:
+        """Anna for Anna K., or the other way round, but not Anna B. for Anna K."""
+        first, _, rest = without_accents(name).partition(" ")
+        found = [unaccented.get(first)] if rest else first_names[first]
+        return found[0] if len(found) == 1 else None
+
+    clues: list[tuple[Callable[[PersonCopy], str | None], bool]] = [
+        (lambda person: called.get(name_key(person.name)), True),
+        (lambda person: once_called.get(name_key(person.name)), True),
+        (lambda person: by_seat.get(person.id), False),
+        (lambda person: played_as.get(name_key(person.name)), False),
+        (lambda person: unaccented.get(without_accents(person.name)), False),
+        (lambda person: by_first_name(person.name), False),
+    ]
+    found: dict[str, tuple[str, bool]] = {}
+    for clue, sure in clues:
+        for person in unknown:
+            if person.id not in found and (likely := clue(person)) in left:
+                found[person.id] = likely, sure
+                left.remove(likely)
+    return found
+
+
+def _require_apart(union: Union, asked: Sequence[PersonCopy]) -> None:
+    chosen = {person.id for person in asked}
+    played: list[Played] = [*union.theirs.games.values(), *union.theirs.results.values()]
+    for each in played if chosen else ():
+        first: dict[str, str] = {}
+        for person in sorted(players_of(each) & chosen):
+            if (other := first.setdefault(union.ids[person], person)) != person:
+                names = [union.theirs.people[one].name for one in (other, person)]
+                raise Illegal(PLAYED_TOGETHER(names=sorted(names)))
+
+
+def _names_borne(game: GameCopy) -> list[tuple[str, str]]:
+    """Each name that a player has had in the game, with their person."""
+    people = dict(game.people)
+    for entry in reversed(game.log.file()["entries"]) if b'"rename"' in game.log.text else ():
+        if entry["type"] == "rename" and entry["to"] in people:
+            people.setdefault(entry["player"], people[entry["to"]])
+    return list(people.items())
+
+
+def _named(person: PersonCopy) -> tuple[datetime | None, str]:
+    return person.renamed, person.name
+
+
+def _also_called(person: PersonCopy, names: Iterable[str]) -> PersonCopy:
+    others = tuple(sorted({*person.other_names, *names} - {person.name}))
+    return person if set(others) == set(person.other_names) else person._replace(other_names=others)

@@ -1,6 +1,6 @@
 """The log: what each entry changed, who made it and when."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -69,6 +69,11 @@ class Record(NamedTuple):
 
     def with_slots(self, change: Callable[[Slot], Slot]) -> "Record":
         return self._replace(old=self.old and change(self.old), new=self.new and change(self.new))
+
+
+def unstamped(entry: Mapping[str, Any]) -> dict[str, Any]:
+    """What was reported, without who saved it and when."""
+    return {field: value for field, value in entry.items() if field not in STAMPS}
 
 
 def read_stamps(fields: FieldReader) -> dict[str, Any]:

@@ -42,7 +42,8 @@ OTHER_ROWS = {
     "total": model.TOTAL,
     "place": model.PLACE,
     "money": model.MONEY,
-    "unsettled": model.DUE,
+    "game id": layout.GAME_ID,
+    "table id": layout.TABLE_ID,
     "ruling": PinnedRuling.LABEL,
 }
 

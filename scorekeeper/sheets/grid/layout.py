@@ -4,16 +4,14 @@ It is one table from top to bottom. The Entry column says what each row is, Deta
 text, and each player has three columns, of which only the first is ever read as input.
 """
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from scorekeeper.ledger.accounts import dues
-from scorekeeper.ledger.cash import paid_at_once
-from scorekeeper.rules.game import Game
+from scorekeeper.ledger.ids import original
+from scorekeeper.ledger.table_copy import GameIds
 from scorekeeper.rules.house import Choice, FreeText, HouseRules
 from scorekeeper.rules.money import Money
 from scorekeeper.rules.reasons import N_, Label, Phrase
@@ -23,7 +21,7 @@ from scorekeeper.rules.scoring.opening_totals import OpeningTotals
 from scorekeeper.rules.scoring.paid import Paid
 from scorekeeper.rules.scoring.rules_change import RulesChange
 from scorekeeper.rules.scoring.seats import Seats
-from scorekeeper.sheets.model import DUE, HAND, MONEY, NOTES, PLACE, TOTAL, Sheet, SheetRow
+from scorekeeper.sheets.model import HAND, MONEY, NOTES, PLACE, TOTAL, Sheet, SheetRow
 from scorekeeper.sheets.text import sentences, with_marks
 from scorekeeper.words import Words
 
@@ -47,13 +45,18 @@ RULE_CHANGE = N_("Rule change")
 BALANCES = N_("Money on paper")
 RESULT = N_("Result")
 CORRECTION = N_("Correction")
+GAME_ID = N_("Game id")
+TABLE_ID = N_("Table id")
 # Rows that only tell the reader something.
 REMARK = N_("Remark")
 
 FLAG = "(!)"  # after the name of an entry that a correction has left not fitting
 
 PLAYED_ON = Phrase("sheet.played_on", "Played on %(date)s.")
-PAID_IN_PLAY = Phrase("sheet.paid_in_play", "Cash that changed hands during play.")
+KEEP_IDS = Phrase(
+    "sheet.keep_ids",
+    "These ids tell a table that it has this game. To use the sheet for another, delete them.",
+)
 HOW_TO_EDIT = Phrase(
     "sheet.how_to_edit",
     "Change a reported figure and import this file, and the rest is worked out again.",
@@ -111,9 +114,6 @@ class _Writer:
             )
         for row in sheet.rows:
             yield from self._played(row)
-        for currency, amounts in _paid_in_play(sheet.game).items():
-            paid = self._row(Paid.LABEL, "between", currency, [PAID_IN_PLAY()])
-            yield _with(paid, REPORTED, _amounts(amounts, currency))
         yield None
         yield from self._results()
         yield None
@@ -125,6 +125,20 @@ class _Writer:
             yield from (
                 self._row(CORRECTION, "note", self._describe([reason])) for reason in corrections
             )
+        if sheet.ids:
+            yield None
+            yield from self._ids(sheet.ids)
+
+    def _ids(self, ids: GameIds) -> Iterator[GridRow]:
+        """As `grid.ids` reads them."""
+
+        def cell(own: str) -> str:
+            return "#" + "/".join([own, *ids.former(original(own))])
+
+        seated = {name: ids.people[name] for name in self.sheet.names if name in ids.people}
+        people = {name: f"{cell(person.id)} {name}" for name, person in seated.items()}
+        yield _with(self._row(GAME_ID, "note", cell(ids.game), [KEEP_IDS()]), REPORTED, people)
+        yield self._row(TABLE_ID, "note", cell(ids.table))
 
     def _played(self, row: SheetRow) -> Iterator[GridRow]:
         line, move = row.line, row.line.move
@@ -179,8 +193,6 @@ class _Writer:
         if currency:
             money = {s.name: s.money.amount for s in standings if s.money}
             yield _with(self._row(MONEY, "result", currency), RUNNING, money)
-        for owed_in, owed in dues(self.sheet.game).items():
-            yield _with(self._row(DUE, "result", owed_in), RUNNING, _amounts(owed, owed_in))
         yield self._row(RESULT, "result", self._describe(self.sheet.outcome()))
 
     def _setting(self, rules: HouseRules, key: str) -> str:
@@ -217,11 +229,3 @@ def _seated(order: Iterable[str]) -> dict[str, Value]:
 
 def _amounts(coins: Mapping[str, int], currency: str) -> dict[str, Value]:
     return {name: Money(amount, currency).amount for name, amount in coins.items()}
-
-
-def _paid_in_play(game: Game) -> dict[str, dict[str, int]]:
-    """What a table that pays as it goes has paid, so that an import does not bill it again."""
-    paid: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for cash in paid_at_once(game):
-        paid[cash.currency].update(cash.amounts)
-    return {currency: dict(coins) for currency, coins in paid.items() if any(coins.values())}

@@ -23,6 +23,7 @@ from scorekeeper.rules.reasons import (
 )
 from scorekeeper.sheets.grid.cells import day_of
 from scorekeeper.sheets.grid.entries import EntryBuilder, seats
+from scorekeeper.sheets.grid.ids import read_ids
 from scorekeeper.sheets.grid.labels import OTHER_ROWS, code_of
 from scorekeeper.sheets.grid.rows import Cells, InputRow, read_rows
 from scorekeeper.sheets.grid.rules import read_value, split_setting
@@ -58,7 +59,7 @@ def read_grid(cells: Cells) -> Imported:
     for code in ("game", "start", "house rule"):
         if code not in rows_by_code:
             raise Unreadable(NO_ROW(entry=Label(OTHER_ROWS[code])))
-    for code in ("game", "start", "date"):
+    for code in ("game", "start", "date", "game id", "table id"):
         for second in rows_by_code.get(code, [])[1:]:
             why = SECOND_ROW(row=rows_by_code[code][0].number, entry=Label(OTHER_ROWS[code]))
             raise Ambiguous(second.located(why))
@@ -81,7 +82,11 @@ def read_grid(cells: Cells) -> Imported:
     end = min((row.number for row in rows_by_code.get("total", [])), default=rows[-1].number + 1)
     warnings += [row.located(SKIPPED()) for row in entries.skipped if row.number < end]
     warnings += _disagreements(game, entries.sources, rows_by_code)
-    return Imported(game, _started(rows_by_code.get("date", [])), tuple(warnings), whole=False)
+    id_rows = [row for code in ("game id", "table id") for row in rows_by_code.get(code, [])]
+    has_ids = sum(bool(row.details) for row in id_rows) == 2
+    ids = read_ids(id_rows[0], id_rows[1], game.names) if has_ids else None
+    started = _started(rows_by_code.get("date", []))
+    return Imported(game, started, tuple(warnings), whole=False, ids=ids)
 
 
 def _game_type(row: InputRow) -> GameType:

@@ -1,18 +1,18 @@
 """The reader's say in how a home-made sheet is read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Self
 
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext
 from werkzeug.datastructures import MultiDict
-from wtforms import BooleanField, SelectField, SelectMultipleField
+from wtforms import BooleanField, SelectMultipleField
 
 from scorekeeper.sheets.grid.labels import code_of
 from scorekeeper.sheets.homemade.blocks import Block
 from scorekeeper.sheets.homemade.columns import figure_columns, guess_players, guess_row_kind
 from scorekeeper.sheets.homemade.results import Choices
-from scorekeeper.web.forms.fields import UNSIGNED, Form, WholeField, options, radios, select
+from scorekeeper.web.forms.fields import UNSIGNED, Form, WholeField, options, radios
 from scorekeeper.web.forms.past_result import game_field
 
 
@@ -65,32 +65,3 @@ class HomeSheetForm(Form):
 
     def choices(self) -> Choices:
         return Choices(self["rows"].data, self.players_chosen, self["dates"].data)
-
-
-class PeopleForm(Form):
-    """Who each column is at one table. Fields bear its id, so another table starts afresh."""
-
-    headings: dict[str, str]  # by field
-    people: Mapping[str, str]
-
-    @classmethod
-    def build(
-        cls,
-        table_id: str,
-        columns: Mapping[int, str],
-        people: Mapping[str, str],
-        matches: Mapping[str, str],
-        posted: MultiDict[str, str] | None,
-    ) -> Self:
-        headings = {f"who-{table_id}-{n}": text for n, text in columns.items() if people}
-        labels = {"": _("Someone new"), **people}
-        fields = {name: select(heading, labels) for name, heading in headings.items()}
-        guessed = {name: matches.get(heading, "") for name, heading in headings.items()}
-        form = cls.with_fields(fields)(posted, data=guessed)
-        form.headings, form.people = headings, people
-        return form
-
-    def names(self) -> dict[str, str]:
-        """By heading, the table's name for each column that is one of its people."""
-        chosen: dict[str, SelectField] = {text: self[name] for name, text in self.headings.items()}
-        return {text: self.people[f.data] for text, f in chosen.items() if f.data in self.people}

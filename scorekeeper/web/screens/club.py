@@ -8,13 +8,13 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
+from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.play.league import TONIGHT, League
 from scorekeeper.play.tonight import LATEST_GAMES, draw, running_games, start_games, under_way
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.store import Role
-from scorekeeper.store.ids import fingerprint
 from scorekeeper.web.access import store, visit_table
 from scorekeeper.web.forms.club import USUAL_GAME, DrawForm, FinalForm
 from scorekeeper.web.submission import read_key, read_local_time

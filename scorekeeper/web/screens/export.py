@@ -1,9 +1,11 @@
-"""Taking a game away: its files, a summary for a chat, and the chart."""
+"""Taking a game or a table away: its files, a summary for a chat, and the chart."""
+
+from datetime import UTC, datetime
 
 from flask import Blueprint, Response, render_template, request
 
 from scorekeeper.play.league import ALL_TIME, League
-from scorekeeper.play.paying import as_paid
+from scorekeeper.sheets import table_file
 from scorekeeper.sheets.chart import Chart
 from scorekeeper.sheets.files import MEDIA_TYPES, file_name, write_blank, write_file
 from scorekeeper.sheets.model import Sheet
@@ -26,7 +28,8 @@ def choose(game_id: str) -> str:
 @bp.get(f"/g/<game_id>/sheet.<any({','.join(MEDIA_TYPES)}):format>")
 def download(game_id: str, format: str) -> Response:
     stored = visit_game(game_id).stored
-    sheet = Sheet.of(as_paid(store(), stored.table_id)(stored), stored.started)
+    ids = store().table_copies.ids_of_games(stored.table_id, game_id).get(game_id)
+    sheet = Sheet.of(stored.game, stored.started, ids)
     return attachment(write_file(sheet, format, words()), format, file_name(sheet, format))
 
 
@@ -56,10 +59,12 @@ def workbook(table_id: str) -> Response:
         league.standings(key, ALL_TIME, by_average=shown.by_average) for key in league.game_types
     )
     standings = {title_of(league, each): each.rows for each in (shown, *all_time) if each.rows}
-    paid = as_paid(store(), table_id)
+    ids = store().table_copies.ids_of_games(table_id)
     games = (
         table_workbook.PlayedGame(
-            Sheet.of(paid(stored), stored.started), stored.label or "", stored.people
+            Sheet.of(stored.game, stored.started, ids.get(stored.id)),
+            stored.label or "",
+            stored.people,
         )
         for listed in reversed(league.games)
         if (stored := store().games.get(listed.id))
@@ -67,6 +72,14 @@ def workbook(table_id: str) -> Response:
     past = (result for result in league.results if not result.started)
     data = table_workbook.write(standings, league.names, games, past, words())
     return attachment(data, "xlsx", "standings.xlsx")
+
+
+@bp.get("/t/<table_id>/table.json")
+def whole_table(table_id: str) -> Response:
+    visit_table(table_id)
+    data = table_file.write(store().table_copies.of(table_id))
+    # Two tables' backups must not replace each other in a folder.
+    return attachment(data, "json", f"table-{table_id[:4]}-{datetime.now(UTC).date()}.json")
 
 
 def _sheet(visit: GameVisit) -> Sheet:

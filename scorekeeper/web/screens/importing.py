@@ -1,25 +1,21 @@
-"""Bringing a game in from a file: choose it, see what it holds, then keep it."""
+"""Importing a file of any kind: choose it, see what it adds, answer what must be asked, keep it."""
 
-from base64 import b64encode
-
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
+from flask_babel import ngettext
 
-from scorekeeper.play.importing import copy_among, copy_of, lookalikes
+from scorekeeper.play.familiar import familiar_table
+from scorekeeper.play.importing import Import
 from scorekeeper.rules.reasons import Refusal
-from scorekeeper.sheets import game_file, limits, table_file
-from scorekeeper.sheets.model import Sheet
-from scorekeeper.sheets.reading import HomeMade, code_page_of, read_any
-from scorekeeper.sheets.text import title
+from scorekeeper.store import Role
 from scorekeeper.web.access import device, store
-from scorekeeper.web.import_tables import table_to_add_to, tables_offered
-from scorekeeper.web.language import words
-from scorekeeper.web.rate_limits import count_new_table
-from scorekeeper.web.screens.import_sheet import first_preview
-from scorekeeper.web.screens.table_file import preview_table_file
-from scorekeeper.web.submission import read_key, read_local_time
-from scorekeeper.web.uploads import carried_file, chosen_code_page, file_form
+from scorekeeper.web.import_files import GameFile, HomeSheet, ImportFile, TableFile, read_import
+from scorekeeper.web.import_preview import Preview
+from scorekeeper.web.import_tables import tables_offered, visit_to_add_to
+from scorekeeper.web.settings import settings
+from scorekeeper.web.submission import new_key, read_key, read_local_time
+from scorekeeper.web.uploads import carried_file, carry, file_form
 
 bp = Blueprint("importing", __name__)
 
@@ -31,53 +27,66 @@ def form() -> str:
 
 @bp.post("/import")
 def preview() -> ResponseReturnValue:
-    """Stores nothing. The page carries the game on to `keep`."""
-    upload, wanted = request.files.get("file"), request.values.get("table", "")
+    """Stores nothing without `keep`. The page carries the file, so the server holds nothing."""
+    upload, table_id = request.files.get("file"), request.values.get("table", "")
     if not upload and "data" not in request.form:
-        return file_form(wanted, _("Choose a file first.")), 422
-    data = upload.read(limits.LARGEST_FILE + 1) if upload else carried_file(request.form)
+        return file_form(table_id, _("Choose a file first.")), 422
+    data = upload.read(settings().room.most + 1) if upload else carried_file(request.form)
+    key, now = new_key() if upload else read_key(request.form), read_local_time(request.form, None)
     try:
-        if table_file.is_table_file(data):
-            return preview_table_file(data, wanted)
-        imported = read_any(data, chosen_code_page(request.form))
-        if isinstance(imported, HomeMade):
-            return first_preview(imported, data, wanted)
+        file = read_import(data, key, now)
     except Refusal as refusal:
-        return file_form(wanted, refusal.reason), 422
-    sheet, tables = Sheet.of(imported.game, imported.started), tables_offered(wanted)
-    alike = {t.id: list(lookalikes(store(), t.id, sheet.game, sheet.day)) for t in tables}
-    code_page = code_page_of(imported)
-    return render_template(
-        "importing/preview.html",
-        sheet=sheet,
-        title=title(sheet, words()),
-        imported=imported,
-        carried=game_file.write(imported.game, imported.started).decode(),
-        code_page=code_page,
-        data=code_page and b64encode(data).decode(),
-        tables=tables,
-        wanted=wanted,
-        twins={table_id: games[0] for table_id, games in alike.items() if games},
-        copies=[
-            t for t, games in alike.items() if games and copy_among(store(), games, sheet.game)
-        ],
+        return file_form(table_id, refusal.reason), 422
+    role = Role.KEEPER if isinstance(file, TableFile) else Role.PLAYER
+    if upload:
+        table_id = _likely_table(file, table_id, role)
+    visit = visit_to_add_to(table_id, role)
+    if isinstance(file, HomeSheet):
+        file.read_for(table_id, None if upload else request.form)
+    shown = Preview(
+        lambda answers: Import(
+            store(), visit, file.table, answers, device=device(), key=key, now=now
+        )
+    )
+    if (file.table.people or isinstance(file, TableFile)) and shown.keep():
+        return redirect(_kept(file, shown.adding), 303)
+    watched = store().table_copies.homes_of(file.table, device(), Role.WATCH)
+    return shown.page(
+        file=file,
+        table=visit and visit.table,
+        tables=tables_offered(table_id, role),
+        a_guest=not visit
+        and watched
+        and not set(watched) & {t.id for t in tables_offered("", role)},
+        key=key,
+        data=carry(data) if upload else request.form["data"],
     )
 
 
-@bp.post("/import/keep")
-def keep() -> ResponseReturnValue:
-    table = table_to_add_to(request.form.get("table"))
-    table_id, key = table.id if table else None, read_key(request.form)
-    try:
-        game, started, *_rest = game_file.read(request.form.get("game", ""))
-    except Refusal as refusal:
-        return file_form(table_id or "", refusal.reason), 422
-    if not table_id:
-        count_new_table()
-    elif copy := copy_of(store(), table_id, game, started.date() if started else None):
-        flash(_("The table has this game already."))
-        return redirect(url_for("game.board", game_id=copy), 303)
-    started = started or read_local_time(request.form, None)
-    stored = store().games.create(table_id, game, device=device(), key=key, started=started)
-    flash(_("The game is imported."))
-    return redirect(url_for("game.board", game_id=stored.id), 303)
+def _likely_table(file: ImportFile, wanted: str, role: Role) -> str:
+    """The table to show first. Only this phone's own are looked at, whatever the file says."""
+    homes = store().table_copies.homes_of(file.table, device(), role)
+    # A whole table goes to its own copy, wherever the phone came from.
+    likely = [wanted] * (wanted in homes or not file.table.whole) + [*homes, wanted]
+    if not isinstance(file, TableFile) and (found := familiar_table(store(), device(), file.names)):
+        likely.append(found[0].id)
+    return next((own for own in likely if own in [t.id for t in tables_offered(own, role)]), "")
+
+
+def _kept(file: ImportFile, adding: Import) -> str:
+    """Say what was added, and give the address to go on to."""
+    combined, table_id = adding.combined, adding.table_id
+    if not combined.anything:
+        flash(_("Nothing new was added."))
+    elif isinstance(file, TableFile):
+        flash(_("The table’s file is imported."))
+    elif isinstance(file, GameFile):
+        flash(_("The game is imported."))
+    elif count := len(combined.results.added):
+        flash(ngettext("%(num)s result is added.", "%(num)s results are added.", count))
+    if not isinstance(file, TableFile) and (game_id := adding.game_id()):
+        return url_for("game.board", game_id=game_id)
+    if isinstance(file, HomeSheet):
+        game = file.form["game"].data
+        return url_for("standings.show", table_id=table_id, game=game, period="all")
+    return url_for("table.show", table_id=table_id)

@@ -4,11 +4,14 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
+from scorekeeper.play.importing import Import, merge_people
 from scorekeeper.play.league import League
+from scorekeeper.play.paying import Books
 from scorekeeper.rules.reasons import Refusal
-from scorekeeper.store import Role
+from scorekeeper.store import Person, Role
 from scorekeeper.web.access import device, store, visit_table
-from scorekeeper.web.forms.merging import SamePeopleForm, SamePersonForm
+from scorekeeper.web.forms.merging import SamePersonForm
+from scorekeeper.web.import_preview import Preview
 
 bp = Blueprint("merging", __name__)
 
@@ -20,6 +23,10 @@ def people(table_id: str) -> ResponseReturnValue:
     """Asks who, then who else they are. Only those whom they never played with are offered."""
     visit = visit_table(table_id, Role.KEEPER)
     everyone = {person.id: person for person in store().people.of_table(table_id)}
+    # Someone with no game left may still be on the bill.
+    books = Books.load(store(), table_id)
+    for own in (own for owed in books.owed.values() for own in owed if own not in everyone):
+        everyone[own] = Person(own, books.names[own], 0, seated=False)
     person, form = everyone.get(request.args.get("person", "")), None
     done = redirect(url_for("standings.show", table_id=table_id), 303)
     if person:
@@ -27,7 +34,7 @@ def people(table_id: str) -> ResponseReturnValue:
         form = SamePersonForm.among([each for each in everyone.values() if each.id not in met])
         if form.validate_on_submit():
             try:
-                store().merges.people(table_id, kept=form.heir.data, gone=person.id)
+                merge_people(store(), visit, form.heir.data, person.id, device())
             except Refusal as refusal:
                 form.show_error(refusal)
             else:
@@ -43,7 +50,7 @@ def people(table_id: str) -> ResponseReturnValue:
 
 @bp.route("/t/<table_id>/merge", methods=["GET", "POST"])
 def tables(table_id: str) -> ResponseReturnValue:
-    """Asks which table, then who there is who here. It takes the scorekeeper of both."""
+    """Asks which table, then shows it as an import. It takes the scorekeeper of both."""
     visit, other_id = visit_table(table_id, Role.KEEPER), request.args.get("other")
     done = redirect(url_for("table.show", table_id=table_id), 303)
     if not other_id:
@@ -57,23 +64,11 @@ def tables(table_id: str) -> ResponseReturnValue:
         return render_template("merging/choose_table.html", at=visit, others=others)
     if other_id == table_id:
         abort(400)
-    if not store().tables.get(other_id) and store().merges.successor(other_id, device()):
+    if not store().tables.get(other_id) and store().table_copies.successor(other_id, device()):
         return done  # sent twice
     other = visit_table(other_id, Role.KEEPER)
-    form = SamePeopleForm.between(*map(store().people.of_table, (table_id, other_id)))
-    if form.validate_on_submit():
-        try:
-            store().merges.tables(table_id, other_id, form.same())
-        except Refusal as refusal:
-            form.show_error(refusal)
-        else:
-            flash(_("The two tables are now one."))
-            return done
-    page = render_template(
-        "merging/tables.html",
-        at=visit,
-        other=other.table,
-        form=form,
-        loses_seasons=all(map(store().seasons.of_table, (table_id, other_id))),
-    )
-    return page, 422 if form.is_submitted() else 200
+    shown = Preview(lambda answers: Import(store(), visit, other.id, answers, device=device()))
+    if shown.keep():
+        flash(_("The two tables are now one."))
+        return done
+    return shown.page(at=visit, table=visit.table, other=other.table)

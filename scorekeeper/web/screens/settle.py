@@ -1,84 +1,58 @@
-"""Settling up, for one game or the whole table: who pays whom, and what has been paid."""
-
-from functools import partial
+"""Settling up: the table's one bill, on its own page and under what a game was won for."""
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
-from scorekeeper.ledger.accounts import accounts, ledger
-from scorekeeper.ledger.bills import Books, as_marks
-from scorekeeper.play.paying import Marking, known_payments, open_books, pay
-from scorekeeper.rules.house import Currency
+from scorekeeper.ledger.accounts import ledger, winnings
+from scorekeeper.ledger.transfers import Transfer
+from scorekeeper.play import paying
+from scorekeeper.play.paying import Books, PaymentForm
 from scorekeeper.rules.money import Money
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.store import Role
 from scorekeeper.web.access import GameVisit, TableVisit, store, visit_game, visit_table
-from scorekeeper.web.forms.paying import DebtForm, read_entries, read_marking
+from scorekeeper.web.forms.paying import SumForm, other_payment_form, read_payment_form
 from scorekeeper.web.language import words
+from scorekeeper.web.submission import read_key
 
 bp = Blueprint("settle", __name__)
 
-SHOWN = 8  # payments, and unsettled games
+SHOWN = 8  # payments, and games
+MOST_SHOWN = 2000
 
 
 @bp.get("/g/<game_id>/money")
 def game(game_id: str) -> str:
     visit = visit_game(game_id)
-    books = open_books(store(), visit.table.id)
-    bills, shares = books.bills_for(game_id), books.shares(game_id)
-    own_names = {person: name for name, person in visit.stored.people.items()}
-    names = store().payments.names(visit.table.id) | own_names
-    marks = as_marks(shares, names)
-    shown = {payment.id for payment, _share in shares}
-    shown.update(payment.id for bill in bills if bill.ahead for payment in books.ahead(bill))
-    return render_template(
-        "settle/game.html",
-        visit=visit,
-        names=names,
-        bills=bills,
-        accounts=accounts(visit.game, marks),
-        rows=ledger(visit.game, marks),
-        payments=[payment for payment in reversed(books.payments) if payment.id in shown],
-        known=partial(known_payments, books),
-    )
+    won, rows = winnings(visit.game), ledger(visit.game)
+    return _bill_page("settle/game.html", visit, SHOWN, visit=visit, won=won, rows=rows)
 
 
 @bp.get("/t/<table_id>/money")
 def table(table_id: str) -> str:
-    visit, books = visit_table(table_id), open_books(store(), table_id)
-    return render_template(
-        "settle/table.html",
-        at=visit,
-        names=store().payments.names(table_id),
-        bills=books.bills(),
-        kitties=[each.kitty for each in books.games.values() if each.kitty],
-        for_money=bool(books.payments) or any(each.currency for each in books.games.values()),
-        payments=books.payments[::-1],
-        most=None if "all" in request.args else SHOWN,
-        known=partial(known_payments, books),
-    )
+    most = MOST_SHOWN if "all" in request.args else SHOWN
+    return _bill_page("settle/table.html", visit_table(table_id), most)
 
 
 @bp.post("/g/<game_id>/money")
 @bp.post("/t/<table_id>/money")
 def mark(**place: str) -> ResponseReturnValue:
     """Everything on one bill."""
-    return _pay(_visit_to_pay(**place), read_marking(request.form))
+    return _pay(_visit_to_pay(**place), read_payment_form(request.form))
 
 
 @bp.get("/g/<game_id>/money/debt")
 @bp.get("/t/<table_id>/money/debt")
 def debt(**place: str) -> ResponseReturnValue:
     visit = _visit_to_pay(**place)
-    books = open_books(store(), visit.table.id)
-    wanted = tuple(request.args.get(name) or None for name in ("currency", "payer", "payee"))
-    for bill in books.bills_for(visit.id) if isinstance(visit, GameVisit) else books.bills():
-        for owed in bill.plan.transfers:
-            if (bill.currency, owed.payer, owed.payee) == wanted:
-                known = known_payments(books, bill.currency, [owed.payer])
-                marking = Marking("", bill.currency, bill.seen, (owed,), known)
-                return _debt_page(visit, marking, DebtForm(Money(owed.coins, bill.currency)))
+    books = Books.load(store(), visit.table.id)
+    currency, payer, payee = (request.args.get(name) for name in ("currency", "payer", "payee"))
+    bill = books.bill(currency or "")
+    for owed in bill.transfers:
+        if owed[:2] == (payer or None, payee or None):
+            shown = PaymentForm("", bill.currency, (owed,), books.known(bill.currency, [owed]))
+            return _debt_page(visit, shown, SumForm.for_debt(Money(owed.coins, bill.currency)))
     flash(_("That is no longer owed. This is how things stand now."))
     return redirect(_bill_url(visit), 303)
 
@@ -86,55 +60,75 @@ def debt(**place: str) -> ResponseReturnValue:
 @bp.post("/g/<game_id>/money/debt")
 @bp.post("/t/<table_id>/money/debt")
 def mark_debt(**place: str) -> ResponseReturnValue:
-    """One debt, or part of it."""
-    visit, marking = _visit_to_pay(**place), read_marking(request.form)
-    try:
-        (owed,) = marking.transfers or ()
-        form = DebtForm(Money(owed.coins, str(Currency().read(marking.currency))))
-    except ValueError:
+    """Any sum towards one debt."""
+    visit, shown = _visit_to_pay(**place), read_payment_form(request.form)
+    owed, *others = shown.transfers
+    if others:
         abort(400)
+    form = SumForm.for_debt(Money(owed.coins, shown.currency))
     if not form.validate():
-        return _debt_page(visit, marking, form), 422
-    paid = owed._replace(coins=form.amount.coins or 0)
-    return _pay(visit, marking._replace(transfers=(paid,), whole=False))
+        return _debt_page(visit, shown, form), 422
+    return _pay(visit, shown._replace(transfers=(owed._replace(coins=form.coins),)))
+
+
+@bp.route("/g/<game_id>/money/other", methods=["GET", "POST"])
+@bp.route("/t/<table_id>/money/other", methods=["GET", "POST"])
+def other(**place: str) -> ResponseReturnValue:
+    """A payment that the bill does not ask for."""
+    visit = _visit_to_pay(**place)
+    books = Books.load(store(), visit.table.id)
+    if not books.currencies:
+        return redirect(_bill_url(visit), 303)
+    form = other_payment_form(books.names, books.currencies)
+    if form.validate_on_submit():
+        paid = Transfer(form["payer"].data, form["payee"].data, form.coins)
+        return _pay(visit, PaymentForm(read_key(request.form), form.currency_code, (paid,)))
+    page = render_template("settle/other.html", visit=visit, form=form, back=_bill_url(visit))
+    return page, 422 if form.is_submitted() else 200
 
 
 @bp.post("/g/<game_id>/money/undo")
 @bp.post("/t/<table_id>/money/undo")
 def undo(**place: str) -> ResponseReturnValue:
-    visit, wanted = _visit_to_pay(**place), request.form.get("mark") or abort(400)
-    if ":" in wanted:
-        wanted = _paid_at(open_books(store(), visit.table.id), read_entries(wanted))
-    if store().payments.undo(visit.table.id, wanted):
-        flash(_("The payment is no longer marked."))
-    else:
-        flash(_("That has been undone already."))
+    visit = _visit_to_pay(**place)
+    try:
+        paying.undo(store(), visit, request.form.get("mark") or abort(400))
+        flash(_("The payment is undone."))
+    except Refusal as refusal:
+        flash(words().say(refusal.reason))
     return redirect(_bill_url(visit), 303)
 
 
-def _paid_at(books: Books, entries: dict[str, int]) -> str:
-    """The latest payment that has one of these places in a game's log."""
-    for payment in reversed(books.payments):
-        if any(entries.get(share.game) == share.entry for share in payment.shares):
-            return payment.id
-    return ""
-
-
-def _pay(visit: TableVisit, marking: Marking) -> ResponseReturnValue:
+def _pay(visit: TableVisit, form: PaymentForm) -> ResponseReturnValue:
     try:
-        pay(store(), visit, marking)
+        paying.pay(store(), visit, form)
         flash(_("Marked as paid."))
     except Refusal as refusal:
         flash(words().say(refusal.reason))
     return redirect(_bill_url(visit), 303)
 
 
-def _debt_page(visit: TableVisit, marking: Marking, form: DebtForm) -> str:
+def _bill_page(template: str, at: TableVisit, most: int, **context: object) -> str:
+    books = Books.load(store(), at.table.id)
+    payments = store().payments.of_table(at.table.id, most + 1)
+    return render_template(
+        template,
+        at=at,
+        books=books,
+        names=books.names,
+        payments=payments,
+        most=most,
+        all_shown=most == MOST_SHOWN,
+        **context,
+    )
+
+
+def _debt_page(visit: TableVisit, shown: PaymentForm, form: SumForm) -> str:
     return render_template(
         "settle/debt.html",
         visit=visit,
         names=store().payments.names(visit.table.id),
-        marking=marking,
+        shown=shown,
         form=form,
         back=_bill_url(visit),
     )

@@ -22,7 +22,9 @@ NO_SUCH_SEAT = Phrase("seat.unknown", "Nobody of that name is playing now. Pick 
 
 @bp.get("/t/<table_id>")
 def show(table_id: str) -> ResponseReturnValue:
-    if not store().tables.get(table_id) and (heir := store().merges.successor(table_id, device())):
+    if not store().tables.get(table_id) and (
+        heir := store().table_copies.successor(table_id, device())
+    ):
         return redirect(url_for("table.show", table_id=heir), 303)
     return _page(visit_table(table_id), everything="all" in request.args)
 
@@ -52,8 +54,8 @@ def _page(visit: TableVisit, *, everything: bool = False, **context: object) -> 
         at=visit,
         games=shown,
         older=len(games) > len(shown),
-        for_money=any(game.currency or game.dues for game in summaries)
-        or bool(store().payments.of_table(visit.id)),
+        for_money=any(game.currency for game in summaries)
+        or bool(store().payments.of_table(visit.id, 1)),
         longest_name=LONGEST_TABLE_NAME,
         **{"form": visit.table, "fault": None, **context},
     )

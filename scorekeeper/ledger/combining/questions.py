@@ -1,0 +1,37 @@
+"""What only the table can decide, where ids cannot tell."""
+
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+OURS, THEIRS, BOTH, ONCE = "ours", "theirs", "both", "once"
+SOMEONE_NEW = "new"
+
+
+class Ask(StrEnum):
+    PERSON = "person"  # which of ours is this person, if any?
+    PARTED = "parted"  # a game went on in both places
+    ALIKE = "alike"  # are these games, results or seasons the same as ours?
+    DELETED_HERE = "deleted_here"
+    DELETED_THERE = "deleted_there"
+    DESCRIBED = "described"  # a game's label, note or date differs, or a season's name
+    PAID = "paid"  # is this the same cash?
+
+
+class Question(NamedTuple):
+    """`ours` and `theirs` are the records in question, under the table's ids.
+
+    Only a person has a `suggested` answer, which is `sure` where they have borne that very name.
+    """
+
+    key: str
+    ask: Ask
+    choices: Sequence[str]
+    ours: Sequence[Any]
+    theirs: Sequence[Any]
+    suggested: str | None = None
+    sure: bool = False
+
+
+# Gives one of a question's choices, or None while it is open.
+Answers = Callable[[Question], str | None]

@@ -1,0 +1,41 @@
+"""Permanent ids, which a record keeps in every copy of its table."""
+
+import hashlib
+import json
+import re
+
+LONGEST_ID = 40
+ID = re.compile(f"[0-9a-z]{{1,{LONGEST_ID}}}")
+# Where a game went on in two places and both are kept, each version gets a suffix.
+GAME_ID = re.compile(rf"{ID.pattern}(-[0-9a-f]{{6}}){{0,25}}")
+
+_FINGERPRINT_LENGTH = 32
+
+
+def fingerprint(*parts: object) -> str:
+    """A fixed-size digest of any JSON values. Stored, so it must never change."""
+    digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode())
+    return digest.hexdigest()[:_FINGERPRINT_LENGTH]
+
+
+def came_without_id(game_id: str) -> bool:
+    """Was this id given to a game that had none? A game started here gets a shorter, random one.
+
+    Two copies of such a game may have been given different ids.
+    """
+    return len(original(game_id)) == _FINGERPRINT_LENGTH
+
+
+def version_id(game_id: str, parting: object) -> str:
+    """The id of one version of a game, from the entries with which it left the other."""
+    return f"{game_id}-{fingerprint(parting)[:6]}"
+
+
+def original(game_id: str) -> str:
+    """The id that the game had before any version parted from it."""
+    return game_id.partition("-")[0]
+
+
+def descends(one: str, other: str) -> bool:
+    """Is either game a version of the other, or the same?"""
+    return f"{one}-".startswith(f"{other}-") or f"{other}-".startswith(f"{one}-")

@@ -1,0 +1,77 @@
+"""How large a table may grow, so that its file can always be imported.
+
+A table's size is at least the bytes of its file. What costs more to read than its bytes counts
+for more, so this one limit also bounds the time and the memory of an import.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from scorekeeper.ledger.ids import LONGEST_ID
+from scorekeeper.ledger.payments import Payment
+from scorekeeper.ledger.results import Result
+from scorekeeper.ledger.table_copy import GameCopy, TableCopy, compact
+from scorekeeper.rules.reasons import Illegal, Phrase
+
+MEGABYTE = 1_000_000
+
+TABLE = 1000
+PERSON = SEASON = 4000
+POINTER = 2 * LONGEST_ID + 25
+UNDOING = 230
+
+FULL = Phrase(
+    "table.full",
+    "A table holds %(most)s MB here, so that its file can always be imported. This does not fit: "
+    "use a new table, or delete old games.",
+)
+
+
+class Room(NamedTuple):
+    """Nothing new begins past `full`. Games in play and payments go on up to `most`."""
+
+    full: int
+    most: int
+
+    def require(self, size: int, *, finishing: bool = False) -> None:
+        if size > (self.most if finishing else self.full):
+            raise Illegal(FULL(most=self.full // MEGABYTE))
+
+
+ON_A_SERVER = Room(100 * MEGABYTE, 110 * MEGABYTE)
+ON_A_PHONE = Room(20 * MEGABYTE, 22 * MEGABYTE)
+
+
+def of_game(log_size: int, names: Collection[str], label: str, note: str) -> int:
+    return log_size + _of_seats(names) + len(compact([label, note])) + 350
+
+
+def of_game_copy(game: GameCopy) -> int:
+    return of_game(game.log.size, game.people, game.label, game.note)
+
+
+def of_result(result: Result) -> int:
+    """The result is by name."""
+    return _of_seats(result.totals) + len(compact([result.totals, result.places])) + 150
+
+
+def of_payment(payment: Payment) -> int:
+    texts = compact([payment.id, payment.by, payment.during])
+    return len(texts) + 2 * LONGEST_ID + 140 + UNDOING * bool(payment.undone)
+
+
+def of_table(table: TableCopy) -> int:
+    return (
+        TABLE
+        + sum(PERSON + len(compact(person.other_names)) for person in table.people.values())
+        + sum(map(of_game_copy, table.games.values()))
+        + sum(of_result(each.result) for each in table.results.values())
+        + SEASON * len(table.seasons)
+        + sum(map(of_payment, table.payments.values()))
+        + sum(len(former) + len(kept) + 25 for former, kept in table.merged.items())
+        + sum(len(own) + 15 for own in table.deleted)
+    )
+
+
+def _of_seats(names: Collection[str]) -> int:
+    return len(compact(list(names))) + (LONGEST_ID + 3) * len(names)

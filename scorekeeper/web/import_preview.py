@@ -1,0 +1,73 @@
+"""The one preview of what an import or a merge adds to a table, with its questions."""
+
+from collections.abc import Callable
+
+from flask import render_template, request
+from flask_babel import gettext as _
+
+from scorekeeper.ledger.combining.questions import Question
+from scorekeeper.ledger.ids import fingerprint
+from scorekeeper.play.importing import Import, bills_by_answer
+from scorekeeper.rules.reasons import Reason, Refusal
+from scorekeeper.web.rate_limits import count_new_table
+
+
+def posted_answer(question: Question) -> str | None:
+    return request.form.get(question.key)
+
+
+class Preview:
+    """`work_out` makes the import from some answers. `fault` is why it cannot be kept as it is."""
+
+    def __init__(self, work_out: Callable[[Callable[[Question], str | None]], Import]) -> None:
+        self.fault: Reason | str | None = None
+        try:
+            self.adding = work_out(posted_answer)
+        except Refusal as refusal:
+            # Its answers about people contradict each other, so they are asked afresh.
+            self.adding, self.fault = work_out(lambda _question: None), refusal.reason
+        try:
+            self.adding.check()
+        except Refusal as refusal:
+            self.fault = refusal.reason
+
+    @property
+    def seen(self) -> str:
+        """Changes with the table, the records and the people asked about."""
+        adding = self.adding
+        suggested = [question.key for question in adding.combined.questions if question.suggested]
+        return fingerprint(
+            adding.table_id, [*adding.theirs.games, *adding.theirs.results], suggested
+        )
+
+    def keep(self) -> bool:
+        """Store it if the form says to, and nothing about it is unseen or unanswered."""
+        if "keep" not in request.form or self.fault:
+            return False
+        if self.adding.combined.anything and request.form.get("seen") != self.seen:
+            self.fault = _("Your choices changed what is added. Check it, and go on.")
+            return False
+        if self.adding.makes_a_table:
+            count_new_table()
+        try:
+            if self.adding.keep():
+                return True
+            self.fault = _("Nothing is saved yet. There is a question to answer first.")
+        except Refusal as refusal:
+            self.fault = refusal.reason
+        return False
+
+    def page(self, **context: object) -> tuple[str, int]:
+        page = render_template(
+            "importing/preview.html", preview=self, **question_values(self.adding), **context
+        )
+        return page, 422 if "keep" in request.form else 200
+
+
+def question_values(adding: Import) -> dict[str, object]:
+    """What importing/questions.html needs."""
+    combined = adding.combined
+    names = {combined.ids[own]: person.name for own, person in adding.theirs.people.items()}
+    for table in (combined.before, combined.table):
+        names |= {own: person.name for own, person in table.people.items()}
+    return {"combined": combined, "names": names, "bills": bills_by_answer(combined)}
