@@ -4,7 +4,12 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
+from scorekeeper.ledger.combining.questions import BOTH, SOMEONE_NEW, Ask
+from scorekeeper.ledger.table_copy import results_as_table
+from scorekeeper.play.importing import Import
+from scorekeeper.play.visits import TableVisit
 from scorekeeper.rules.game import Game
+from scorekeeper.store import Role
 
 PLAYERS = ("Anna", "Béla", "נועה")
 
@@ -37,6 +42,27 @@ def play(store, game_id, *entries):
 
 def join(store, table_id, role, device):
     return store.links.open(store.links.of_table(table_id, role)[role], device)
+
+
+def as_keeper(store, table_id):
+    return TableVisit(store.tables.get(table_id), Role.KEEPER, None, None)
+
+
+def add_results(store, table_id, results, device="keeper"):
+    """Add past results by name, even if they look like the table's. Gives the kept `Import`.
+
+    With no table they get their own, kept by `device`.
+    """
+
+    def answer(question):
+        if question.ask == Ask.PERSON:
+            return question.suggested if question.sure else SOMEONE_NEW
+        return BOTH
+
+    key, visit = uuid4().hex, as_keeper(store, table_id) if table_id else None
+    adding = Import(store, visit, results_as_table(results, key), answer, device=device, key=key)
+    assert adding.keep()
+    return adding
 
 
 def at_once(count, work):
