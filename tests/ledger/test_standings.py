@@ -4,11 +4,16 @@ from datetime import UTC, date, datetime, timedelta, timezone
 import pytest
 
 from scorekeeper.ledger.feats import form, head_to_head, table_records
-from scorekeeper.ledger.results import Result, in_order, past_result, result_of
+from scorekeeper.ledger.results import Result, in_order, past_result
 from scorekeeper.ledger.seasons import Evening, Season, in_season, latest_evening
 from scorekeeper.ledger.standings import champions, standings
+from scorekeeper.ledger.table_copy import GameCopy, Log
 from scorekeeper.rules.reasons import Refusal
 from tests.games import buli, by_name, call, entry, finish, yaniv
+
+
+def result_of(game):
+    return GameCopy("", Log.of(game), None, {name: name for name in game.names}).result
 
 
 def past(*totals, day=None):

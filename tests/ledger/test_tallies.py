@@ -1,7 +1,7 @@
-from scorekeeper.ledger.results import result_of
 from scorekeeper.ledger.standings import standings
 from scorekeeper.ledger.tallies import tallies
 from tests.games import buli, call, correct, entry, finish, paper, void, yaniv
+from tests.ledger.test_standings import result_of
 
 
 def test_yaniv_counts_calls_assafs_and_resets():

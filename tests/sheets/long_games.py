@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from scorekeeper.ledger.table_copy import GameIds, PersonCopy
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.sheets.files import read_file, write_file
@@ -23,8 +24,15 @@ def sample(game_type):
     return read_file((SAMPLES / f"{game_type}-format-1.json").read_bytes()).game
 
 
-def exported(game, to, language="en"):
-    return write_file(Sheet.of(game, STARTED), to, words_in(language))
+def exported(game, to, language="en", ids=None):
+    return write_file(Sheet.of(game, STARTED, ids), to, words_in(language))
+
+
+def ids_for(game, own="1e5"):
+    """As a table would give them, after merges. A spreadsheet could take each for a number."""
+    people = {name: PersonCopy(f"00{n}", name) for n, name in enumerate(game.names)}
+    merged = {"12": own.partition("-")[0], "3": "2026", "4": "2026", "1e3": "000"}
+    return GameIds(own, "2026", people, merged)
 
 
 def long_game(game_type, players, hands, **rules):

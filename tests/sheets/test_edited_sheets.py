@@ -14,13 +14,13 @@ from scorekeeper.sheets.files import read_file
 from scorekeeper.sheets.grid.cells import day_of
 from scorekeeper.words import LANGUAGES, words_in
 from tests.games import buli, call, finish, totals, yaniv
-from tests.sheets.long_games import exported, sample
+from tests.sheets.long_games import STARTED, exported, ids_for, sample
 
 GAME = yaniv(call("Anna", 5, 12, 23), call("Béla", 9, 3, 40), limit=70)
 
 
-def rows_of(game, language="en"):
-    text = exported(game, "csv", language).decode("utf-8-sig")
+def rows_of(game, language="en", ids=None):
+    text = exported(game, "csv", language, ids).decode("utf-8-sig")
     return list(csv.reader(io.StringIO(text), delimiter=";" if language == "hu" else ","))
 
 
@@ -82,8 +82,9 @@ TRIPS = {
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_trip_through_a_spreadsheet_changes_nothing(language, trip):
     game = sample("buli")
-    imported = read_file(TRIPS[trip](rows_of(game, language)))
+    imported = read_file(TRIPS[trip](rows_of(game, language, ids_for(game))))
     assert imported.game.summary() == game.summary()
+    assert imported.ids == ids_for(game)
     assert imported.warnings == ()
 
 
@@ -101,7 +102,8 @@ def test_a_trip_through_a_spreadsheet_changes_nothing(language, trip):
 def test_a_windows_code_page_is_told_by_its_letters(language, encoding, names):
     hand = {"type": "hand", "finisher": names[0], "finish": "rummy", "totals": {names[1]: 12}}
     game = Game.start("buli", names).add(hand)
-    imported = read_file(as_csv(rows_of(game, language), encoding, delimiter=";"))
+    imported = read_file(as_csv(rows_of(game, language, ids_for(game)), encoding, delimiter=";"))
+    assert imported.ids == ids_for(game)
     assert imported.game.summary() == game.summary()
     assert [warning.facts for warning in imported.warnings] == [{"encoding": encoding}]
 
@@ -232,3 +234,65 @@ def test_an_open_document_is_told_how_to_be_saved():
         archive.writestr("content.xml", "<document/>")
     with pytest.raises(Unreadable, match=r"import\.ods"):
         read_file(data.getvalue())
+
+
+IDS = ids_for(GAME)
+
+
+def with_ids(old, new, count=1):
+    text = exported(GAME, "csv", ids=IDS).decode()
+    assert count is None or text.count(old) == count
+    return read_file(text.replace(old, new).encode())
+
+
+def test_an_edited_figure_leaves_the_ids_as_they_were():
+    imported = with_ids("5,0,0,12,", "5,0,0,20,")
+    assert (totals(imported.game), imported.ids) == ([9, 20, 63], IDS)
+
+
+def test_ids_are_read_in_capitals_and_anywhere_in_the_sheet():
+    head, *rows, game, table = rows_of(GAME, ids=IDS)
+    assert read_file(as_csv([head, table, *rows, [cell.upper() for cell in game]])).ids == IDS
+
+
+@pytest.mark.parametrize(
+    "gone", [{"Game id"}, {"Table id"}, {"Game id", "Table id"}], ids=["game", "table", "both"]
+)
+@pytest.mark.parametrize("whole_row", [False, True])
+def test_a_sheet_whose_ids_were_deleted_is_a_game_of_no_table(gone, whole_row):
+    rows = rows_of(GAME, ids=IDS)
+    left = [row[: 0 if whole_row else 2] if gone & set(row[1:2]) else row for row in rows]
+    imported = read_file(as_csv(left))
+    assert (totals(imported.game), imported.ids, imported.warnings) == (totals(GAME), None, ())
+
+
+def test_a_column_given_to_someone_else_does_not_keep_its_id():
+    rows = rows_of(GAME, ids=IDS)
+    edited = [[c if c.startswith("#00") else c.replace("Csaba", "Dov") for c in r] for r in rows]
+    table = read_file(as_csv(edited)).as_table("salt", STARTED)
+    seats = table.games[IDS.game].people
+    assert (seats["Anna"], seats["Béla"]) == ("000", "001")
+    assert table.people[seats["Dov"]].name == "Dov" and "002" not in table.people
+
+
+def test_a_name_that_is_replaced_everywhere_keeps_its_id():
+    assert with_ids("Csaba", "Csabi", None).ids.people["Csabi"].id == "002"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "error_type", "message"),
+    [
+        ("#1e5/12", "#1e5!", Unreadable, "“1e5!” is no id"),
+        ("#1e5/12", "#", Unreadable, "is no id"),
+        ("#2026/3/4", "#2026//4", Unreadable, "is no id"),
+        ("#2026/3/4", "#" + "a" * 41, Unreadable, "is no id"),
+        ("#001 Béla", "#é Béla", Unreadable, "“é” is no id"),
+        ("#001 Béla", "#002 Béla", Unreadable, "The id 002 is used twice"),
+        ("#2026/3/4", "#1e5", Unreadable, "The id 1e5 is used twice"),
+        ("Table id", "Game id", Ambiguous, "Game id"),
+    ],
+)
+def test_a_spoilt_id_is_refused_with_its_row(old, new, error_type, message):
+    with pytest.raises(error_type) as caught:
+        with_ids(old, new)
+    assert explain(caught.value).startswith("Row ") and message in explain(caught.value)

@@ -4,19 +4,22 @@ import io
 import json
 import random
 import zipfile
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from scorekeeper import Refusal, explain
+from scorekeeper.ledger.combining import combine
+from scorekeeper.ledger.table_copy import PersonCopy, TableCopy
 from scorekeeper.rules.game_types import GAME_TYPES
-from scorekeeper.sheets import limits
+from scorekeeper.sheets import limits, table_file
 from scorekeeper.sheets.files import read_file
 from scorekeeper.sheets.model import Sheet
 from scorekeeper.sheets.text import in_full
 from scorekeeper.words import words_in
-from tests.sheets.long_games import exported, sample
+from tests.sheets.long_games import STARTED, exported, ids_for, sample
 from tests.sheets.test_edited_sheets import as_csv, as_xlsx, rows_of
 
 ODD_CELLS = [
@@ -27,6 +30,11 @@ ODD_CELLS = [
 ODD_VALUES = [
     *(None, True, -1, 0, 10**20, 1.5, "", "Anna", "Zed", "\ud800", "%(x)s", "x" * 999, "hand"),
     *([], {}, [[]], {"Anna": None}, {"Zed": 3}, {"\ud800": 1}, "0001-01-01T00:00+23:00"),
+]
+ODD_IDS = [
+    *("#", "#/", "#/ Anna", "#000", "#000 Anna", "#001 Anna", "#000/001 Anna", "#001/000 Béla"),
+    *("#1e5", "#2026", "#1e5/2026", "#2026/1e5", "#1e5/1e5", "#12/1e5", "#1e5-00ff00", "#1e5-"),
+    *("#2026-00ff00", "#1e5/000", "#2026 Dana", "#" + "a" * 41, "#İ", "Game id", "Table id"),
 ]
 
 
@@ -39,7 +47,24 @@ def survives(data):
     assert in_full(Sheet.of(imported.game, imported.started), words_in()).encode()
     assert all(words_in().say(warning).encode() for warning in imported.warnings)
     assert read_file(exported(imported.game, "json")).game.summary() == imported.game.summary()
+    if imported.ids:
+        assert_a_table_can_hold(imported)
     return True
+
+
+def assert_a_table_can_hold(imported):
+    """Whatever its ids say, it is refused or each player is a person, in a file that reads."""
+    table, theirs = TableCopy("home", "Home"), imported.as_table("salt", STARTED)
+    for _ in range(2):
+        try:
+            combined = combine(table, theirs, lambda _question: None, STARTED)
+        except Refusal as refusal:
+            assert not table.games and "are two people" in explain(refusal)
+            return
+        assert not combined.open_questions
+        table = table_file.read(table_file.write(combined.table))
+        [game] = table.games.values()
+        assert len(set(game.people.values())) == len(table.people) == len(imported.game.names)
 
 
 def refusal_of(data):
@@ -108,9 +133,62 @@ def test_game_files_with_junk_in_their_fields(game_type, rounds=150):
     assert outcomes == {True, False}
 
 
+def test_sheets_with_junk_in_their_id_rows(rounds=200):
+    rng, game = random.Random(1), sample("buli")
+    ours, outcomes = rows_of(game, ids=ids_for(game)), set()
+    assert [row[1] for row in ours[-2:]] == ["Game id", "Table id"]
+    for _ in range(rounds):
+        rows = [list(row) for row in ours]
+        for _ in range(rng.randint(1, 3)):
+            row = rows[rng.choice([-2, -2, -1])]
+            row[rng.choice([1, 2, 2, 2, 3, 3, 4, 6, 9])] = rng.choice(
+                rng.choice([ODD_CELLS, ODD_IDS, ODD_IDS])
+            )
+        outcomes.add(survives(as_csv(rows)))
+    assert outcomes == {True, False}
+
+
+def test_game_files_with_junk_in_their_ids(rounds=300):
+    rng, game = random.Random(1), sample("buli")
+    ours, outcomes = exported(game, "json", ids=ids_for(game)), set()
+    # Ids that the file uses for something else get furthest.
+    used = ["1e5", "1e5-00ff00", "2026", "000", "001", "12", "3", "1e3"]
+    for _ in range(rounds):
+        data = json.loads(ours)
+        ids, person = data["ids"], rng.choice(list(data["ids"]["people"].values()))
+        holder, keys = rng.choice(
+            [
+                (data, ["ids"]),
+                (ids, list(ids)),
+                (ids["people"], [*game.names, "ANNA", "Zed", ""]),
+                (person, ["id", "id", "name", "other_names", "renamed"]),
+                (ids["merged"], [*used, "", "É"]),
+            ]
+        )
+        holder[rng.choice(keys)] = rng.choice(rng.choice([ODD_VALUES, used]))
+        outcomes.add(survives(json.dumps(data).encode()))
+    assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("game", "anna"), [("000", "a"), ("home", "a"), ("g", "1e5"), ("g", "home")]
+)
+def test_an_id_that_the_table_uses_for_something_else_does_not_spoil_its_file(game, anna):
+    played = sample("buli")
+    first = ids_for(played)._replace(merged={})
+    people = {name: PersonCopy(f"x{each.id}", name) for name, each in first.people.items()}
+    second = first._replace(game=game, people=people | {"Anna": PersonCopy(anna, "Anna")})
+    table, answers = TableCopy("home", "Home"), {"person": "new", "alike": "both"}
+    for ids in (first, second):
+        theirs = read_file(exported(played, "json", ids=ids)).as_table("salt", STARTED)
+        with suppress(Refusal):
+            table = combine(table, theirs, lambda asked: answers.get(asked.ask), STARTED).table
+    assert table_file.read(table_file.write(table)).games
+
+
 @pytest.mark.parametrize("to", ["csv", "json", "xlsx"])
 def test_damaged_files(to, rounds=40):
-    rng, ours = random.Random(to), exported(sample("buli"), to)
+    rng, ours = random.Random(to), exported(sample("buli"), to, ids=ids_for(sample("buli")))
     assert not all([survives(damaged(rng, ours)) for _ in range(rounds)])  # noqa: C419
 
 

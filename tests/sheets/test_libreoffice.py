@@ -9,7 +9,7 @@ from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.sheets.files import read_file
 from scorekeeper.words import LANGUAGES
 from tests.missing import cannot_run
-from tests.sheets.long_games import STARTED, exported, sample
+from tests.sheets.long_games import STARTED, exported, ids_for, sample
 from tests.sheets.test_homemade import CASES, HOME_SHEETS, totals
 from tests.sheets.test_round_trip import outcome
 
@@ -51,7 +51,7 @@ def resave(tmp_path_factory):
 
 def ours(to, languages=LANGUAGES):
     return {
-        f"{game}-{language}.{to}": exported(sample(game), to, language)
+        f"{game}-{language}.{to}": exported(sample(game), to, language, ids_for(sample(game)))
         for game in GAME_TYPES
         for language in languages
     }
@@ -59,8 +59,9 @@ def ours(to, languages=LANGUAGES):
 
 def assert_unchanged(saved):
     for name, data in saved.items():
-        imported = read_file(data)
-        assert outcome(imported.game) == outcome(sample(name.split("-")[0])), name
+        imported, game = read_file(data), sample(name.split("-")[0])
+        assert outcome(imported.game) == outcome(game), name
+        assert imported.ids == ids_for(game), name
         assert imported.started.date() == STARTED.date()
         assert imported.warnings == ()
 

@@ -5,7 +5,7 @@ import io
 import pytest
 from openpyxl import load_workbook
 
-from scorekeeper.ledger.accounts import dues
+from scorekeeper.ledger.accounts import winnings
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.house import Choice
@@ -13,15 +13,27 @@ from scorekeeper.sheets.files import read_file
 from scorekeeper.words import LANGUAGES, words_in
 from tests.evenings import evening
 from tests.games import adjust, buli, call, correct, entry, finish, paper, void, yaniv
-from tests.sheets.long_games import STARTED, exported, sample
+from tests.sheets.long_games import STARTED, exported, ids_for, sample
 
 SHEETS = pytest.mark.parametrize("to", ["csv", "xlsx"])
+EVERY_FORMAT = pytest.mark.parametrize("to", ["csv", "xlsx", "json"])
 EVERY_LANGUAGE = pytest.mark.parametrize("language", LANGUAGES)
+PAID_IN_PLAY = buli(
+    finish("Anna", "rummy", None, 12, 30, paid=True), finish("Béla", "knock", 9, 2, 9)
+)
 
 
 def outcome(game):
     """Entry numbers differ, since a sheet leaves the amendments out."""
-    return game.summary() | {"flagged": None, "rules": game.rules, "dues": dues(game)}
+    return game.summary() | {"flagged": None, "rules": game.rules, "won": winnings(game)}
+
+
+def owed(imported):
+    table = imported.as_table("salt", STARTED)
+    return {
+        currency: {table.people[who].name: coins for who, coins in each.items()}
+        for currency, each in table.balances().items()
+    }
 
 
 def assert_comes_back(game, to, language="en"):
@@ -108,10 +120,48 @@ def test_a_player_whose_joining_was_struck_out_still_decides_a_hand(to):
     assert back.names == game.names
 
 
+@EVERY_FORMAT
+def test_what_an_old_file_paid_during_play_is_not_billed_again(to):
+    """It has no ids, so no table's file will bring its payments."""
+    assert owed(read_file(exported(PAID_IN_PLAY, to))) == {
+        "HUF": {"Anna": -1, "Béla": 2, "Csaba": -1}
+    }
+
+
+@EVERY_FORMAT
+def test_a_table_s_game_brings_what_was_won_and_no_payments(to):
+    game = PAID_IN_PLAY.add(
+        {"type": "paid", "amounts": {"Anna": 1, "Csaba": -1}, "currency": "HUF"}
+    )
+    imported = read_file(exported(game, to, ids=ids_for(game)))
+    assert not imported.as_table("salt", STARTED).payments
+    assert owed(imported) == {"HUF": {"Anna": 3, "Csaba": -3}}
+
+
+@EVERY_FORMAT
+@EVERY_LANGUAGE
+@pytest.mark.parametrize("own", ["1e5", "1e5-00ff00-123456"], ids=["game", "version"])
+@pytest.mark.parametrize("game_type", GAME_TYPES)
+def test_ids_come_back_in_every_language(game_type, own, language, to):
+    game = sample(game_type)
+    imported = read_file(exported(game, to, language, ids := ids_for(game, own)))
+    assert (imported.ids, imported.warnings) == (ids, ())
+    assert outcome(imported.game) == outcome(game)
+
+
+@EVERY_FORMAT
+def test_a_game_of_no_table_is_given_no_ids(to):
+    assert read_file(exported(sample("buli"), to)).ids is None
+
+
 @SHEETS
-def test_what_was_paid_during_play_is_not_billed_again(to):
-    game = buli(finish("Anna", "rummy", None, 12, 30, paid=True), finish("Béla", "knock", 9, 2, 9))
-    assert dues(assert_comes_back(game, to)) == {"HUF": {"Anna": -1, "Béla": 2, "Csaba": -1}}
+@pytest.mark.parametrize("seed", range(0, 40, 20))
+def test_everyone_who_played_in_an_evening_keeps_their_id(seed, to):
+    for game in map(evening, range(seed, seed + (20 if to == "csv" else 5))):
+        ids = ids_for(game)
+        back = read_file(exported(game, to, ids=ids)).ids.people
+        assert back.items() <= ids.people.items()
+        assert back.keys() >= set(game.state.seats)
 
 
 ODD_NAMES = ["=1+1", "+36", "-x", "@a", "'=a", "'Tis", "007", 'a;b,"c"', "A: total", "<r>&</r>"]
@@ -124,6 +174,7 @@ def test_any_name_or_reason_comes_back_as_typed(to):
         game = game.add(adjust(name, -3) | {"reason": name})
         game = game.add({"type": "hand", "caller": name, "totals": dict.fromkeys(game.names, 5)})
     assert assert_comes_back(game, to).entries == game.entries
+    assert read_file(exported(game, to, ids=ids_for(game))).ids == ids_for(game)
 
 
 def test_a_csv_holds_no_formula_and_keeps_negative_numbers():

@@ -1,14 +1,19 @@
 import json
+from dataclasses import replace
 
 import pytest
 
+from scorekeeper.ledger.payments import Payment
+from scorekeeper.play.importing import Import
 from scorekeeper.play.league import ALL_TIME, League
 from scorekeeper.sheets import table_file
+from scorekeeper.sheets.files import read_file
 from scorekeeper.store import Store
 from tests.games import buli, call, entry, finish, yaniv
-from tests.sheets.long_games import SAMPLES, exported
+from tests.sheets.long_games import SAMPLES, STARTED, exported, ids_for
 from tests.sheets.test_commands import run
 from tests.sheets.test_homemade import HOME_SHEETS
+from tests.sheets.test_released_sheets import OWED
 
 EVENINGS = (str(HOME_SHEETS / "evenings.csv"), "--game", "buli", "--rows", "games")
 WON = yaniv(call("Anna", 5, 12, 23), entry("end"))
@@ -95,7 +100,9 @@ def test_a_table_s_file_gives_what_its_screen_shows(sqlite_database_url):
     path = SAMPLES / "table-format-1.json"
     with Store.open(sqlite_database_url) as store:
         table = table_file.read(path.read_bytes())
-        league = League.load(store, store.table_copies.add(None, table, (), device="d")[0])
+        adding = Import(store, None, table, lambda _question: None, device="d")
+        assert adding.keep()
+        league = League.load(store, adding.table_id)
     assert league.game_types
     for game in league.game_types:
         shown = league.standings(game, ALL_TIME).rows
@@ -120,3 +127,90 @@ def test_bad_input_names_its_cause(file, data, more, message):
     result = run("standings", file("own.csv", data), *more.split())
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+RUMMY = buli(finish("Anna", "rummy", None, 12, 23), entry("end"), unit=10)
+UNPAID = {"Anna": {"HUF": 40}, "Béla": {"HUF": -20}, "Csaba": {"HUF": -20}}
+
+
+def owed(*arguments):
+    rows = json.loads(run("standings", *arguments, "--json").stdout)["standings"]
+    return {row["name"]: row["owed"] for row in rows}
+
+
+def table_with(*payments):
+    """The file of a table that has played `RUMMY`."""
+    table = read_file(exported(RUMMY, "json", ids=ids_for(RUMMY))).as_table("", STARTED)
+    paid = {payment.id: payment for payment in payments}
+    return table_file.write(replace(table, name="Fridays", payments=paid, whole=True))
+
+
+def bela_pays(own, coins, **more):
+    return Payment(own, STARTED, "HUF", "001", "000", coins, **more)
+
+
+@pytest.mark.parametrize(
+    ("payments", "anna", "bela"),
+    [
+        ([], 40, -20),
+        ([bela_pays("part", 15), bela_pays("slip", 5, undone=STARTED)], 25, -5),
+        ([bela_pays("all", 20)], 20, 0),
+        ([bela_pays("more", 25)], 15, 5),
+    ],
+)
+def test_what_is_owed_is_what_was_won_less_what_was_paid(file, payments, anna, bela):
+    path = file("table.json", table_with(*payments))
+    assert owed(path) == UNPAID | {"Anna": {"HUF": anna}, "Béla": {"HUF": bela}}
+    rows = json.loads(run("standings", path, "--json").stdout)["standings"]
+    assert {row["name"]: row["money"] for row in rows} == UNPAID
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_game_and_a_payment_that_several_files_hold_are_owed_once(file, order):
+    ids = ids_for(RUMMY)
+    files = [file(f"won.{to}", exported(RUMMY, to, ids=ids)) for to in ("json", "csv", "xlsx")]
+    files += [file("earlier.json", exported(RUMMY.as_of(1), "json", ids=ids))]
+    assert owed(*files[::order]) == UNPAID
+    files += [file(f"table{n}.json", table_with(bela_pays("part", 15))) for n in range(2)]
+    assert owed(*files[::order]) == UNPAID | {"Anna": {"HUF": 25}, "Béla": {"HUF": -5}}
+    assert [games for _, _, games, _, _ in ranked(*files[::order])] == [1, 1, 1]
+    assert run("standings", *files[::order]).stderr.count("Warning") == 1  # the unfinished one
+
+
+def test_two_games_with_the_same_figures_are_both_owed(file):
+    ids = ids_for(RUMMY)._replace(merged={})
+    files = [file(own, exported(RUMMY, "csv", ids=ids._replace(game=own))) for own in "ab"]
+    assert owed(*files)["Anna"] == {"HUF": 80}
+
+
+def test_cash_that_two_files_may_both_have_marked_counts_twice_with_a_warning(file):
+    files = [file(own, table_with(bela_pays(own, 5))) for own in "ab"]
+    assert owed(*files)["Béla"] == {"HUF": -10}
+    assert "All of them count" in run("standings", *files).stderr
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["buli-format-1.json"],
+        ["1.0.0/buli-en.csv"],
+        ["1.0.0/buli-he.xlsx"],
+        ["buli-format-1.json", "1.0.0/buli-hu.csv", "1.0.0/buli-he.xlsx"],
+        ["1.0.0/buli-hu.csv", "buli-format-1.json"],
+    ],
+    ids=" ".join,
+)
+def test_old_files_owe_what_they_did(names):
+    expected = {name: {"EUR": coins} for name, coins in OWED["buli"]["EUR"].items()}
+    assert owed(*(str(SAMPLES / name) for name in names)) == expected
+
+
+def test_an_old_table_s_file_owes_what_it_did():
+    found = run("standings", str(SAMPLES / "table-format-1.json"), "--game", "buli", "--json")
+    assert json.loads(found.stdout)["owed"] == {"HUF": {"Anna": 45, "Béla": -25, "נועה": -20}}
+
+
+def test_nothing_is_owed_in_yaniv_or_on_paper(file):
+    found = json.loads(run("standings", file("won.json", exported(WON, "json")), "--json").stdout)
+    assert not any("owed" in each for each in (found, *found["standings"]))
+    assert owed(*EVENINGS) == {name: {} for name in ("Anna", "Ben", "Cili", "Dov")}

@@ -6,10 +6,15 @@ from datetime import UTC, date, datetime
 
 from sqlalchemy import event
 
+from scorekeeper.ledger.combining.questions import THEIRS
+from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.results import past_result
+from scorekeeper.ledger.sizes import Room
+from scorekeeper.play.importing import Import, merge_people
 from scorekeeper.store import Role
 from scorekeeper.store.models import METADATA
-from tests.store.playing import hand, play, rename, start
+from tests.games import buli, undo
+from tests.store.playing import add_results, as_keeper, hand, play, rename, start
 
 WHOLE_DATABASE = {"open", "close", "back_up", "restore", "summaries.fill_in"}
 FOR_OTHER_PARTS = {"games.writing", "summaries.of_rows"}
@@ -20,7 +25,8 @@ class Watched:
 
     def __init__(self, store):
         self.store, self.called = store, set()
-        self.parts = {name: Watched(part) for name, part in vars(store).items() if name[0] != "_"}
+        parts = {name: part for name, part in vars(store).items() if not isinstance(part, Room)}
+        self.parts = {name: Watched(part) for name, part in parts.items() if name[0] != "_"}
 
     def __getattr__(self, name):
         self.called.add(name)
@@ -31,6 +37,52 @@ class Watched:
         return own | {
             f"{key}.{name}" for key, part in self.parts.items() for name in part.uncalled()
         }
+
+
+def add(store, table, theirs):
+    """A copy, or a table to merge. Its version holds, wherever that is asked."""
+    visit = as_keeper(store, table) if table else None
+    adding = Import(store, visit, theirs, lambda _: THEIRS, device="keeper")
+    assert adding.keep()
+    return adding
+
+
+def pay(store, table, payer, payee):
+    payment = Payment("cash", datetime.now(UTC), "EUR", payer, payee, 5)
+    assert store.payments.put(table, [payment], (), revision=store.payments.paid(table).revision)
+    store.payments.of_table(table, 10)
+    store.payments.names(table)
+    # Paid as it goes, taken back, and paid again under the name that was meant.
+    game = store.games.create(table, buli(players=["Anna", "Bél", "Csaba"]), device="", key="buli")
+    rummy = {
+        "type": "hand",
+        "finisher": "Anna",
+        "finish": "rummy",
+        "totals": {"Bél": 9, "Csaba": 9},
+    }
+    paid = {"paid": True}
+    play(store, game.id, rummy | paid, undo(1) | paid, rummy | paid, rename("Bél", "Béla"))
+    assert any(payment.during for payment in store.payments.of_table(table))
+
+
+def swap_copies(store, table, game):
+    """Each kind of record is added, changed and removed by an import."""
+    made = add(store, None, store.table_copies.of(table))
+    copy = made.table_id
+    there = store.table_copies.game_row(copy, store.table_copies.ids_of_games(table)[game].game)
+    play(store, game, hand(1))
+    play(store, there, hand(2), rename("Anna", "Ann"))
+    store.games.delete(next(each.id for each in store.games.of_table(copy) if each.id != there))
+    store.past_results.delete(copy, [store.past_results.of_table(copy)[-1].id])
+    store.seasons.delete(copy, store.seasons.of_table(copy)[-1].id)
+    store.seasons.start(copy, "Cup", datetime(2020, 1, 1, tzinfo=UTC), key="cup")
+    undone = replace(store.payments.get(copy, "cash"), undone=datetime.now(UTC))
+    assert store.payments.put(copy, [undone], (), revision=store.payments.paid(copy).revision)
+    done = add(store, table, store.table_copies.of(copy)).combined
+    assert done.played_on and done.payments.changed and done.people.changed
+    assert done.games.removed and done.results.removed and done.seasons.removed
+    store.combining.size_after(store.table_copies.snapshot(table), done)
+    add(store, table, copy)
 
 
 def an_evening(store):
@@ -46,16 +98,11 @@ def an_evening(store):
     play(store, game.id, hand())
     store._replays._usual.clear()
     store.summaries.of_table(table)
-    play(store, game.id, {"type": "paid", "amounts": {"Anna": 5, "Zed": -5}, "currency": "EUR"})
     store.games.create(table, store.games.get(game.id).game, device="keeper", key="copy")
-    (paid,) = store.payments.of_table(table)
-    store.payments.add(table, replace(paid, id="other"), {paid.id: False})
-    store.payments.undo(table, "other")
-    store.payments.names(table)
-    copy = store.table_copies.of(table)
-    store.table_copies.home_of(copy, "keeper", Role.KEEPER)
-    store.table_copies.preview(table, copy)
-    store.table_copies.add(None, copy, (), device="another")
+    pay(store, table, *list(game.people.values())[:2])
+    store.table_copies.ids_of_games(table)
+    store.table_copies.ids_of_games(table, game.id)
+    store.table_copies.homes_of(store.table_copies.of(table), "keeper", Role.KEEPER)
     store.games.get(game.id)
     store.reports.of_game(game.id)
     store.links.change_count("phone", game.id)
@@ -72,18 +119,20 @@ def an_evening(store):
     store.tables.of_device("phone")
     store.tables.all(10)
     store.games.recent("phone", 10)
-    store.games.origins(table)
     store.links.replace(table, Role.PLAYER, "keeper")
     store.games.describe(game.id, label="Final", note="", day=date(2026, 3, 1))
     results = [past_result("yaniv", {"Anna": 5, "Bela": 9})]
-    other = store.past_results.add(None, results, device="keeper")
-    store.past_results.count_new(table, results)
+    other = add_results(store, None, results).table_id
     store.seasons.start(table, "Spring", datetime.now(UTC), key="k")
-    store.merges.tables(table, other.table_id, {})
-    store.merges.successor(other.table_id, "keeper")
-    (result,) = store.past_results.of_table(table)
-    store.merges.people(table, game.people["Béla"], list(result.places)[1])
-    store.past_results.delete(table, other.ids)
+    add(store, table, other)
+    store.table_copies.successor(other, "keeper")
+    add_results(store, table, [past_result("yaniv", {"Anna": 5, "Bea": 9})])
+    result, _ = store.past_results.of_table(table)
+    people = {person.name: person.id for person in store.people.of_table(table)}
+    merge_people(store, as_keeper(store, table), people["Béla"], people["Bea"], "keeper")
+    swap_copies(store, table, game.id)
+    store.past_results.delete(table, [result.id])
+    store.combining.sweep_leftovers()
     season = store.seasons.of_table(table)[-1]
     store.seasons.rename(table, season.id, "Summer")
     store.seasons.delete(table, season.id)
@@ -113,7 +162,8 @@ def test_every_query_uses_an_index(store, database):
             # The host's list of all tables reads the top of an index.
             plan = plan.replace("SCAN table USING INDEX ix_table_updated", "")
             assert not re.search("SCAN|AUTOMATIC|Seq Scan", plan), f"{query}\n{plan}"
-            if database.file and "FROM game" in query:
+            # A phone's own tables may be sorted, even if they are found by their games.
+            if database.file and "FROM game" in query and 'ORDER BY "table"' not in query:
                 assert "TEMP B-TREE FOR ORDER BY" not in plan, f"{query}\n{plan}"
 
 

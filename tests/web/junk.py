@@ -45,7 +45,7 @@ def spoiled(rng, ask, part, name):
     if not (real and isinstance(real, str)):
         return ask._replace(**{part: (*others, (name, junk))})
     if real.startswith("{") and luck < 0.9:
-        values = [json.dumps(_spoiled_json(rng, json.loads(real)))]
+        values = [json.dumps(spoiled_json(rng, json.loads(real)))]
     elif luck < 0.1:
         values = []
     elif luck < 0.2:
@@ -58,7 +58,7 @@ def spoiled(rng, ask, part, name):
     return ask._replace(**{part: (*others, *((name, value) for value in values))})
 
 
-def _spoiled_json(rng, data):
+def spoiled_json(rng, data):
     holder, key = rng.choice(list(_places_in(data)))
     if rng.random() < 0.1:
         del holder[key]

@@ -1,28 +1,33 @@
-import html
 import io
 import json
-import re
+
+import pytest
 
 from scorekeeper.sheets.limits import LARGEST_FILE
 from scorekeeper.store import Role
-from tests.games import yaniv
+from scorekeeper.web.uploads import carry
+from scorekeeper.words import LANGUAGES
+from tests.games import call, yaniv
 from tests.sheets.long_games import STARTED, exported, sample
+from tests.store.playing import play, rename
+from tests.web.copies import keep, questions, who_is_who
+from tests.web.forms import form_of
 
 
 def preview(client, data, **fields):
     return client.post("/import", data={"file": (io.BytesIO(data), "sheet"), **fields})
 
 
-def carried(page):
-    hidden = re.findall(r'name="(key|game)" value="([^"]*)"', page.text)
-    return {name: html.unescape(value) for name, value in hidden}
+def import_it(client, page, **changes):
+    """Tap Import once."""
+    return client.post("/import", data=form_of(page, "/import")[1] | {"keep": "1"} | changes)
 
 
 def test_a_preview_stores_nothing_and_keeping_it_twice_stores_it_once(store, client):
     page = preview(client, exported(sample("buli"), "json"))
     assert "Buli, Mar 1, 2026" in page.text
     assert store.tables.all() == []
-    first, second = (client.post("/import/keep", data=carried(page)) for _ in range(2))
+    first, second = (import_it(client, page) for _ in range(2))
     assert first.status_code == 303
     assert first.location == second.location
     stored = store.games.get(first.location.removeprefix("/g/"))
@@ -33,14 +38,14 @@ def test_a_preview_stores_nothing_and_keeping_it_twice_stores_it_once(store, cli
 
 def test_a_game_with_no_date_gets_the_phones_day(store, client):
     page = preview(client, json.dumps(yaniv().to_json()).encode())
-    kept = client.post("/import/keep", data=carried(page) | {"utc_offset": "120"})
+    kept = import_it(client, page, utc_offset="120")
     assert store.games.get(kept.location.removeprefix("/g/")).started.strftime("%z") == "+0200"
 
 
 def test_a_sheet_goes_to_one_of_this_phone_s_tables(store, client, kept):
     page = preview(client, exported(sample("yaniv"), "xlsx"), table=kept.table_id)
     assert f'value="{kept.table_id}" checked' in page.text
-    client.post("/import/keep", data=carried(page) | {"table": kept.table_id})
+    import_it(client, page)
     assert len(store.games.of_table(kept.table_id)) == 2
     assert len(store.tables.all()) == 1
 
@@ -51,7 +56,7 @@ def test_only_those_who_may_save_import_to_a_table(store, phone, kept):
         other = phone().join(kept.table_id, role) if role is not None else phone()
         page = preview(other, exported(sample("yaniv"), "csv"), table=kept.table_id)
         assert kept.table_id not in page.text
-        posted = other.post("/import/keep", data=carried(page) | {"table": kept.table_id})
+        posted = import_it(other, page, table=kept.table_id)
         assert posted.status_code == status
     assert len(store.games.of_table(kept.table_id)) == 1
 
@@ -67,7 +72,10 @@ def test_a_bad_file_is_refused_beside_the_field(store, client):
         (preview(client, bad_row), "Row 6, <bdi>Anna</bdi>: A call needs 7 or less"),
         (preview(client, bytes(LARGEST_FILE + 1)), "the limit is 5 MB"),
         (client.post("/import"), "Choose a file first."),
-        (client.post("/import/keep", data={"key": "k", "game": "{"}), "not valid JSON"),
+        (
+            client.post("/import", data={"key": "k", "data": carry(b"{"), "keep": "1"}),
+            "not valid JSON",
+        ),
     ):
         assert page.status_code == 422
         assert message in page.text
@@ -79,8 +87,44 @@ def test_the_form_states_the_limits(client):
     assert "Up to 5 MB, or 16 MB once a workbook is unpacked." in client.get("/import").text
 
 
-def test_a_table_that_may_have_the_game_already_is_named_and_not_chosen(client, kept):
-    edited = client.get(f"/g/{kept.id}/sheet.csv").data.replace(b"23,23,23", b"24,24,24")
-    page = preview(client, edited, table=kept.table_id).text
-    assert "will count twice" in page
-    assert f'value="{kept.table_id}" checked' not in page
+def edited_sheet(client, kept):
+    return client.get(f"/g/{kept.id}/sheet.csv").data.replace(b"23,23,23", b"24,24,24")
+
+
+def totals(store, table_id):
+    games = (store.games.get(listed.id).game for listed in store.games.of_table(table_id))
+    return sorted(game.state.totals["נועה"] for game in games)
+
+
+@pytest.mark.parametrize(("answer", "left"), [("ours", [23]), ("theirs", [24]), ("both", [23, 24])])
+def test_an_edited_sheet_finds_its_game_and_nothing_is_chosen(store, client, kept, answer, left):
+    page = preview(client, edited_sheet(client, kept))
+    chosen = form_of(page, "/import")[1]
+    assert chosen["table"] == kept.table_id and not questions(page).keys() & chosen.keys()
+    assert (import_it(client, page).status_code, totals(store, kept.table_id)) == (422, [23])
+    assert keep(client, page, parted=answer)[1] == ["parted"]
+    assert totals(store, kept.table_id) == left
+
+
+def test_only_the_scorekeeper_replaces_a_game(store, phone, kept):
+    player = phone().join(kept.table_id, Role.PLAYER)
+    page = preview(player, edited_sheet(player, kept))
+    refused = import_it(player, page, **dict.fromkeys(questions(page), "theirs"))
+    assert refused.status_code == 422 and "only its scorekeeper" in refused.text
+    assert totals(store, kept.table_id) == [23]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("to", ["json", "csv", "xlsx"])
+def test_an_export_is_known_by_its_ids_after_a_rename_and_more_play(
+    store, client, kept, to, language
+):
+    data = client.get(f"/g/{kept.id}/sheet.{to}", headers={"Accept-Language": language}).data
+    play(store, kept.id, call("Anna", 1, 2, sat_out=["נועה"]), rename("Béla", "Bill"))
+    before = store.table_copies.of(kept.table_id).people, store.games.get(kept.id).game.entries
+    page = preview(client, data)
+    assert "already has everything" in page.text and not questions(page) and not who_is_who(page)
+    assert import_it(client, page).location == f"/g/{kept.id}"
+    assert len(store.games.of_table(kept.table_id)) == len(store.tables.all()) == 1
+    after = store.table_copies.of(kept.table_id).people, store.games.get(kept.id).game.entries
+    assert after == before

@@ -6,12 +6,15 @@ each view looks for, so a new route or field is tried unasked. For a longer sear
     JUNK_ROUNDS=40 JUNK_SEED=7 pytest tests/web/test_junk.py
 """
 
+import csv
+import io
 import json
 import os
 import random
 import re
 import traceback
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from string import digits
 from urllib.parse import urlencode
@@ -20,12 +23,21 @@ import pytest
 from werkzeug.datastructures import ImmutableMultiDict
 from werkzeug.exceptions import HTTPException
 
+from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.results import past_result
+from scorekeeper.play.importing import Import
 from scorekeeper.rules.game import Game
+from scorekeeper.sheets import table_file
 from scorekeeper.store import Role
 from scorekeeper.words import LANGUAGES
+from tests.games import adjust
+from tests.sheets.test_edited_sheets import as_csv
+from tests.sheets.test_junk import ODD_IDS
+from tests.store.playing import add_results, play
+from tests.web.copies import questions
 from tests.web.crawl import Ask, Page, crawl
-from tests.web.junk import spoiled
+from tests.web.forms import form_of
+from tests.web.junk import TEXTS, spoiled, spoiled_json
 
 ROUNDS = int(os.environ.get("JUNK_ROUNDS", "1"))
 SEED = os.environ.get("JUNK_SEED", "")
@@ -68,17 +80,23 @@ class Scene:
         self.ids |= {f"person{n}": who for n, who in enumerate(stored.people.values())}
         totals = dict(zip(self.game.names, (5, 12), strict=False))
         past = past_result(self.game.game_type.key, totals, None, {})
-        (self.ids["result"],) = self.store.past_results.add(
-            stored.table_id, [past], device=self.device
-        ).ids
+        add_results(self.store, stored.table_id, [past], self.device)
+        self.ids["result"] = self.store.past_results.of_table(stored.table_id)[0].id
+        payer, payee, *_ = stored.people.values()
+        cash = Payment("cash", stored.started, "EUR", payer, payee, 5)
+        revision = self.store.payments.paid(stored.table_id).revision
+        assert self.store.payments.put(stored.table_id, [cash], (), revision=revision)
         self.old_ids |= {value: name for name, value in self.ids.items()}
         self.before = self.state()
 
     def state(self):
         """The change count also rises with a report, a setting or a new game."""
         stored = self.store.games.get(self.ids["game"])
-        return stored and (stored.change_count, stored.game.entries), self.store.tables.of_device(
-            self.device
+        return (
+            stored and (stored.change_count, stored.game.entries),
+            self.store.tables.of_device(self.device),
+            self.store.payments.of_table(self.ids["table"]),
+            self.store.past_results.of_table(self.ids["table"]),
         )
 
     def up_to_date(self, ask):
@@ -121,6 +139,8 @@ class Scene:
             "before" in sent and ask.method == "POST",
             "confirmed" in sent,
             sent.get("file"),
+            (sent.get("data"), "keep" in sent),
+            tuple(arguments) if endpoint.startswith("settle.") else None,
         )
 
     def starts(self):
@@ -153,7 +173,10 @@ class Scene:
         forms += [(f"{game}/hand", hand | {"seen": "0"}), (f"{game}/rematch", {})]
         debt = {"transfers": "{person0}:{person1}:5".format_map(self.ids), "currency": "HUF"}
         forms += [(f"{table}/money/debt", debt | {"amount": "2", "key": "k"})]
-        files = (HOME_SHEET, self.phone.get(f"{table}/table.json").text)
+        paid = {"payer": self.ids["person0"], "payee": self.ids["person1"], "currency": "EUR"}
+        forms += [(f"{table}/money/other", paid | {"amount": "2", "key": "k"})]
+        exports = f"{table}/table.json", f"{game}/sheet.json", f"{game}/sheet.csv"
+        files = (HOME_SHEET, *(self.phone.get(url).text for url in exports))
         forms += [("/import", {"file": file}) for file in files]
         forms += [
             (f"/new/summary?game={game_type}", dict(next(a.form for a in new_game if a.form)))
@@ -278,6 +301,80 @@ def test_junk_is_never_a_500_and_a_refusal_never_writes(
         pytest.fail("\n".join(faults.values()), pytrace=False)
     # The junk was neither all let in nor all turned away at the door.
     assert statuses >= {200, 303, 400, 404, 422}
+
+
+class TwoCopies(Scene):
+    """Another copy of the table has gone its own way, so that adding it raises questions."""
+
+    def set_up(self):
+        super().set_up()
+        store, table = self.store, self.ids["table"]
+        theirs = store.table_copies.of(table)
+        theirs = replace(theirs, payments={"also": replace(theirs.payments["cash"], id="also")})
+        copy = Import(store, None, theirs, lambda _question: None, device=self.device)
+        assert copy.keep()
+        self.other, self.other_game = copy.table_id, copy.game_id()
+        play(store, self.ids["game"], adjust("Anna", 1))
+        play(store, self.other_game, adjust("Anna", 2))
+        add_results(store, self.other, [past_result("buli", {"Anna": 5, "Zed": 9})])
+        self.before = self.state()
+
+    def first_look(self, rng, kind, junk_in_file):
+        table = self.ids["table"]
+        if kind == "merge":
+            return Ask.of("GET", f"/t/{table}/merge?other={self.other}")
+        url = f"/t/{self.other}/table.json" if kind == "table" else f"/g/{self.other_game}/{kind}"
+        file = HOME_SHEET if kind == "home-made" else self.phone.get(url).text
+        if junk_in_file and kind == "sheet.csv":
+            rows = list(csv.reader(io.StringIO(file)))
+            rng.choice(rows[-2:])[rng.choice([2, 3, 6])] = rng.choice(rng.choice([ODD_IDS, TEXTS]))
+            file = as_csv(rows)
+        elif junk_in_file and kind != "home-made":
+            data = json.loads(file)
+            parts = ["ids"] if "ids" in data else [key for key in data if key != "games"]
+            junk = spoiled_json(rng, {key: data.pop(key) for key in parts})
+            file = json.dumps(junk | data)
+        return Ask.of("POST", "/import", [("file", file), ("table", table)])
+
+    def keep_step(self, rng, page):
+        """The form that keeps it at this table, with every question answered somehow."""
+        url, form = form_of(page, self.other if page.request.method == "GET" else "/import")
+        del form["csrf_token"]
+        form |= {"table": self.ids["table"]}
+        for _ in range(4):
+            form |= {
+                key: rng.choice(each) for key, each in questions(page).items() if key not in form
+            }
+            columns = [("players", "0")] * ("players" in form)
+            page = self.send(Ask.of("POST", url, [*columns, *form.items()]))
+            form["seen"] = form_of(page, url)[1]["seen"]
+            if questions(page).keys() <= form.keys():
+                break
+        return Ask.of("POST", url, [*columns, *form.items(), ("keep", "1")])
+
+    def check_games(self, page):
+        for table in self.store.tables.of_device(self.device):
+            assert table_file.read(self.phone.get(f"/t/{table.id}/table.json").data)
+            for screen in ("", "/money", "/standings?period=all"):
+                assert self.phone.get(f"/t/{table.id}{screen}").status_code == 200
+
+
+@pytest.mark.parametrize("kind", ["sheet.json", "sheet.csv", "table", "home-made", "merge"])
+def test_junk_in_the_step_that_keeps_an_import(request, make_app, kind):
+    """Its form holds only for the table that it was shown for, so each is drawn afresh."""
+    rng, statuses = random.Random(request.node.name + SEED), set()
+    scene = TwoCopies(make_app(new_tables_per_hour=10**6), sample("buli", finished=False))
+    for turn in range(12 * ROUNDS):
+        junk_in_file = turn % 2 and kind not in ("home-made", "merge")
+        page = scene.send(scene.first_look(rng, kind, junk_in_file))
+        if page.status_code == 200:
+            ask = scene.keep_step(rng, page)
+            if turn and not junk_in_file:
+                ask = spoiled(rng, ask, "form", rng.choice(ask.form)[0])
+            page = scene.send(ask)
+        assert turn or page.status_code == 303
+        statuses.add(page.status_code)
+    assert statuses & {400, 404, 422}
 
 
 @pytest.mark.parametrize(

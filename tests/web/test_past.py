@@ -15,7 +15,9 @@ from tests.games import call, entry, yaniv
 from tests.sheets.long_games import STARTED, exported
 from tests.sheets.test_edited_sheets import as_csv, rows_of
 from tests.sheets.test_homemade import CASES, HOME_SHEETS
-from tests.web.test_import import carried, preview
+from tests.web.copies import keep, questions, who_is_who
+from tests.web.forms import form_of, submit
+from tests.web.test_import import preview
 
 EVENINGS = (HOME_SHEETS / "evenings.csv").read_bytes()
 
@@ -28,12 +30,24 @@ def fields(page):
         if value and ("hidden" in tag or " checked" in tag) and name[1] != "csrf_token":
             found.setdefault(name[1], []).append(html.unescape(value[1]))
     for name, options in re.findall(r'<select[^>]*name="([^"]*)"(.*?)</select>', page.text, re.S):
-        found[name] = re.findall(r'selected value="([^"]*)"', options)
+        found[name] = re.findall(r'<option(?=[^>]* selected)[^>]* value="([^"]*)"', options)
     return found
 
 
 def review(client, page, **changes):
-    return client.post("/import/sheet", data=fields(page) | changes)
+    return client.post("/import", data=fields(page) | changes)
+
+
+def answered(page, answer):
+    """The same answer to each question, of which there must be one."""
+    assert questions(page)
+    return dict.fromkeys(questions(page), answer)
+
+
+def asked_about(page):
+    """How many of the file's games and results are listed as perhaps the table's."""
+    listed = re.findall(r"<strong>In the file</strong>(.*?)</ul>", page.text, re.S)
+    return "".join(listed).count("<li>")
 
 
 def results(store, table_id=None):
@@ -43,7 +57,7 @@ def results(store, table_id=None):
 
 
 def test_a_past_result_makes_a_table_and_counts_once(store, client):
-    typed = {"game": "buli", "date": "2024-04-23", "name0": "Al", "total0": "-5"}
+    typed = {"game": "buli", "date": "2024-04-23", "name0": "Al", "total0": "-5", "key": "k"}
     typed |= {"name1": "Absent", "total1": "", "name2": "Bo", "total2": "0"}
     first, second = (client.post("/past", data=typed) for _ in range(2))
     assert first.location == second.location
@@ -54,8 +68,25 @@ def test_a_past_result_makes_a_table_and_counts_once(store, client):
     assert results(store) == []
 
 
+@pytest.mark.parametrize(("answer", "count"), [("once", 1), ("both", 2)])
+def test_a_result_like_an_earlier_one_is_asked_about(store, client, kept, answer, count):
+    typed = {"name0": "Anna", "total0": "9", "name1": "Béla", "total1": "90"}
+    first, second = (submit(client, f"/past?table={kept.table_id}", **typed) for _ in range(2))
+    assert (first.status_code, second.status_code, len(results(store))) == (303, 422, 1)
+    for _ in range(2):  # a double tap
+        assert submit(client, second, **answered(second, answer)).status_code == 303
+    assert [result.totals for result in results(store)] == [{"Anna": 9, "Béla": 90}] * count
+
+
 def test_places_that_are_given_count(store, client, kept):
-    typed = {"name0": "Anna", "total0": "9", "place0": "2", "name1": "Béla", "total1": "90"}
+    typed = {
+        "key": "k",
+        "name0": "Anna",
+        "total0": "9",
+        "place0": "2",
+        "name1": "Béla",
+        "total1": "90",
+    }
     assert "for every player" in client.post(f"/past?table={kept.table_id}", data=typed).text
     client.post(f"/past?table={kept.table_id}", data=typed | {"place1": "1"})
     assert results(store)[0].winners == ["Béla"]
@@ -73,7 +104,7 @@ def test_places_that_are_given_count(store, client, kept):
     ],
 )
 def test_a_bad_result_is_refused_and_nothing_typed_is_lost(store, client, changes, message):
-    typed = {"name0": "Al", "total0": "77", "name1": "Bo", "total1": "0"}
+    typed = {"key": "k", "name0": "Al", "total0": "77", "name1": "Bo", "total1": "0"}
     page = client.post("/past", data=typed | changes)
     assert (page.status_code, store.tables.all()) == (422, [])
     assert message in page.text
@@ -87,26 +118,30 @@ def test_a_sheet_is_shown_first_and_importing_it_twice_counts_once(store, client
     for _ in range(2):  # a double tap
         assert review(client, page, keep="1").status_code == 303
     again = preview(client, EVENINGS + b"5,9/5/24,3,A,1,2,,,\n")
-    assert "not counted again: 4" in again.text
-    review(client, again, keep="1")
+    assert asked_about(again) == 4
+    assert (review(client, again, keep="1").status_code, len(results(store))) == (422, 4)
+    review(client, again, keep="1", **answered(again, "once"))
     assert len(store.tables.all()) == 1
     assert [r.totals for r in results(store)] == [*CASES["evenings"], {"Anna": 1, "Ben": 2}]
 
 
-def test_a_date_filled_in_later_does_not_make_a_second_game(store, client):
+@pytest.mark.parametrize(("answer", "undated"), [("once", 0), ("both", 2)])
+def test_a_date_filled_in_later_makes_a_second_game_only_if_told_to(store, client, answer, undated):
     for day in (b"", b"2024-04-23"):
         page = preview(client, b"Date,Al,Bo\n%s,80,20\n%s,1,2" % (day, day))
-        review(client, review(client, page, rows="games"), keep="1")
-    # Places recur, so those may be two games.
-    assert [result.totals["Al"] for result in results(store)] == [80, 1, 1]
+        page = review(client, page, rows="games")
+        review(client, page, keep="1", **(answered(page, answer) if day else {}))
+    found = [(result.day, result.totals["Al"]) for result in results(store)]
+    dated = [(date(2024, 4, 23), 80), (date(2024, 4, 23), 1)]
+    assert found == [(None, 80), (None, 1)][:undated] + dated
 
 
 def test_a_sheet_kept_beside_the_app_adds_only_what_was_not_scored_here(store, client):
     game = yaniv(call("Anna", 5, 12, 40), {"type": "end"})
     day = store.games.create(None, game, device=client.device, key="k").started.date()
     page = preview(client, f"Date,Anna,Béla,Csaba\n2024-04-23,0,12,40\n{day},0,12,40".encode())
-    assert "not counted again: 1" in page.text
-    review(client, page, keep="1")
+    assert asked_about(page) == 1
+    review(client, page, keep="1", **answered(page, "once"))
     assert [str(result.day) for result in results(store)] == ["2024-04-23"]
 
 
@@ -128,27 +163,31 @@ def test_nothing_is_kept_that_was_not_shown(store, client):
 
 
 def test_names_are_matched_to_the_table_and_the_match_is_remembered(store, client, kept):
-    people = {person.name: person.id for person in store.people.of_table(kept.table_id)}
-    data, who = b"ANNA,Bela,Apa\n70,80,90", f"who-{kept.table_id}-"
+    data = b"ANNA,Bela,Apa\n70,80,90"
     page = preview(client, data)
-    assert [fields(page)[f"{who}{n}"] for n in range(3)] == [
-        [people["Anna"]],
-        [people["Béla"]],
-        [""],
-    ]
-    assert "cannot both be" in review(client, page, keep="1", **{f"{who}2": people["Anna"]}).text
-    review(client, page, keep="1", **{f"{who}2": people["נועה"]})
-    review(client, preview(client, data), keep="1")
-    assert [result.totals for result in results(store)] == [{"Anna": 70, "Béla": 80, "נועה": 90}]
+    who, chosen = who_is_who(page), form_of(page, "/import")[1]
+    apa, people = who["Apa"]
+    assert {name: chosen[field] for name, (field, _) in who.items()} == {
+        "ANNA": people["Anna"],
+        "Bela": people["Béla"],
+        "Apa": people["Someone new"],
+    }
+    assert "played in the same game" in review(client, page, keep="1", **{apa: people["Anna"]}).text
+    review(client, page, keep="1", **{apa: people["נועה"]})
+    again = preview(client, data)
+    assert review(client, again, keep="1", **answered(again, "once")).status_code == 303
+    names = [result.totals for result in results(store)]
+    assert names == [{"Anna": 70, "Béla": 80, "נועה": 90}]
 
 
 def test_an_unfinished_game_goes_on_as_from_paper_once(store, client):
     data = b"Hand,Al,Bo\n1,5,9\n2,8,3\n1,150,0\n2,70,7"
     page = review(client, preview(client, data), unfinished="y")
     assert "fewer than two players within the limit" in page.text
-    for _ in range(2):
-        page = review(client, preview(client, data), unfinished="y")
-        went = review(client, page, limit="300", keep="1", utc_offset="-480")
+    for again in (False, True):
+        page = review(client, preview(client, data), unfinished="y", limit="300")
+        answers = answered(page, "once") if again else {}
+        went = review(client, page, limit="300", keep="1", utc_offset="-480", **answers)
     [listed] = store.games.of_table(store.tables.all()[0].id)
     assert went.location == f"/g/{listed.id}"
     assert listed.started.utcoffset() == timedelta(hours=-8)
@@ -157,22 +196,23 @@ def test_an_unfinished_game_goes_on_as_from_paper_once(store, client):
     assert [result.totals for result in results(store)] == [{"Al": 13, "Bo": 12}]
 
 
-def test_the_reader_chooses_the_code_page(client):
+def test_the_reader_chooses_the_code_page(store, client):
     ours = preview(client, as_csv(rows_of(Game.start("buli", ["נועה", "דן"])), "cp1255"))
-    chosen = {"data": fields(ours)["data"], "code_page": "Windows-1255"}
-    assert "נועה" in carried(client.post("/import", data=chosen))["game"]
+    assert "נועה" not in review(client, ours, code_page="Windows-1250").text
     own = preview(client, "Round,דן,Bob,Remark\n1,5,9,a long evening".encode("cp1255"))
     assert "דן" in review(client, own, code_page="Windows-1255").text
     assert "דן" not in review(client, own, code_page="Windows-1250").text
+    went = review(client, review(client, ours, code_page="Windows-1255"), keep="1")
+    assert store.games.get(went.location.removeprefix("/g/")).game.names == ("נועה", "דן")
 
 
-def test_our_own_game_imported_twice_is_stored_once(store, client, kept):
+@pytest.mark.parametrize(("answer", "games"), [("once", 2), ("both", 3)])
+def test_a_game_with_no_ids_that_comes_twice_is_asked_about(store, client, kept, answer, games):
     game = yaniv(call("Anna", 5, 12, 40))
-    for to in ("json", "csv"):
+    for to, asked in (("json", []), ("csv", ["alike"])):
         page = preview(client, exported(game, to), table=kept.table_id)
-        client.post("/import/keep", data=carried(page) | {"table": kept.table_id})
-    assert "has this game already" in page.text
-    assert len(store.games.of_table(kept.table_id)) == 2
+        assert keep(client, page, alike=answer)[1] == asked
+    assert len(store.games.of_table(kept.table_id)) == games
 
 
 def test_a_watcher_adds_nothing(store, phone, kept):
@@ -193,7 +233,7 @@ def test_the_workbook_holds_the_standings_and_every_game(store, client, kept):
     store.games.create(kept.table_id, won, device=client.device, key="won", started=STARTED)
     client.post(
         f"/past?table={kept.table_id}",
-        data={"name0": "Anna", "total0": "3", "name1": "Zed", "total1": "4"},
+        data={"key": "k", "name0": "Anna", "total0": "3", "name1": "Zed", "total1": "4"},
     )
     book = load_workbook(io.BytesIO(client.get(f"/t/{kept.table_id}/standings.xlsx").data))
     assert book.sheetnames == ["Standings", "Games", "1 Yaniv", "2 Yaniv"]
@@ -212,17 +252,18 @@ SIMILAR = "these similar results"
 def test_a_sheet_that_went_on_here_is_not_a_result_as_well(store, client):
     review(client, review(client, preview(client, HANDS), unfinished="y"), keep="1")
     again = preview(client, HANDS)
-    assert "not counted again: 1" in again.text
-    review(client, again, keep="1")
+    assert asked_about(again) == 1
+    assert review(client, again, keep="1", **answered(again, "once")).status_code == 303
     assert results(store) == []
 
 
 def test_a_sheet_is_offered_as_the_game_that_it_was_before(store, client):
-    review(client, preview(client, EVENINGS), game="buli", keep="1")
+    review(client, review(client, preview(client, EVENINGS), game="buli"), keep="1")
     table_id = store.tables.all()[0].id
-    review(client, preview(client, HANDS, table=table_id), game="yaniv", keep="1")
+    review(client, review(client, preview(client, HANDS, table=table_id), game="yaniv"), keep="1")
+    assert [result.game_type for result in results(store)] == ["buli"] * 4 + ["yaniv"]
     again = preview(client, EVENINGS, table=table_id)
-    assert fields(again)["game"] == ["buli"] and "not counted again: 4" in again.text
+    assert fields(again)["game"] == ["buli"] and asked_about(again) == 4
 
 
 DATED = b"Date,Al,Bo\n2024-04-23,80,20\n2024-04-30,70,120\n"
@@ -244,18 +285,21 @@ def test_a_corrected_sheet_warns_of_what_it_corrects(client, first, then, warns)
     assert (SIMILAR in preview(client, then).text) == warns
 
 
-def test_a_result_whose_game_arrives_later_counts_once(store, client):
+@pytest.mark.parametrize(
+    ("answer", "scored"), [("once", [False, True]), ("both", [False, False, True])]
+)
+def test_a_result_whose_game_arrives_later_is_asked_about(store, client, answer, scored):
     data = f"Date,Anna,Béla,Csaba\n2024-04-23,0,12,40\n{STARTED.date()},0,12,40"
     review(client, preview(client, data.encode()), keep="1")
     table_id, game = store.tables.all()[0].id, yaniv(call("Anna", 5, 12, 40), entry("end"))
-    store.games.create(table_id, game, device="", key="k", started=STARTED)
-    assert [bool(each.started) for each in League.load(store, table_id).results] == [False, True]
+    assert keep(client, preview(client, exported(game, "json")), alike=answer)[1] == ["alike"]
+    assert sorted(bool(each.started) for each in League.load(store, table_id).results) == scored
 
 
 @pytest.mark.parametrize("season_first", [False, True])
 def test_a_result_of_today_stays_in_the_season_that_it_was_typed_in(store, client, season_first):
     table_id = store.tables.create("Fridays", client.device).id
-    typed = {"name0": "Al", "total0": "5", "name1": "Bo", "total1": "90"}
+    typed = {"key": "k", "name0": "Al", "total0": "5", "name1": "Bo", "total1": "90"}
     steps = [
         (f"/past?table={table_id}", typed | {"date": str(datetime.now(UTC).date())}),
         (f"/t/{table_id}/seasons", {"name": "Spring", "key": "k", "utc_offset": "0"}),
@@ -269,8 +313,9 @@ def test_times_tell_a_copy_from_another_game_whatever_their_dates(store, client)
     one, other = (yaniv(call("Anna", 5, 12, 40) | {"at": f"2026-03-01T2{n}:00:00Z"}) for n in "01")
     kept = store.games.create(None, one, device=client.device, key="k", started=STARTED)
     page = preview(client, exported(other, "json"), table=kept.table_id)
-    assert fields(page)["table"] == [kept.table_id] and 'class="notice"' not in page.text
+    assert fields(page)["table"] == [kept.table_id] and not questions(page)
     store.games.describe(kept.id, label="", note="", day=date(2020, 1, 1))
     page = preview(client, exported(one, "json"), table=kept.table_id)
-    went = client.post("/import/keep", data=carried(page) | {"table": kept.table_id})
-    assert went.location == f"/g/{kept.id}"
+    went, asked = keep(client, page, alike="once", described="ours")
+    assert (went.location, asked) == (f"/g/{kept.id}", ["alike", "described"])
+    assert store.games.get(kept.id).started.date() == date(2020, 1, 1)

@@ -11,10 +11,13 @@ import pytest
 from werkzeug.routing import AnyConverter, IntegerConverter
 
 from scorekeeper.store import Role
+from tests.sheets.long_games import SAMPLES, exported, sample
+from tests.web.forms import form_of
+from tests.web.money_pages import upload
 
 KEEPER_ONLY = {"table.change", "table.delete", "table.delete_game", "share.replace"}
 KEEPER_ONLY |= {"seasons.start", "seasons.change", "merging.people", "merging.tables"}
-KEEPER_ONLY |= {"club.draw_games", "club.final", "table_file.keep"}
+KEEPER_ONLY |= {"club.draw_games", "club.final"}
 # What a player may still post where only the scorekeeper saves. None of it adds an entry.
 NOT_SAVING = {"table.seat", "hands.report"}
 # Enough for most forms to go through if their guard were missing.
@@ -28,6 +31,7 @@ FORM = {
     "reason": "walk",
     "game_type": "yaniv",
     "game": "yaniv",
+    "keep": "1",
 }
 
 
@@ -70,6 +74,8 @@ def state(store, kept):
         "entries": store.games.get(kept.id).game.entries,
         "reports": store.reports.of_game(kept.id),
         "people": store.people.of_table(kept.table_id),
+        "results": store.past_results.of_table(kept.table_id),
+        "seasons": store.seasons.of_table(kept.table_id),
         "payments": store.payments.of_table(kept.table_id),
     }
 
@@ -173,6 +179,54 @@ def test_the_scorekeeper_is_refused_nothing(app, store, kept, client):
         status = post(client, kept, url).status_code
         assert status != 403 and status < 500, url
     assert store.tables.get(kept.table_id) is None
+
+
+FILES = {
+    "game": lambda: exported(sample("buli"), "json"),
+    "sheet": lambda: exported(sample("buli"), "csv"),
+    "home-made": lambda: b"Date,Al,Bo\n2024-04-23,105,212",
+    "table": (SAMPLES / "table-format-1.json").read_bytes,
+}
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_an_import_is_kept_only_by_those_who_may(store, kept, client, phone, kind):
+    """Each of them sends the scorekeeper's own form, which lacks nothing."""
+    _, form = form_of(upload(client, FILES[kind](), kept.table_id), "/import")
+    chosen = {"table": kept.table_id} | ({"players": ["0", "1"]} if kind == "home-made" else {})
+    form = (
+        form_of(client.post("/import", data=form | chosen), "/import")[1] | chosen | {"keep": "1"}
+    )
+    del form["csrf_token"]
+    player, watcher = (phone().join(kept.table_id, role) for role in (Role.PLAYER, Role.WATCH))
+    store.tables.change(kept.table_id, players_may_save=False)
+    before = state(store, kept)
+    for guest, status in ((phone(), 404), (watcher, 403), (player, 403)):
+        for sent in (form, {name: form[name] for name in form if name != "keep"}):
+            assert guest.post("/import", data=sent).status_code == status
+    assert client.post("/import", data=form, csrf=False).status_code == 400
+    assert state(store, kept) == before
+    store.tables.change(kept.table_id, players_may_save=True)
+    before = state(store, kept)
+    if kind == "table":
+        assert player.post("/import", data=form).status_code == 403
+        assert state(store, kept) == before
+    assert (client if kind == "table" else player).post("/import", data=form).status_code == 303
+    assert state(store, kept)["people"] != before["people"]
+
+
+@pytest.mark.parametrize("file", ["/t/{0.table_id}/table.json", "/g/{0.id}/sheet.json"])
+@pytest.mark.parametrize("role", [None, Role.WATCH])
+def test_a_file_s_ids_do_not_open_its_table(store, kept, client, phone, role, file):
+    guest = phone().join(kept.table_id, role) if role else phone()
+    data, before = client.get(file.format(kept)).data, state(store, kept)
+    page = upload(guest, data, kept.table_id)
+    went = guest.post("/import", data=form_of(page, "/import")[1] | {"keep": "1"})
+    assert went.status_code == 303
+    assert kept.id not in went.location and kept.table_id not in went.location
+    assert state(store, kept) == before and len(store.tables.all()) == 2
+    access = store.links.access(guest.device, kept.table_id)
+    assert (access and access.role) == role
 
 
 def test_every_write_is_a_post_that_needs_a_csrf_token(app, store, kept, client):

@@ -4,7 +4,9 @@ from urllib.parse import urlsplit
 
 from scorekeeper.rules.game import Game
 from scorekeeper.store import Role
+from tests.web.copies import who_is_who
 from tests.web.crawl import Page
+from tests.web.forms import submit
 
 SIX = ["Anna", "Béla", "Csaba", "Dana", "Eli", "נועה"]
 
@@ -52,12 +54,11 @@ def test_two_tables_are_merged_with_alike_names_paired(store, kept, client):
     other = store.games.create(None, game, device=client.device, key="k")
     choose = client.get(f"/t/{kept.table_id}/merge").text
     assert f"other={other.table_id}" in choose
-    (form,) = forms(client.get(f"/t/{kept.table_id}/merge?other={other.table_id}"))
-    noa = f"who_{other.people['Noa']}"
+    page = client.get(f"/t/{kept.table_id}/merge?other={other.table_id}")
+    noa, people = who_is_who(page)["Noa"]
 
     def send(is_noa):
-        chosen = dict(form.form) | {noa: kept.people[is_noa]}
-        return form._replace(form=tuple(chosen.items())).send(client)
+        return submit(client, page, other.table_id, keep="1", **{noa: people[is_noa]})
 
     assert "played in the same game" in send("Anna").text
     assert [send("נועה").location for _ in range(2)] == [f"/t/{kept.table_id}"] * 2

@@ -6,6 +6,7 @@ from scorekeeper.ledger.results import past_result
 from scorekeeper.store import Role
 from tests.evenings import evening
 from tests.games import buli, by_name, call, entry, finish, yaniv
+from tests.store.playing import add_results
 
 NOW = datetime.now(UTC)
 ANNA_WINS = yaniv(call("Anna", 5, 9, 30), entry("end"))
@@ -34,7 +35,7 @@ def table_with(store, client, *games, days_apart=0):
 def test_finished_games_and_past_results_add_up_and_follow_a_rename(store, client):
     table_id, made = table_with(store, client, ANNA_WINS, BELA_WINS, yaniv(call("Anna", 1, 2, 3)))
     store.entries.append(made[2].id, entry("rename", "Anna", to="Ann"), seen=1, key="k")
-    store.past_results.add(table_id, [past_result("yaniv", {"ann": 7, "Dana": 7})], device="")
+    add_results(store, table_id, [past_result("yaniv", {"ann": 7, "Dana": 7})])
     assert rows(client, table_id) == [
         "1 Béla 2 1 50 3",
         "2 Ann 3 2 67 2.5",
@@ -126,7 +127,7 @@ def test_a_new_table_has_no_standings_and_no_bill(store, client):
 
 def test_any_evening_can_be_shown(store, client, phone):
     table_id, made = table_with(store, client, *map(evening, range(12)))
-    store.past_results.add(table_id, [past_result("buli", by_name(-5, 100))], device="")
+    add_results(store, table_id, [past_result("buli", by_name(-5, 100))])
     watcher = phone().join(table_id, Role.WATCH)
     pages = [f"/t/{table_id}", f"/t/{table_id}/money", *(f"/g/{each.id}/money" for each in made)]
     for whose in ("", *(f"/{person.id}" for person in store.people.of_table(table_id))):
