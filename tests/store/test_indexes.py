@@ -161,6 +161,8 @@ def test_every_query_uses_an_index(store, database):
             plan = "\n".join(row[-1] for row in connection.exec_driver_sql(explain + query, values))
             # The host's list of all tables reads the top of an index.
             plan = plan.replace("SCAN table USING INDEX ix_table_updated", "")
+            if "(SELECT 1 FROM (SELECT 1) WHERE 1!=1)" in query:  # an empty list
+                plan = plan.replace("SCAN CONSTANT ROW\nSCAN (subquery-1)", "")
             assert not re.search("SCAN|AUTOMATIC|Seq Scan", plan), f"{query}\n{plan}"
             # A phone's own tables may be sorted, even if they are found by their games.
             if database.file and "FROM game" in query and 'ORDER BY "table"' not in query:
