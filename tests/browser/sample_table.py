@@ -1,17 +1,67 @@
-"""The sample table's file, kept by the watcher's phone, which has no table of its own otherwise."""
+"""The sample table, and files of it that ask every kind of question.
 
+The watcher's phone keeps it, which has no table of its own otherwise.
+"""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from scorekeeper.ledger.table_copy import Log
+from scorekeeper.play.importing import Import
 from scorekeeper.sheets import table_file
 from tests.sheets.long_games import SAMPLES
 
 TABLE_FILE = (SAMPLES / "table-format-1.json").read_bytes()
-# Played on, labelled and paid otherwise than at the table.
-PARTED_FILE = (
-    TABLE_FILE.replace('"Béla":12,"נועה":4'.encode(), '"Béla":21,"נועה":4'.encode())
-    .replace(b'"Final"', b'"Cup"')
-    .replace(b'"id":"part","at":"2026-03-06T19:50', b'"id":"again","at":"2026-03-06T19:55')
-    .replace(b'"id":"paper","game":"yaniv"', b'"id":"more","game":"buli"')
+_SAMPLE = table_file.read(TABLE_FILE)
+_BULI, _YANIV = _SAMPLE.games.values()
+_PART, _SLIP, _CASH = _SAMPLE.payments.values()
+[_PAPER] = _SAMPLE.results.values()
+_SPRING = [*_SAMPLE.seasons.values()][-1]
+
+
+def _by_id(*records):
+    return {record.id: record for record in records}
+
+
+def _played_on(points):
+    hand = {"type": "hand", "caller": "Anna", "totals": {"Anna": 2, "Béla": points, "נועה": 9}}
+    return replace(_YANIV, log=Log.of(_YANIV.log.game().add(hand)))
+
+
+_OURS = replace(
+    _SAMPLE,
+    games=_by_id(_BULI, _played_on(12)),
+    payments=_by_id(_PART, replace(_SLIP, by="נועה", undone_by="Szentgyörgyi Zsuzsanna"), _CASH),
+    merged={},
+    deleted={"gone"},
+)
+# Played on, labelled and deleted otherwise than at the table, with a result typed in at both.
+PARTED_FILE = table_file.write(
+    replace(
+        _OURS,
+        games=_by_id(
+            replace(_BULI, label="Cup"),
+            _played_on(21),
+            replace(_YANIV, id="gone", started=_YANIV.started - timedelta(weeks=1)),
+        ),
+        results=_by_id(replace(_PAPER, id="again")),
+        seasons={},
+        deleted={_SPRING.id},
+    )
+)
+# Each payment was marked there too: one with the same sum, and one with another.
+PAID_FILE = table_file.write(
+    replace(
+        _OURS,
+        payments=_by_id(
+            replace(_PART, id="again", at=_PART.at + timedelta(minutes=5)),
+            replace(_CASH, id="more", at=_CASH.at + timedelta(days=1), coins=25, during=None),
+        ),
+    )
 )
 
 
 def sample_table(store, device):
-    return store.table_copies.add(None, table_file.read(TABLE_FILE), (), device=device)[0]
+    adding = Import(store, None, _OURS, lambda _question: None, device=device, key="sample")
+    assert adding.keep()
+    return adding.table_id

@@ -9,6 +9,7 @@ from scorekeeper.rules.game import Game
 from scorekeeper.store import Role
 from tests.browser.sample_table import sample_table
 from tests.games import correct, entry, void
+from tests.store.playing import add_results
 
 TWO = ("Anna", "נועה")
 SIX = ("Anna", "Szentgyörgyi Zsuzsanna", "נועה", "Béla", "יהונתן בן־שמעון", "Krisztofferson")
@@ -92,7 +93,7 @@ def club(store, keeper):
     """Twelve regulars with two seasons behind them, and three games under way."""
     rng, now = random.Random(13), datetime.now(UTC)
     table = store.tables.create("Kártyakör", keeper).id
-    store.past_results.add(table, [past_result("yaniv", {"Ana": 40, "Maya": 9})], device=keeper)
+    add_results(store, table, [past_result("yaniv", {"Ana": 40, "Maya": 9})], keeper)
     store.seasons.start(table, "אביב 2026", now - timedelta(weeks=3, days=1), key="spring")
     for week in range(6, -1, -1):
         order = rng.sample(TWELVE, 12)

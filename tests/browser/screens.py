@@ -7,7 +7,7 @@ from urllib.parse import quote
 from scorekeeper.web import device, language
 from tests.browser import other_phones
 from tests.browser.playing import Phone
-from tests.browser.sample_table import PARTED_FILE, TABLE_FILE
+from tests.browser.sample_table import PAID_FILE, PARTED_FILE, TABLE_FILE
 from tests.browser.scene import MELDS, SIX, hand
 from tests.sheets.long_games import SAMPLES
 from tests.sheets.test_homemade import HOME_SHEETS
@@ -79,6 +79,11 @@ def importing(name, content):
         phone.page.locator("main .primary").click()
 
     return choose
+
+
+def asking(*kinds):
+    """Selects a page with a question of each of these kinds."""
+    return "main" + "".join(f":has(.question [name^={kind}-])" for kind in kinds)
 
 
 GAMES, HANDS = ((HOME_SHEETS / f"{name}.csv").read_bytes() for name in ("evenings", "hands"))
@@ -156,12 +161,25 @@ SCREENS = [
     Screen("export", "/g/{buli}/export"),
     Screen("import, refused", "/import", ".error", importing("notes.csv", b"a,b")),
     Screen("import preview", "/import", "main table", importing("game.json", SAMPLE)),
+    Screen(
+        "import preview, who is who",
+        "/import?table={club}",
+        "#people details[open] select",
+        importing("game.json", SAMPLE),
+    ),
     Screen("a table's file", "/import", ".felt .figures", importing("t.json", TABLE_FILE)),
     Screen(
         "a table's file, with questions",
         "/import?table={sample}",
-        ".option input[type=radio][required]",
+        asking("parted", "described", "alike", "deleted_here", "deleted_there"),
         importing("t.json", PARTED_FILE),
+        who="watcher",
+    ),
+    Screen(
+        "a table's file, the same cash?",
+        "/import?table={sample}",
+        asking("paid") + ":has([value=once] + * .hint):has([value=theirs] + * .hint)",
+        importing("t.json", PAID_FILE),
         who="watcher",
     ),
     Screen("home-made games", "/import?table={club}", "#people select", importing("a.csv", GAMES)),
@@ -170,6 +188,12 @@ SCREENS = [
     ),
     Screen("past result", "/past?table={club}", ".past-row"),
     Screen("past result, refused", "/past", ".error", posting("main form", total0="x")),
+    Screen(
+        "past result, there already?",
+        "/past?table={club}",
+        asking("alike"),
+        posting("h1 + form", game="yaniv", name0="Ana", total0="40", name1="Maya", total1="9"),
+    ),
     Screen("picture of yaniv", "/g/{yaniv}/picture", ".picture img"),
     Screen("picture of buli", "/g/{buli}/picture", ".picture img"),
     Screen("picture of standings", "/t/{club}/picture?period=all", ".picture img"),
@@ -201,6 +225,8 @@ SCREENS = [
     # A debt is named by its people's ids. Without them, this address leads to the bill.
     Screen("one debt", "/g/{buli}/money/debt", "main input[inputmode]", tapping("a.debt")),
     Screen("money of a table", "/t/{table}/money", ".transfers"),
+    Screen("a payment struck out", "/t/{sample}/money", ".paid del", who="watcher"),
+    Screen("another payment", "/t/{table}/money/other", "[name=currency]:not([type=hidden])"),
     Screen("standings of twelve", "/t/{club}/standings?game=buli&period=all", ".records"),
     Screen("standings by average", "/t/{club}/standings?game=yaniv&by=average", ".records"),
     Screen("standings, empty", "/t/{empty}/standings", ".empty"),
@@ -209,7 +235,7 @@ SCREENS = [
     Screen("renaming a season", "/t/{club}/seasons/{season}"),
     Screen("merging people", "/t/{club}/merge/people?person={guest}", "main form"),
     Screen("merging, which table", "/t/{club}/merge", ".list"),
-    Screen("merging tables", "/t/{club}/merge?other={table}", "select"),
+    Screen("merging tables", "/t/{club}/merge?other={table}", "#people select"),
     Screen("club night", "/t/{club}/big", "#tonight"),
     Screen("drawing games", "/t/{club}/draw", ".notice"),
     Screen("starting a final", "/t/{club}/final", ".finalists"),

@@ -1,3 +1,5 @@
+from playwright.sync_api import expect
+
 from scorekeeper.store import Role, Store
 from tests.browser.playing import look_at
 from tests.games import buli, finish
@@ -21,9 +23,12 @@ def test_a_table_settles_on_a_small_phone_with_javascript_off(server, new_page):
     look_at(page.get_by_role("button", name="Mark all of these as paid")).click()
     page.get_by_text("All square").wait_for()
     assert page.evaluate("document.documentElement.scrollWidth") == 320
-    look_at(page.get_by_role("button", name="Undo")).click()
-    page.get_by_text("no longer marked").wait_for()
-    assert page.locator(".transfers li").count() == 2
+    for undone in (1, 2):
+        look_at(page.get_by_role("button", name="Undo").first).click()
+        expect(page.locator(".paid del")).to_have_count(undone)
+        expect(page.locator(".transfers li")).to_have_count(undone)
+    expect(page.get_by_text("The payment is undone.")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
 
 
 def test_part_of_a_debt_is_paid_and_the_table_is_taken_to_another_phone(server, new_page, tmp_path):
@@ -37,6 +42,7 @@ def test_part_of_a_debt_is_paid_and_the_table_is_taken_to_another_phone(server, 
     look_at(page.get_by_role("link", name="Béla pays Anna")).click()
     page.get_by_label("How much was paid?").fill("150")
     page.get_by_role("button", name="Mark as paid").dblclick()
+    expect(page.locator(".paid li")).to_have_count(1)
     page.get_by_text("Béla paid Anna").wait_for()
     page.goto(f"{server.url}/t/{stored.table_id}")
     with page.expect_download() as download:
@@ -46,7 +52,7 @@ def test_part_of_a_debt_is_paid_and_the_table_is_taken_to_another_phone(server, 
     other.goto(f"{server.url}/import")
     other.set_input_files("#file", tmp_path / "table.json")
     look_at(other.get_by_role("button", name="Show what it holds")).click()
-    look_at(other.get_by_role("button", name="Import the table")).click()
+    look_at(other.get_by_role("button", name="Import", exact=True)).click()
     look_at(other.get_by_role("link", name="Settle up")).click()
     other.get_by_text("Béla paid Anna").wait_for()
     assert stored.table_id not in other.url

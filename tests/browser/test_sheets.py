@@ -6,7 +6,7 @@ def import_file(page, server, path):
     page.goto(f"{server.url}/import")
     page.get_by_label("a CSV or an XLSX").set_input_files(path)
     look_at(page.get_by_role("button", name="Show what it holds")).click()
-    look_at(page.get_by_role("button", name="Import the game")).click()
+    look_at(page.get_by_role("button", name="Import", exact=True)).click()
     page.get_by_text("The game is imported.").wait_for()
     return page.url
 

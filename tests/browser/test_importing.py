@@ -1,0 +1,63 @@
+"""An import that has something to ask, as a thumb goes through it."""
+
+from contextlib import suppress
+
+from playwright.sync_api import Error, expect
+
+from scorekeeper.store import Store
+from scorekeeper.web.device import COOKIE
+from tests.browser.playing import Phone
+from tests.browser.sample_table import PAID_FILE, sample_table
+
+
+def test_a_question_follows_the_table_and_neither_a_double_tap_nor_back_adds_more(
+    server, new_page, tmp_path
+):
+    phone = Phone(page := new_page(), server)
+    page.goto(f"{server.url}/import")
+    [device] = (cookie["value"] for cookie in page.context.cookies() if cookie["name"] == COOKIE)
+    with Store.open(server.database_url) as store:
+        table = sample_table(store, device)
+
+    def payments():
+        with Store.open(server.database_url) as store:
+            assert [each.id for each in store.tables.of_device(device)] == [table]
+            return sorted((p.coins, bool(p.undone)) for p in store.payments.of_table(table, 99))
+
+    before, questions = payments(), page.locator(".question")
+    (file := tmp_path / "table.json").write_bytes(PAID_FILE)
+    page.set_input_files("#file", file)
+    phone.tap("Show what it holds")
+    expect(questions).to_have_count(2)
+    phone.tap("A new table")
+    expect(page.get_by_text("It becomes a new table")).to_be_visible()
+    expect(questions).to_have_count(0)
+    phone.tap("Fridays")
+    expect(questions).to_have_count(2)
+
+    expect(questions.locator(":checked")).to_have_count(0)
+    phone.tap("Import")
+    expect(questions.locator("input").first).to_be_focused()
+    assert payments() == before
+
+    phone.tap(page.get_by_label("Yes, count it once"))
+    phone.tap(page.get_by_label("Yes, as the other copy has it"))
+    promised = questions.locator("label:has([value=theirs]) .hint").all_inner_texts()
+    phone.double_tap("Import")
+    expect(page.get_by_text("The table’s file is imported.")).to_be_visible()
+    assert page.url == f"{server.url}/t/{table}"
+    after = payments()
+    assert after == [(15, False), (15, True), (20, True), (20, True), (25, False)]
+
+    # The preview answered a POST, so a browser that has not kept it offers to send the file again.
+    with page.expect_event("load"), suppress(Error):
+        page.go_back()
+    page.reload()
+    expect(page.get_by_text("The table already has everything in it.")).to_be_visible()
+    phone.tap("Import")
+    expect(page.get_by_text("Nothing new was added.")).to_be_visible()
+    assert payments() == after
+
+    page.goto(f"{server.url}/t/{table}/money")
+    billed = page.locator(".transfers li").all_inner_texts()
+    assert [line.split() for line in billed] == [line.split() for line in promised] != []
