@@ -100,8 +100,8 @@ class _File(NamedTuple):
                 return OURS if question.ask == Ask.DELETED_HERE else THEIRS
             case Ask.PAID:
                 self._note(
-                    "It and an earlier file each have payments by one payer that the other lacks. "
-                    "All of them count. If they are the same cash, import the files instead."
+                    f"It has {len(question.theirs)} payments, and an earlier file has "
+                    f"{len(question.ours)} others, that may be the same cash. All of them count."
                 )
                 return BOTH
         return OURS

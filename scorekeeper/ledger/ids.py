@@ -3,6 +3,9 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterable
+
+from scorekeeper.rules.reasons import Phrase, Unreadable
 
 LONGEST_ID = 40
 ID = re.compile(f"[0-9a-z]{{1,{LONGEST_ID}}}")
@@ -11,11 +14,22 @@ GAME_ID = re.compile(rf"{ID.pattern}(-[0-9a-f]{{6}}){{0,25}}")
 
 _FINGERPRINT_LENGTH = 32
 
+ID_TWICE = Phrase("table_file.id_twice", "The id %(id)s is used twice.")
+
 
 def fingerprint(*parts: object) -> str:
     """A fixed-size digest of any JSON values. Stored, so it must never change."""
     digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode())
     return digest.hexdigest()[:_FINGERPRINT_LENGTH]
+
+
+def require_distinct(ids: Iterable[str]) -> None:
+    """Refuse one id for two records."""
+    seen = set()
+    for own in ids:
+        if own in seen:
+            raise Unreadable(ID_TWICE(id=own))
+        seen.add(own)
 
 
 def came_without_id(game_id: str) -> bool:

@@ -82,9 +82,10 @@ def _may_be_one(new: Played, old: Played) -> bool:
     days = {day_of(new), day_of(old)} - {None}
     if isinstance(new, ResultCopy) or isinstance(old, ResultCopy):
         return len(days) < 2
-    times = {_first_saved(new), _first_saved(old)} - {None}
-    if len(times) > 1 or not (came_without_id(new.id) or came_without_id(old.id)):
+    if not (came_without_id(new.id) or came_without_id(old.id)):
         return False
+    if all(times := [_first_saved(new), _first_saved(old)]):
+        return times[0] == times[1]
     # A game can be given another date, but chance does not repeat a long one.
     one, other = new.summary, old.summary
     return len(days) < 2 or (one.hands > 1 and one.totals == other.totals)

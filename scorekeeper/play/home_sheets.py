@@ -1,5 +1,6 @@
 """What a table's own games say about a home-made sheet or a past result."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from scorekeeper.ledger.results import Result
@@ -20,6 +21,17 @@ def near_copies(new: Iterable[Result], absent: Iterable[Result]) -> list[Result]
 
     alike = {trait for result in new for trait in traits(result)}
     return [result for result in absent if traits(result) & alike]
+
+
+def known_game(results: Iterable[Result], past: Iterable[Result]) -> str | None:
+    """The game as which the table took most of these figures before."""
+
+    def figures(result: Result) -> object:
+        return result.day, tuple(sorted(result.totals.values()))
+
+    known = {figures(result): result.game_type for result in past}
+    votes = Counter(filter(None, (known.get(figures(result)) for result in results)))
+    return max(votes, key=votes.__getitem__, default=None)
 
 
 def continued(result: Result, rules: HouseRules) -> Game:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from scorekeeper.ledger.ids import GAME_ID, ID
+from scorekeeper.ledger.ids import GAME_ID, ID, require_distinct
 from scorekeeper.ledger.table_copy import GameIds, PersonCopy
 from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.fields import FieldReader
@@ -14,7 +14,6 @@ from scorekeeper.rules.reasons import Phrase, Unreadable
 from scorekeeper.sheets.imported import time_in
 
 BAD_ID = Phrase("table_file.bad_id", "“%(id)s” is no id: an id is up to 40 of a-z and 0-9.")
-ID_TWICE = Phrase("table_file.id_twice", "The id %(id)s is used twice.")
 
 
 def read_id(text: str, pattern: re.Pattern[str] = ID) -> str:
@@ -41,11 +40,7 @@ def read_game_ids(data: object) -> GameIds:
 
 def checked(ids: GameIds) -> GameIds:
     """Refuses one id for two things."""
-    seen = set()
-    for own in (ids.game, ids.table, *(person.id for person in ids.people.values())):
-        if own in seen:
-            raise Unreadable(ID_TWICE(id=own))
-        seen.add(own)
+    require_distinct([ids.game, ids.table, *(person.id for person in ids.people.values())])
     return ids
 
 

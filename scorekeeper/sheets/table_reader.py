@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
-from scorekeeper.ledger.ids import GAME_ID, ID
+from scorekeeper.ledger.ids import GAME_ID, ID, ID_TWICE
 from scorekeeper.ledger.payments import Party, Payment
 from scorekeeper.ledger.results import past_result
 from scorekeeper.ledger.seasons import Season
@@ -32,7 +32,7 @@ from scorekeeper.rules.log.game_log import MOST_ENTRIES
 from scorekeeper.rules.names import LONGEST_NAME, clean_name
 from scorekeeper.rules.reasons import Phrase, Refusal, Unreadable
 from scorekeeper.sheets.game_file import JsonText
-from scorekeeper.sheets.ids import ID_TWICE, read_id, read_person
+from scorekeeper.sheets.ids import read_id, read_person
 from scorekeeper.sheets.imported import time_in
 
 T = TypeVar("T")

@@ -11,7 +11,7 @@ from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.ledger.results import Result, past_result
 from scorekeeper.ledger.standings import Standing, standings
 from scorekeeper.ledger.table_copy import TableCopy, results_as_table
-from scorekeeper.play.home_sheets import continued, near_copies, usual_game, usual_rules
+from scorekeeper.play.home_sheets import continued, known_game, near_copies, usual_game, usual_rules
 from scorekeeper.rules.amounts import read_whole
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Refusal
@@ -65,7 +65,12 @@ class HomeSheet:
 
     def read_for(self, table_id: str, posted: MultiDict[str, str] | None) -> None:
         """Read it with the posted choices, or else with the table's usual game and rules."""
-        game = usual_game(store(), table_id, store().past_results.of_table(table_id))
+        past = store().past_results.of_table(table_id)
+        self._read(table_id, posted, usual_game(store(), table_id, past))
+        if posted is None and (game := known_game(self.finished, past)):
+            self._read(table_id, None, game)
+
+    def _read(self, table_id: str, posted: MultiDict[str, str] | None, game: str) -> None:
         self.form = form = HomeSheetForm.build(self._blocks, game, posted)
         self.rules = usual_rules(store(), table_id, form["game"].data)
         try:

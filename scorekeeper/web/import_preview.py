@@ -5,7 +5,7 @@ from collections.abc import Callable
 from flask import render_template, request
 from flask_babel import gettext as _
 
-from scorekeeper.ledger.combining.questions import Question
+from scorekeeper.ledger.combining.questions import Answers, Question
 from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.play.importing import Import, bills_by_answer
 from scorekeeper.rules.reasons import Reason, Refusal
@@ -19,7 +19,7 @@ def posted_answer(question: Question) -> str | None:
 class Preview:
     """`work_out` makes the import from some answers. `fault` is why it cannot be kept as it is."""
 
-    def __init__(self, work_out: Callable[[Callable[[Question], str | None]], Import]) -> None:
+    def __init__(self, work_out: Callable[[Answers], Import]) -> None:
         self.fault: Reason | str | None = None
         try:
             self.adding = work_out(posted_answer)

@@ -3,6 +3,7 @@
 import io
 import json
 import random
+import re
 import zipfile
 from contextlib import suppress
 
@@ -59,7 +60,7 @@ def assert_a_table_can_hold(imported):
         try:
             combined = combine(table, theirs, lambda _question: None, STARTED)
         except Refusal as refusal:
-            assert not table.games and "are two people" in explain(refusal)
+            assert not table.games and re.search("are two people|is used twice", explain(refusal))
             return
         assert not combined.open_questions
         table = table_file.read(table_file.write(combined.table))

@@ -15,6 +15,7 @@ from scorekeeper.ledger.combining.people import add_people, seat_newcomers
 from scorekeeper.ledger.combining.questions import Answers, Question
 from scorekeeper.ledger.combining.seasons import add_seasons
 from scorekeeper.ledger.combining.union import Union
+from scorekeeper.ledger.ids import require_distinct
 from scorekeeper.ledger.logs import in_common
 from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.seasons import Season
@@ -99,7 +100,8 @@ def combine(
 ) -> Combined:
     """Work out what `ours` becomes with `theirs` added. `by` is who answers, at the time `now`.
 
-    Raises `Illegal` where the answers make two players of one game the same person.
+    Raises `Refusal` where the answers make two players of one game the same person, and where
+    their ids would give two records of the table the same one.
     """
     union = Union(ours, theirs, answers, now, by)
     if theirs.whole and theirs.id:
@@ -110,6 +112,8 @@ def combine(
     take_deletions(union)
     add_payments(union)
     seat_newcomers(union)
+    kinds = union.people, union.games, union.results, union.seasons, union.payments
+    require_distinct([ours.id, *(own for kind in kinds for own in kind)])
     table = replace(
         ours,
         people=union.people,

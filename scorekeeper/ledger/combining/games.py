@@ -18,6 +18,7 @@ from scorekeeper.ledger.likeness import day_of, lookalikes
 from scorekeeper.ledger.logs import joined, partings
 from scorekeeper.ledger.table_copy import (
     GameCopy,
+    Log,
     Played,
     ResultCopy,
 )
@@ -137,7 +138,7 @@ def _give_id(union: Union, own: str, new: str) -> GameCopy:
 
 def _update_game(union: Union, ours: GameCopy, theirs: GameCopy) -> None:
     """Keep our game with this log, and take what only they have written about it."""
-    if ours.log is not union.games[ours.id].log:
+    if ours.log is not (was := union.games[ours.id].log) and _is_further(ours.log, was):
         union.played_on.add(theirs.id)
     union.games[ours.id] = ours
     version = original(ours.id) + _suffix(theirs.id)
@@ -196,6 +197,10 @@ def _make_one(union: Union, ours: Played, theirs: Played) -> None:
         _update_game(union, whole, theirs)
     else:
         _part(union, ours, theirs)
+
+
+def _is_further(log: Log, other: Log) -> bool:
+    return (log.summary.hands, log.summary.over) > (other.summary.hands, other.summary.over)
 
 
 def _suffix(game_id: str) -> str:

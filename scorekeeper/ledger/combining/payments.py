@@ -102,8 +102,10 @@ def _rivals(
 
 
 def _occasions(payment: Payment) -> list[Hashable]:
-    occasion = original(payment.during) if payment.during else payment.at
-    return [(payment.currency, "payer", payment.payer), (payment.currency, "occasion", occasion)]
+    game = [("game", original(payment.during))] if payment.during else []
+    return [
+        (payment.currency, *each) for each in (("payer", payment.payer), ("at", payment.at), *game)
+    ]
 
 
 def _as_both_have_it(ours: Payment, theirs: Payment) -> Payment:

@@ -11,7 +11,7 @@ from scorekeeper.ledger.combining.questions import (
 )
 from scorekeeper.ledger.combining.union import Union
 from scorekeeper.ledger.ids import fingerprint
-from scorekeeper.ledger.likeness import without_accents
+from scorekeeper.ledger.likeness import day_of, without_accents
 from scorekeeper.ledger.table_copy import (
     GameCopy,
     PersonCopy,
@@ -125,7 +125,10 @@ def _suggestions(
     once = [*written, *((name, each.id) for each in people for name in each.other_names)]
     called = {name_key(each.name): each.id for each in people}
     once_called = {name_key(name): own for name, own in once}
-    seats = (seat for game in union.games.values() for seat in _names_borne(game))
+    # A name that was given up may since be someone else's, so only that day's games tell.
+    days = {day_of(each) for each in (*union.theirs.games.values(), *union.theirs.results.values())}
+    games = (game for game in union.games.values() if day_of(game) in days)
+    seats = (seat for game in games for seat in _names_borne(game))
     played_as = {name_key(name): own for name, own in seats if own in left}
     unaccented = {without_accents(each.name): each.id for each in people}
     first_names = defaultdict(list)

@@ -147,7 +147,9 @@ def game_as_table(game: Game, started: datetime | None, salt: str, now: datetime
         amounts = added({ids[name]: n for name, n in mark.amounts.items()} for mark in together)
         at = when if isinstance(when, datetime) else (started or now).astimezone(UTC)
         transfers = tuple(transfers_for(amounts).transfers)
-        old = OldPayment(str(when), at, currency, transfers, [Share(own, 0, {})], by)
+        # A sheet's row has no time, and may stand for cash that was paid during play.
+        source = "log" if isinstance(when, datetime) else "play"
+        old = OldPayment(str(when), at, currency, transfers, [Share(own, 0, {})], by, source)
         payments |= {payment.id: payment for payment in _split(old, {}, payments)}
     stamped = stamped_payments(game, own, started or now, copy.people, marks)
     return TableCopy(

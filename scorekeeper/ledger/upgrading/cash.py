@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from scorekeeper.ledger.accounts import ending, stakes_in_kitty
-from scorekeeper.ledger.payments import Payment, added, negated, paid_at_once
+from scorekeeper.ledger.payments import Balances, Payment, added, negated, paid_at_once, received
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import Record
 from scorekeeper.rules.scoring import lines as scoring
@@ -86,6 +86,17 @@ def stamped_payments(
     for currency, left in in_kitty.items():
         found += payments(0, currency, left)
     return found
+
+
+def stamped_cash(game: Game) -> Balances:
+    """What each player received by an old log's stamps, by name; negative where they paid."""
+    names = {name: name for name in game.names}
+    payments = stamped_payments(game, "", datetime.fromtimestamp(0, UTC), names, marks_in(game))
+    cash = {
+        currency: received(each.transfer for each in payments if each.currency == currency)
+        for currency in dict.fromkeys(each.currency for each in payments)
+    }
+    return {currency: amounts for currency, amounts in cash.items() if amounts}
 
 
 def _cash_by_entry(game: Game, marks: Sequence[Cash]) -> dict[int, list[Cash]]:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from scorekeeper.ledger.ids import original
 from scorekeeper.ledger.table_copy import GameIds
+from scorekeeper.ledger.upgrading.cash import stamped_cash
 from scorekeeper.rules.house import Choice, FreeText, HouseRules
 from scorekeeper.rules.money import Money
 from scorekeeper.rules.reasons import N_, Label, Phrase
@@ -114,6 +115,11 @@ class _Writer:
             )
         for row in sheet.rows:
             yield from self._played(row)
+        # A game from no table has only its log to say what was paid, and rows have no stamps.
+        for currency, amounts in ({} if sheet.ids else stamped_cash(sheet.game)).items():
+            yield _with(
+                self._row(Paid.LABEL, "between", currency), REPORTED, _amounts(amounts, currency)
+            )
         yield None
         yield from self._results()
         yield None

@@ -1,5 +1,7 @@
 """Importing a file of any kind: choose it, see what it adds, answer what must be asked, keep it."""
 
+from functools import partial
+
 from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
@@ -43,11 +45,11 @@ def preview() -> ResponseReturnValue:
     visit = visit_to_add_to(table_id, role)
     if isinstance(file, HomeSheet):
         file.read_for(table_id, None if upload else request.form)
-    shown = Preview(
-        lambda answers: Import(
-            store(), visit, file.table, answers, device=device(), key=key, now=now
-        )
-    )
+    adding = partial(Import, store(), visit, file.table, device=device(), key=key, now=now)
+    try:
+        shown = Preview(adding)
+    except Refusal as refusal:
+        return file_form(table_id, refusal.reason), 422
     if (file.table.people or isinstance(file, TableFile)) and shown.keep():
         return redirect(_kept(file, shown.adding), 303)
     watched = store().table_copies.homes_of(file.table, device(), Role.WATCH)
