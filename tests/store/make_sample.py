@@ -6,14 +6,15 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.results import Result
 from scorekeeper.ledger.transfers import Transfer
-from scorekeeper.play.paying import open_books
+from scorekeeper.play.importing import merge_people
+from scorekeeper.play.paying import Books, PaymentForm, pay, undo
+from scorekeeper.play.visits import TableVisit
 from scorekeeper.rules.game import Game
 from scorekeeper.store import Role, Store, sqlite_url
 from scorekeeper.store.schema import revisions
-from tests.store.playing import reported
+from tests.store.playing import add_results, reported
 
 SAMPLES = Path(__file__).parent / "samples"
 DEVICES = ("keeper", "player", "watcher")
@@ -61,7 +62,6 @@ BULI = [
     ),
     {"type": "rules", "rules": {"rummy_bonus": 15}, "from": "start"},
     {"type": "ruling", "question": "melds", "asked": {"cards": "7H 8H 9H / 5S 5S 5D"}},
-    {"type": "paid", "amounts": {"Anna": 10, "Béla": -10}, "currency": "HUF"},
 ]
 
 
@@ -84,20 +84,21 @@ def fill(store):
     store.games.describe(game.id, label="Final", note="Döntő\nגמר", day=date(2026, 3, 1))
     store.seasons.start(table, "Spring", datetime(2026, 2, 1, tzinfo=UTC), key="spring")
     past = Result("yaniv", {"Ani": 80, "Béla": 210}, {"Ani": 1, "Béla": 2}, date(2019, 5, 4))
-    store.past_results.add(table, [past], device="keeper")
+    add_results(store, table, [past])
     people = {person.name: person.id for person in store.people.of_table(table)}
-    store.merges.people(table, people["Anna"], people["Ani"])
-    for id_, coins in (("kept", 5), ("undone", 7)):
+    visit = TableVisit(store.tables.get(table), Role.KEEPER, "Béla", people["Béla"])
+    merge_people(store, visit, people["Anna"], people["Ani"], "keeper")
+    for coins in (5, 7):
         transfer = Transfer(people["Béla"], people["Anna"], coins)
-        payment = Payment(id_, datetime.now(UTC), "HUF", (transfer,), by="Béla")
-        recorded = {each.id: False for each in store.payments.of_table(table)}
-        assert store.payments.add(table, payment, recorded)
-    store.payments.undo(table, "undone")
+        pay(store, visit, PaymentForm("key", "HUF", (transfer,)))
+    undo(store, visit, store.payments.of_table(table)[0].id)
+    store.games.delete(store.games.create(table, new, device="keeper", key="deleted").id)
 
 
 def contents(store):
     """What a user could notice, in the form that the sample's JSON file keeps."""
     (table,) = store.tables.all()
+    copy = store.table_copies.of(table.id)
     return {
         "table": [table.id, table.name, table.players_may_save, table.pays_as_it_goes],
         "links": {
@@ -117,13 +118,15 @@ def contents(store):
             for each in store.past_results.of_table(table.id)
         ],
         "payments": [
-            [str(each.at), each.by, each.currency, bool(each.undone), *map(list, each.transfers)]
-            for each in store.payments.of_table(table.id)
+            [str(each.at), each.by, each.currency, bool(each.undone), list(each.transfer)]
+            for each in reversed(store.payments.of_table(table.id))
+            if not each.during
         ],
         "dues": [
-            sorted([str(who), coins] for who, coins in bill.dues.items())
-            for bill in open_books(store, table.id).bills()
+            sorted([who, coins] for who, coins in owed.items())
+            for owed in Books.load(store, table.id).owed.values()
         ],
+        "ids": [copy.id, *map(sorted, (copy.people, copy.games, copy.payments, copy.deleted))],
         "games": {
             row.game_type: {
                 "id": row.id,

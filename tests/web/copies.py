@@ -47,6 +47,7 @@ def keep(phone, page, action="/import", **answers):
             asked.append(kind := key.partition("-")[0])
             assert kind in answers, text(page.text)
             fields[key] = answers[kind](page, key) if callable(answers[kind]) else answers[kind]
+            assert fields[key] in open_ones[key], open_ones[key]
         for name, (field, choices) in who_is_who(page).items():
             if chosen := answers.get("who", lambda *_: None)(name, choices):
                 fields[field] = choices[chosen]

@@ -1,12 +1,11 @@
-"""One debt, marked as paid at two copies of a table that then meet again."""
-
-from datetime import date
+"""Cash that was marked as paid at two copies of a table, which then meet again."""
 
 import pytest
 
 from tests.games import buli
-from tests.web.money_pages import ANNA, BELA, pay_all, pay_one, transfers, undo_latest
-from tests.web.test_table_file import Side, assert_in_step, timed
+from tests.web.copies import Side, assert_in_step, questions
+from tests.web.forms import form_of
+from tests.web.money_pages import ANNA, BELA, pay_all, pay_one, text, undo_latest
 
 # Béla and Csaba each owe Anna 4 Ft.
 STEPS = {
@@ -14,33 +13,30 @@ STEPS = {
     "Béla": lambda side: pay_one(side.phone, side.money, "Béla"),
     "Csaba": lambda side: pay_one(side.phone, side.money, "Csaba"),
     "part": lambda side: pay_one(side.phone, side.money, "Béla", amount="1"),
-    "rest": lambda side: pay_one(side.phone, side.money, "Béla", amount="3"),
-    "won": lambda side: side.add(buli(timed(ANNA))),
-    "lost": lambda side: side.add(buli(timed(BELA))),
+    "won": lambda side: side.start(buli(), ANNA),
+    "lost": lambda side: side.start(buli(), BELA),
 }
 CSABA_OWES = ["Csaba pays Anna 4 Ft"]
+# What each side marked, the true answer at the first side, and the bill that is left.
 MARKINGS = [
-    ("all", "all", []),
-    ("all", "Béla Csaba", []),
-    ("Béla Csaba", "all", []),
-    ("Béla Csaba", "Csaba Béla", []),
-    ("part Béla Csaba", "Béla Csaba", []),
-    ("all", "won all", []),
-    ("won all", "all", []),
-    ("won all", "won all", []),
-    ("lost all", "won Béla Csaba", []),
-    ("Csaba Béla", "part won won lost all", []),
-    ("Béla", "all", []),
-    ("all", "part", []),
-    ("Béla", "Béla", CSABA_OWES),
-    ("Béla", "Csaba", []),
-    ("part", "rest", CSABA_OWES),
+    ("all", "all", "once", []),
+    ("all", "Béla Csaba", "once", []),
+    ("Béla Csaba", "Csaba Béla", "once", []),
+    ("part Béla Csaba", "Béla Csaba", "once", []),
+    ("all", "won all", "theirs", []),
+    ("won all", "all", "ours", []),
+    ("Béla", "all", "once", []),
+    ("all", "part", "ours", []),
+    ("Béla", "Béla", "once", CSABA_OWES),
+    ("Béla", "Csaba", None, []),
+    ("part", "part", "both", ["Béla pays Anna 2 Ft", *CSABA_OWES]),
+    ("all", "all", "both", ["Anna pays Béla 4 Ft", "Anna pays Csaba 4 Ft"]),
 ]
 
 
 @pytest.fixture
 def sides(store, client, phone):
-    club, bus = Side(store, client, store.tables.create("", client.device).id), Side(store, phone())
+    club, bus = Side(store, client, "Fridays"), Side(store, phone())
     for _ in range(2):
         STEPS["won"](club)
     bus.read(club.file)
@@ -53,61 +49,62 @@ def mark(sides, *steps):
             STEPS[step](side)
 
 
-def owed(side):
-    return transfers(side.phone, side.money)
-
-
-@pytest.mark.parametrize(("here", "there", "left"), MARKINGS)
-def test_files_that_cross_count_it_once(sides, here, there, left):
+@pytest.mark.parametrize(("here", "there", "answer", "left"), MARKINGS)
+def test_files_that_cross_are_asked_about_on_both_sides(sides, here, there, answer, left):
     mark(sides, here, there)
     club, bus = sides
     clubs, buses = club.file, bus.file
-    club.read(buses)
-    bus.read(clubs)
-    assert owed(club) == owed(bus) == left
-    club.read(bus.file)
-    bus.read(club.file)
-    assert owed(club) == left
+    assert bool(club.read(buses, paid=answer)) == bool(answer)
+    bus.read(clubs, paid={"ours": "theirs", "theirs": "ours"}.get(answer, answer))
+    assert club.owed == bus.owed == left
+    assert club.read(bus.file) == bus.read(club.file) == [] and club.owed == left
     assert_in_step(club, bus)
 
 
-@pytest.mark.parametrize(("here", "there", "left"), MARKINGS)
-def test_a_merge_counts_it_once(store, sides, here, there, left):
+@pytest.mark.parametrize(("here", "there", "answer", "left"), MARKINGS)
+def test_a_merge_asks_the_same(sides, here, there, answer, left):
     mark(sides, here, there)
-    store.merges.tables(sides[0].id, sides[1].id, {})
-    assert owed(sides[0]) == left
-
-
-def test_it_is_asked_about_and_may_have_been_paid_twice(sides):
-    mark(sides, "all", "won all")
     club, bus = sides
-    assert "Béla paid Anna 4 Ft" in club.read(bus.file, yes=["paid_twice"])
-    bus.read(club.file)
-    assert sorted(owed(club)) == ["Anna pays Béla 4 Ft", "Anna pays Csaba 4 Ft"]
-    assert_in_step(club, bus)
+    assert bool(club.merge(bus, paid=answer)) == bool(answer) and club.owed == left
 
 
-def test_equal_sums_for_each_sides_own_game_both_count(sides):
+def test_the_question_lists_the_payments_and_each_bill_and_suggests_nothing(sides):
+    mark(sides, "Béla", "part Béla")
+    club, bus = sides
+    page = club.preview(bus.file)
+    ((key, choices),) = questions(page).items()
+    assert choices == ["once", "both"] and key not in form_of(page, "/import")[1]
+    here, there = page.text.partition(f'id="{key}"')[2].split("In the file")
+    assert "Béla paid Anna 4 Ft" in text(here) and here.count("<time") == 1
+    assert "Béla paid Anna 1 Ft" in text(there) and there.count("<time") == 2
+    assert "count it once Csaba pays Anna 4 Ft No, all of it was paid Csaba pays Béla 4 Ft" in text(
+        there.replace("<span", " <span")
+    )
+
+
+def test_only_real_payments_are_listed_when_each_side_paid_its_own_game(sides):
     club, bus = sides
     STEPS["all"](club)
     bus.read(club.file)
-    mark(sides, "won all", "won Béla Csaba")
-    club.read(bus.file)
-    assert (club.asked, owed(club)) == ([], [])
+    mark(sides, "won all", "won lost lost all")
+    made = sorted(club.paid + [each for each in bus.paid if each not in club.paid])
+    assert club.read(bus.file, paid="both") == ["paid"]
+    assert (club.paid, club.owed) == (made, [])
 
 
-def test_a_merge_keeps_an_undo(store, sides):
+def test_a_merge_keeps_an_undo(sides):
     club, bus = sides
     STEPS["Béla"](club)
     bus.read(club.file)
     undo_latest(bus.phone, bus.money)
-    store.merges.tables(club.id, bus.id, {})
-    assert len(owed(club)) == 2
+    assert club.merge(bus) == [] and len(club.owed) == 2
 
 
-def test_a_merge_knows_a_game_whose_date_was_corrected(store, client, sides):
-    club, other = sides[0], Side(store, client, store.tables.create("", client.device).id)
-    copy = other.add(club.games[0].game)
-    store.games.describe(copy.id, label="", note="", day=date(2020, 1, 1))
-    store.merges.tables(club.id, other.id, {})
-    assert len(club.games) == 2
+def test_the_cash_is_asked_about_once_it_is_known_which_games_count(sides):
+    club, bus = sides
+    club.play(club.games[0], ANNA)
+    bus.play(bus.games[0], BELA)
+    mark(sides, "Csaba", "Csaba")
+    assert len(questions(club.preview(bus.file))) == 1
+    assert club.read(bus.file, parted="ours", paid="once") == ["parted", "paid"]
+    assert club.owed == ["Béla pays Anna 6 Ft"]
