@@ -6,7 +6,7 @@ import random
 from time import perf_counter
 
 from benchmarks.measuring import aim, figures, long_game
-from benchmarks.serving import Phone, Reply, Server, serving
+from benchmarks.serving import Phone, Server, serving
 
 AT_ONCE, HANDS = 12, 600
 
@@ -18,14 +18,11 @@ async def measure(server: Server) -> list[float]:
         game = long_game(5) if phone is table else long
         await phone.open(server.store.games.create(None, game, device=phone.device, key="k").id)
     file = json.dumps(long.to_json())
-
-    async def import_it(phone: Phone) -> Reply:
-        form = {"csrf_token": phone.token, "key": "i", "game": file}
-        return await phone.ask("/import/keep", form, wants_fragment=False, wait=300)
+    forms = {phone: await phone.preview_import(file) for phone in others[1::2]}
 
     slow = asyncio.gather(
         *(phone.ask(f"{phone.game}/sheet.pdf", wait=300) for phone in others[::2]),
-        *map(import_it, others[1::2]),
+        *(phone.ask("/import", forms[phone], wants_fragment=False, wait=300) for phone in forms),
     )
     times = []
     while not slow.done():

@@ -1,4 +1,4 @@
-"""Tables of six phones that poll and save. They use only promised routes, so any release serves."""
+"""Tables of six phones that poll and save. The first release serves them too."""
 
 import asyncio
 import json
@@ -51,8 +51,11 @@ class Table:
 
     async def sit_down(self, game_file: str) -> None:
         keeper = self.phones[0]
-        form = {"csrf_token": (await keeper.ask("/csrf")).text, "key": "load", "game": game_file}
-        kept = await keeper.ask("/import/keep", form, wants_fragment=False)
+        if form := await keeper.preview_import(game_file):
+            kept = await keeper.ask("/import", form, wants_fragment=False)
+        else:  # the first release, which `load` compares with
+            form = {"csrf_token": (await keeper.ask("/csrf")).text, "key": "k", "game": game_file}
+            kept = await keeper.ask("/import/keep", form, wants_fragment=False)
         game = re.search(r"location: (\S+)", kept.head)[1]
         share = re.search(r"/t/\w+/share", (await keeper.ask(game, wants_fragment=False)).text)[0]
         link = re.search(r"/j/\w+", (await keeper.ask(f"{share}?link=players")).text)[0]

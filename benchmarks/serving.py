@@ -23,6 +23,7 @@ from scorekeeper.cli.data import URL_SETTING
 from scorekeeper.store import Store, sqlite_url
 from scorekeeper.store.database import Database
 from scorekeeper.web.device import COOKIE
+from scorekeeper.web.uploads import carry
 
 # With this set, every benchmark that stores games uses a new schema on that server.
 POSTGRES = os.environ.get("SCOREKEEPER_BENCH_POSTGRES_URL")
@@ -127,6 +128,14 @@ class Phone:
         form |= {"lead": caller} | {f"t{seat}": total for seat, total in enumerate(totals)}
         reply = await self.ask(f"{self.game}/{page}", form)
         return self._show(reply) if page == "hand" else reply
+
+    async def preview_import(self, file: str) -> dict[str, str] | None:
+        """The form that keeps the file, at a new table. None from a release with another form."""
+        form = {"csrf_token": (await self.ask("/csrf")).text, "key": secrets.token_hex(8)}
+        form["data"] = carry(file.encode())
+        page = await self.ask("/import", form, wants_fragment=False)
+        seen = re.search(r'name="seen" value="(\w+)"', page.text)
+        return form | {"seen": seen[1], "keep": "1"} if seen else None
 
     async def ask(
         self,

@@ -16,7 +16,7 @@ from scorekeeper.web.settings import Settings
 FEW, MANY, GAMES_AT_A_TABLE, HANDS, ROUNDS = 100, 100_000, 5, 10, 100
 DEVICE, HOST_KEY = "d" * 32, "benchmark"
 HAND = {"type": "hand", "caller": "A", "totals": {"A": 5, "B": 12, "C": 23, "D": 8}}
-UNIQUE = ("id", "table_id", "game_id", "key", "token", "device")
+UNIQUE = ("id", "permanent_id", "table_id", "game_id", "key", "token", "device")
 
 
 def fill(url, games):
