@@ -20,6 +20,12 @@ def megabytes(pid: int) -> tuple[float, float]:
     return tuple(kilobytes * 1024 / 1e6 for kilobytes in sums)
 
 
+def peak_megabytes(pid: int) -> float:
+    """The most that each process has had resident, summed."""
+    text = "".join((process / "status").read_text() for process in processes(pid))
+    return sum(map(int, re.findall(r"^VmHWM:\s+(\d+)", text, re.M))) * 1024 / 1e6
+
+
 def cpu_seconds(pid: int) -> float:
     stats = (
         (process / "stat").read_text().rpartition(")")[2].split() for process in processes(pid)

@@ -137,6 +137,10 @@ class TableCopy:
     deleted: Set[str] = frozenset()
     whole: bool = True
 
+    @property
+    def played(self) -> list[Played]:
+        return [*self.games.values(), *self.results.values()]
+
     def ids(self, own: str) -> list[str]:
         """Every id of one record, its own first."""
         return [own, *self._former_ids.get(own, ())]

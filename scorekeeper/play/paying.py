@@ -1,5 +1,6 @@
 """A table's bill, and recording what was paid of it: once, and for the sums that a page showed."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -58,6 +59,15 @@ class Books:
     @cached_property
     def owed(self) -> Balances:
         return balances((game.won for game in self.games), self.paid.sums)
+
+    @cached_property
+    def cash(self) -> Mapping[tuple[str, Party], list[int]]:
+        """By currency and person, all that they have paid and all that they have received."""
+        sums = defaultdict[tuple[str, Party], list[int]](lambda: [0, 0])
+        for currency, (payer, payee, coins) in self.paid.sums:
+            sums[currency, payer][0] += coins
+            sums[currency, payee][1] += coins
+        return sums
 
     @property
     def currencies(self) -> list[str]:

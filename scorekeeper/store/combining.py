@@ -18,7 +18,7 @@ from scorekeeper.ledger import sizes
 from scorekeeper.ledger.combining import Combined
 from scorekeeper.ledger.logs import in_common
 from scorekeeper.ledger.seasons import Season
-from scorekeeper.ledger.table_copy import GameCopy, PersonCopy, Played, ResultCopy, players_of
+from scorekeeper.ledger.table_copy import GameCopy, PersonCopy, ResultCopy, players_of
 from scorekeeper.store.aliases import DELETED
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing, StoreUnavailable
@@ -294,7 +294,7 @@ class _Rows:
             for each in (*added, *removed, *(side for pair in changed for side in pair)):
                 touched.update(each.people.values())
         touched.update(person.id for _, person in combined.people.changed)
-        played: list[Played] = [*combined.table.games.values(), *combined.table.results.values()]
+        played = combined.table.played
         counts = Counter(dict.fromkeys(touched, 0))
         for each in played:
             if not touched.isdisjoint(each.people.values()):

@@ -77,7 +77,7 @@ def test_the_question_lists_the_payments_and_each_bill_and_suggests_nothing(side
     here, there = page.text.partition(f'id="{key}"')[2].split("In the file")
     assert "Béla paid Anna 4 Ft" in text(here) and here.count("<time") == 1
     assert "Béla paid Anna 1 Ft" in text(there) and there.count("<time") == 2
-    assert "count it once Csaba pays Anna 4 Ft No, all of it was paid Csaba pays Béla 4 Ft" in text(
+    assert "once Csaba pays Anna · 4 Ft No, all of it was paid Csaba pays Béla · 4 Ft" in text(
         there.replace("<span", " <span")
     )
 

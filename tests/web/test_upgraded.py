@@ -70,6 +70,10 @@ def test_copies_that_are_upgraded_apart_arrive_at_the_same_ids(store, tables):
     assert_in_step(tables["a"], tables["b"])
 
 
+def by_name(name, offered):
+    return name if name in offered else "Someone new"
+
+
 def net(bill):
     """What a bill's lines come to for each person. Equal debts may be paired either way."""
     sums = Counter()
@@ -92,5 +96,5 @@ def test_the_first_release_s_bills(store, phone):
         files = Side(store, phone(), "Files")
         for game in map(store.games.get, bills["games"]):
             file = game.game.to_json() | {"started": game.started.isoformat()}
-            files.read(json.dumps(file).encode(), alike="both")
+            files.read(json.dumps(file).encode(), alike="both", who=by_name)
         assert net(files.owed) == net(bills["imported"])

@@ -73,7 +73,7 @@ def add_results(union: Union) -> Iterator[ResultCopy]:
 def add_unknown(union: Union, unknown: Sequence[Played]) -> None:
     """Add what has no id that we know, after asking about any that looks like ours."""
     matched = set(union.ids.values())
-    held: list[Played] = [*union.games.values(), *union.results.values()]
+    held = union.played
     alike = lookalikes(unknown, (each for each in held if each.id not in matched))
     results = [new for new in unknown if new.id in alike and isinstance(new, ResultCopy)]
     # The same day makes a copy far likelier, so those without one have a question of their own.

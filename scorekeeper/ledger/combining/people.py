@@ -15,7 +15,6 @@ from scorekeeper.ledger.likeness import day_of, without_accents
 from scorekeeper.ledger.table_copy import (
     GameCopy,
     PersonCopy,
-    Played,
     players_of,
 )
 from scorekeeper.rules.names import name_key
@@ -46,7 +45,7 @@ def add_people(union: Union) -> None:
 
 def seat_newcomers(union: Union) -> None:
     """Add those of their people whom a game, a result or a payment now names."""
-    played: list[Played] = [*union.games.values(), *union.results.values()]
+    played = union.played
     needed = {person for each in played for person in each.people.values()}
     needed.update(person for payment in union.payments.values() for person in payment.people)
     for own, person in union.newcomers.items():
@@ -64,7 +63,7 @@ def _take_name(union: Union, theirs: PersonCopy, own: str) -> None:
 
 def _merge_people(union: Union, kept: str, gone: str) -> None:
     """Make two of ours one, as they are in their copy, unless they have played together."""
-    played: list[Played] = [*union.games.values(), *union.results.values()]
+    played = union.played
     if any({kept, gone} <= players_of(each) for each in played):
         return
     person = union.people.pop(gone)
@@ -126,7 +125,7 @@ def _suggestions(
     called = {name_key(each.name): each.id for each in people}
     once_called = {name_key(name): own for name, own in once}
     # A name that was given up may since be someone else's, so only that day's games tell.
-    days = {day_of(each) for each in (*union.theirs.games.values(), *union.theirs.results.values())}
+    days = set(map(day_of, union.theirs.played))
     games = (game for game in union.games.values() if day_of(game) in days)
     seats = (seat for game in games for seat in _names_borne(game))
     played_as = {name_key(name): own for name, own in seats if own in left}
@@ -160,7 +159,7 @@ def _suggestions(
 
 def _require_apart(union: Union, asked: Sequence[PersonCopy]) -> None:
     chosen = {person.id for person in asked}
-    played: list[Played] = [*union.theirs.games.values(), *union.theirs.results.values()]
+    played = union.theirs.played
     for each in played if chosen else ():
         first: dict[str, str] = {}
         for person in sorted(players_of(each) & chosen):

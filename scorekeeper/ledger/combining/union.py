@@ -17,6 +17,7 @@ from scorekeeper.ledger.ids import descends, fingerprint, original
 from scorekeeper.ledger.table_copy import (
     GameCopy,
     PersonCopy,
+    Played,
     ResultCopy,
     TableCopy,
     players_of,
@@ -48,6 +49,10 @@ class Union:
         self.versions = defaultdict[str, list[str]](list)
         for own in self.games:
             self.versions[original(own)].append(own)
+
+    @property
+    def played(self) -> list[Played]:
+        return [*self.games.values(), *self.results.values()]
 
     def kept(self, own: str) -> str:
         while own in self.merged:
