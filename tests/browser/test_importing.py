@@ -60,4 +60,5 @@ def test_a_question_follows_the_table_and_neither_a_double_tap_nor_back_adds_mor
 
     page.goto(f"{server.url}/t/{table}/money")
     billed = page.locator(".transfers li").all_inner_texts()
-    assert [line.split() for line in billed] == [line.split() for line in promised] != []
+    assert [line.split() for line in billed] == [line.replace("·", "").split() for line in promised]
+    assert billed
