@@ -7,6 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Awaitable
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from time import perf_counter
 
 from benchmarks.measuring import PLAYERS, figures, long_game
@@ -51,12 +52,17 @@ class Table:
 
     async def sit_down(self, game_file: str) -> None:
         keeper = self.phones[0]
-        if form := await keeper.preview_import(game_file):
+        # A table's file needs no sheet reader, which a server that only keeps scores never loads.
+        if form := await keeper.preview_import(as_table_file(game_file)):
             kept = await keeper.ask("/import", form, wants_fragment=False)
+            table = await keeper.ask(
+                re.search(r"location: (\S+)", kept.head)[1], wants_fragment=False
+            )
+            game = re.search(r"/g/\w+", table.text)[0]
         else:  # the first release, which `load` compares with
             form = {"csrf_token": (await keeper.ask("/csrf")).text, "key": "k", "game": game_file}
             kept = await keeper.ask("/import/keep", form, wants_fragment=False)
-        game = re.search(r"location: (\S+)", kept.head)[1]
+            game = re.search(r"location: (\S+)", kept.head)[1]
         share = re.search(r"/t/\w+/share", (await keeper.ask(game, wants_fragment=False)).text)[0]
         link = re.search(r"/j/\w+", (await keeper.ask(f"{share}?link=players")).text)[0]
         for phone, name in zip(self.phones, PLAYERS, strict=True):
@@ -97,6 +103,14 @@ class Table:
         entries = json.loads((await keeper.ask(f"{keeper.game}/sheet.json")).text)["entries"]
         held = Counter(tuple(e["totals"][name] for name in PLAYERS) for e in entries[HANDS_BEFORE:])
         return sum(abs(held[hand] - n) for hand, n in Counter(self.acknowledged).items())
+
+
+def as_table_file(game_file: str) -> str:
+    seats = {name: f"person{seat}" for seat, name in enumerate(PLAYERS)}
+    game = {"id": "game", "started": datetime.now(UTC).isoformat(), "people": seats}
+    table = {"kind": "scorekeeper table", "format": 2, "id": "table"}
+    table["people"] = [{"id": own, "name": name} for name, own in seats.items()]
+    return json.dumps(table | {"games": [game | {"file": json.loads(game_file)}]})
 
 
 async def seat_tables(server: Server, count: int) -> list[Table]:

@@ -1,6 +1,5 @@
 """The files that `standings` is given, combined into one table."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -22,10 +21,11 @@ from scorekeeper.ledger.combining.questions import (
     Question,
 )
 from scorekeeper.ledger.likeness import day_of
+from scorekeeper.ledger.logs import joined
 from scorekeeper.ledger.payments import Balances
 from scorekeeper.ledger.results import Result, past_result
-from scorekeeper.ledger.table_copy import TableCopy, results_as_table
-from scorekeeper.rules.names import name_key
+from scorekeeper.ledger.table_copy import GameCopy, Played, TableCopy, results_as_table
+from scorekeeper.rules.names import name_key, told_apart
 from scorekeeper.rules.reasons import Reason
 from scorekeeper.sheets import table_file
 from scorekeeper.sheets.homemade.columns import RowKind, guess_players
@@ -55,7 +55,7 @@ def results_in(
             table = combine(table, file.table(data, now), file.answer, now).table
     if columns and (unknown := [n for n in options.players or () if name_key(n) not in columns]):
         raise BadInput(f"--players: no column is headed {unknown[0]}.")
-    names = _names(table)
+    names = told_apart({own: person.name for own, person in table.people.items()})
     past = [copy.result.renamed(copy.people) for copy in table.results.values()]
     played = [result for game in table.games.values() if (result := game.result)]
     owed = {c: {names[who]: n for who, n in each.items()} for c, each in table.balances().items()}
@@ -86,6 +86,8 @@ class _File(NamedTuple):
         match question.ask:
             case Ask.PERSON:
                 return question.suggested if question.sure else SOMEONE_NEW
+            case Ask.ALIKE if _part_ways(question.ours[0], question.theirs[0]):
+                return BOTH
             case Ask.ALIKE if all(map(day_of, (*question.ours, *question.theirs))):
                 count = len(question.theirs)
                 self._note(f"Games that an earlier file holds too, and that count once: {count}.")
@@ -140,10 +142,8 @@ class _File(NamedTuple):
         click.echo(f"Warning: {self.place}: {text}", err=True)
 
 
-def _names(table: TableCopy) -> dict[str, str]:
-    """By person. Two who share a name get a number."""
-    names, borne = {}, Counter[str]()
-    for person in table.people.values():
-        borne[key := name_key(person.name)] += 1
-        names[person.id] = person.name if borne[key] == 1 else f"{person.name} ({borne[key]})"
-    return names
+def _part_ways(one: Played, other: Played) -> bool:
+    """Are these games that begin alike, and then go on to different totals?"""
+    if not (isinstance(one, GameCopy) and isinstance(other, GameCopy)):
+        return False
+    return one.summary.totals != other.summary.totals and not joined(one, other)

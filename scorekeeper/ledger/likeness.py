@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import islice
 
-from scorekeeper.ledger.ids import came_without_id
+from scorekeeper.ledger.ids import came_without_id, original
 from scorekeeper.ledger.table_copy import GameCopy, Played, ResultCopy
 from scorekeeper.rules.names import name_key
 from scorekeeper.rules.scoring.hand import Hand
@@ -82,7 +82,8 @@ def _may_be_one(new: Played, old: Played) -> bool:
     days = {day_of(new), day_of(old)} - {None}
     if isinstance(new, ResultCopy) or isinstance(old, ResultCopy):
         return len(days) < 2
-    if not (came_without_id(new.id) or came_without_id(old.id)):
+    versions = original(new.id) == original(old.id)
+    if not (versions or came_without_id(new.id) or came_without_id(old.id)):
         return False
     if all(times := [_first_saved(new), _first_saved(old)]):
         return times[0] == times[1]

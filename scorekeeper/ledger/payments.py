@@ -1,14 +1,17 @@
 """Payments: who paid whom, how much and when. They belong to the table, and to no game."""
 
+import hashlib
+import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Self
 
-from scorekeeper.ledger.ids import fingerprint
+from scorekeeper.ledger.ids import fingerprint, original
 from scorekeeper.ledger.transfers import Plan, Transfer, fewest_transfers
 from scorekeeper.rules.log.records import unstamped
+from scorekeeper.rules.scoring.paid import Paid
 
 # A person's id. None is cash that lies in the middle of the table, as upgraded data may have it.
 Party = str | None
@@ -22,6 +25,7 @@ class Payment:
     """`by` is who marked it. One that is undone stays on record, and counts for nothing.
 
     `during` is the permanent id of the game that recorded it, at a table that pays as it goes.
+    One that was undone as the same cash as others has the id of one of those in `double_of`.
     """
 
     id: str
@@ -34,6 +38,7 @@ class Payment:
     during: str | None = None
     undone: datetime | None = None
     undone_by: str | None = None
+    double_of: str | None = None
 
     @property
     def transfer(self) -> Transfer[Party]:
@@ -78,26 +83,32 @@ def transfers_for(amounts: Mapping[str, int]) -> Plan[Party]:
     return fewest_transfers(parties | {None: -sum(amounts.values())})
 
 
+def log_digests(entries: Iterable[Mapping[str, Any]]) -> list[str]:
+    """For each entry, a digest of all that was played up to it, whoever saved that and when."""
+    digests, running = [], hashlib.sha256()
+    for entry in entries:
+        if entry["type"] != Paid.TYPE:
+            running.update(json.dumps(unstamped(entry), sort_keys=True).encode())
+        digests.append(running.hexdigest())
+    return digests
+
+
 def paid_at_once(
     game_id: str,
-    number: int,
-    entry: Mapping[str, Any],
+    digest: str,
     at: datetime,
+    by: str | None,
     currency: str,
     amounts: Mapping[str, int],
 ) -> list[Payment]:
-    """The payments that hand these amounts over with a game's entry, by person.
+    """The payments that hand these amounts over, by person, with the entry that has this digest.
 
-    Their ids come from the entry, so the same hand saved at two copies of a table is paid once.
+    Their ids come from the play, so the same hand saved at two copies of a table is paid once.
     """
+    game = original(game_id)
     return [
         Payment(
-            fingerprint(game_id, number, unstamped(entry), currency, index, transfer.coins),
-            at,
-            currency,
-            *transfer,
-            by=entry.get("by"),
-            during=game_id,
+            fingerprint(game, digest, currency, index, each.coins), at, currency, *each, by, game
         )
-        for index, transfer in enumerate(transfers_for(amounts).transfers)
+        for index, each in enumerate(transfers_for(amounts).transfers)
     ]

@@ -18,7 +18,7 @@ MEGABYTE = 1_000_000
 TABLE = 1000
 PERSON = SEASON = 4000
 POINTER = 2 * LONGEST_ID + 25
-UNDOING = 230
+UNDOING = 290
 
 FULL = Phrase(
     "table.full",
@@ -38,7 +38,7 @@ class Room(NamedTuple):
             raise Illegal(FULL(most=self.full // MEGABYTE))
 
 
-ON_A_SERVER = Room(100 * MEGABYTE, 110 * MEGABYTE)
+ON_A_SERVER = Room(120 * MEGABYTE, 130 * MEGABYTE)
 ON_A_PHONE = Room(20 * MEGABYTE, 22 * MEGABYTE)
 
 

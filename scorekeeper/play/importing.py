@@ -113,7 +113,8 @@ def merge_people(store: Store, visit: TableVisit, kept: str, gone: str, device: 
     people = {row: table.copy.people[own] for own, row in table.people.items()}
     if kept == gone or not {kept, gone} <= people.keys():
         raise Missing(gone)
-    heir, other = people[kept], people[gone]
+    # The name was chosen just now, so it holds in other copies too.
+    heir, other = people[kept]._replace(renamed=datetime.now(UTC)), people[gone]
     pointer = TableCopy(table.copy.id, people={heir.id: heir}, merged={other.id: heir.id})
     merge = Import(store, visit, replace(pointer, whole=False), lambda _: None, device=device)
     if other.id in merge.combined.table.people:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from scorekeeper.rules.reasons import Illegal, Phrase, Unreadable
@@ -68,3 +69,12 @@ def same_name(name: str, among: Sequence[str], *, any_apostrophe: bool = True) -
 def numbered_name(name: str, taken: Sequence[str]) -> str:
     numbered = (f"{name[: LONGEST_NAME - 5].rstrip()} ({n})" for n in count(2))
     return next(new for new in numbered if not same_name(new, taken))
+
+
+def told_apart(names: Mapping[str, str]) -> dict[str, str]:
+    """The same people's names, with a number after each that an earlier one also bears."""
+    found, borne = {}, Counter[str]()
+    for person, name in names.items():
+        borne[key := spelling_key(name)] += 1
+        found[person] = name if borne[key] == 1 else f"{name} ({borne[key]})"
+    return found

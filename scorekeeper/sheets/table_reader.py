@@ -131,9 +131,10 @@ class _Reader:
             fields.currency("currency"),
             *self._transfer(fields),
             by=fields.text("by", LONGEST_NAME, "") or None,
-            during=read_id(fields.take("during", str), GAME_ID) if "during" in fields else None,
+            during=_optional_id(fields, "during"),
             undone=undone and undone.astimezone(UTC),
             undone_by=fields.text("undone_by", LONGEST_NAME, "") or None,
+            double_of=_optional_id(fields, "double_of"),
         )
 
     def _old_payment(self, fields: FieldReader) -> OldPayment:
@@ -204,6 +205,10 @@ def _by_id(fields: FieldReader, key: str, read: Callable[[FieldReader], Any]) ->
 
 def _aliases(fields: FieldReader) -> tuple[str, list[str]]:
     return read_id(fields.take("id", str)), [read_id(each) for each in fields.texts("also")]
+
+
+def _optional_id(fields: FieldReader, key: str) -> str | None:
+    return read_id(fields.take(key, str)) if key in fields else None
 
 
 def _optional_time(fields: FieldReader, key: str) -> datetime | None:

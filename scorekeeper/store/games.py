@@ -19,7 +19,7 @@ from scorekeeper.store.aliases import leave_tombstone
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
 from scorekeeper.store.ids import new_id, safe_id
-from scorekeeper.store.models import EntryRow, GameRow, TableRow, local, now
+from scorekeeper.store.models import EntryRow, FormerAddressRow, GameRow, TableRow, local, now
 from scorekeeper.store.people import Roster
 from scorekeeper.store.records import ListedGame, StoredGame
 from scorekeeper.store.replays import ReplayCache
@@ -162,6 +162,12 @@ class Games:
             return _stored(game_id, head, game, head.change_count)
         with self._database.reading() as session:
             return self._replayed(session, session.get(GameRow, game_id))
+
+    def successor(self, game_id: str) -> str | None:
+        """The address that the game has had since its table was merged with a copy."""
+        query = select(FormerAddressRow.game_id).where(FormerAddressRow.address == safe_id(game_id))
+        with self._database.connect() as connection:
+            return connection.scalar(query)
 
     @contextmanager
     def writing(self, game_id: str) -> Iterator[tuple[Session, TableRow, GameRow, Game]]:

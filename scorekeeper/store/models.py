@@ -52,6 +52,8 @@ class TableRow(Model, table=True):
     change_count: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs={"name": "pulse"})
     # Rises with every write, so that what was worked out beforehand can be known to still hold.
     revision: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs=_ZERO)
+    # How many imports it has taken: see PaymentRow.
+    imports: int = Field(default=0, sa_column_kwargs=_ZERO)
     # See ledger/sizes.py.
     size: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs=_ZERO)
     # By currency, the bill after the latest payment. Each transfer is [payer, payee, coins].
@@ -170,6 +172,18 @@ class PaymentRow(Model, table=True):
     during: str | None = Field(default=None, sa_type=String)
     undone: datetime | None = None
     undone_by: str | None = Field(default=None, sa_type=String)
+    double_of: str | None = Field(default=None, sa_type=String)
+    # It is not there for any reader until its table's `imports` has reached this.
+    import_number: int = Field(default=0, sa_column_kwargs=_ZERO)
+
+
+class FormerAddressRow(Model, table=True):
+    """The address of a game's row that gave way to this one, when their tables were merged."""
+
+    __tablename__ = "former_address"
+
+    address: str = Field(primary_key=True)
+    game_id: str = Field(foreign_key="game.id", ondelete="CASCADE", index=True)
 
 
 class AliasRow(Model, table=True):

@@ -5,23 +5,24 @@ from dataclasses import fields, replace
 from datetime import UTC
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, Select
+from sqlalchemy import ColumnElement, Connection, Row, Select
 from sqlmodel import Session, col, func, select
 
 from scorekeeper.ledger import sizes
 from scorekeeper.ledger.accounts import winnings
-from scorekeeper.ledger.ids import fingerprint
+from scorekeeper.ledger.ids import fingerprint, original
 from scorekeeper.ledger.payments import (
     Party,
     Payment,
     Transfers,
     added,
+    log_digests,
     negated,
     paid_at_once,
-    transfers_for,
 )
 from scorekeeper.ledger.transfers import Transfer
 from scorekeeper.rules.game import Game
+from scorekeeper.rules.names import told_apart
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
 from scorekeeper.store.ids import safe_id
@@ -71,12 +72,11 @@ class Payments:
             return list(map(_payment, connection.execute(query.limit(limit))))
 
     def get(self, table_id: str, payment_id: str) -> Payment | None:
-        query = _of_table(table_id).where(col(PaymentRow.id) == safe_id(payment_id))
         with self._database.connect() as connection:
-            return next(map(_payment, connection.execute(query).all()), None)
+            return next(map(_payment, connection.execute(_one(table_id, payment_id)).all()), None)
 
     def paid(self, table_id: str) -> Paid:
-        standing = col(PaymentRow.table_id) == table_id, _STANDS
+        standing = *_at_table(table_id), _STANDS
         parties = col(PaymentRow.currency), col(PaymentRow.payer), col(PaymentRow.payee)
         sums = select(*parties, func.sum(PaymentRow.coins)).where(*standing).group_by(*parties)
         marks = select(PaymentRow.currency, PaymentRow.payer, PaymentRow.id).where(*standing)
@@ -97,7 +97,11 @@ class Payments:
         """By person, with those whose only games were deleted after they had paid."""
         query = select(PersonRow.id, PersonRow.name).where(PersonRow.table_id == safe_id(table_id))
         with self._database.connect() as connection:
-            return {row.id: row.name for row in connection.execute(query)}
+            rows = connection.execute(query.add_columns(col(PersonRow.permanent_id))).all()
+        # In an order that every copy shares, so that each calls the same person the second.
+        return told_apart(
+            {row.id: row.name for row in sorted(rows, key=lambda row: row.permanent_id)}
+        )
 
     def put(
         self, table_id: str, payments: Sequence[Payment], agreed: Transfers, *, revision: int
@@ -118,19 +122,26 @@ class Payments:
 
 
 def pay_at_once(session: Session, table: TableRow, row: GameRow, before: Game, game: Game) -> None:
-    """Record as paid what the game's latest entry has changed in its winnings."""
-    was, won, entry = winnings(before), winnings(game), game.entries[-1]
+    """Record as paid what the game's latest entry has changed in its winnings.
+
+    An entry that takes back the one before it strikes out that one's payments instead.
+    """
+    *_, earlier, latest = "", *log_digests(game.entries)
+    takes_back = _takes_back(game, game.version)
+    was, won = map(winnings, (game, before) if takes_back else (before, game))
+    digest, by = earlier if takes_back else latest, game.records[-1].by
     for currency in dict.fromkeys([*won, *was]):
         change = added([won.get(currency, {}), negated(was.get(currency, {}))])
         amounts = {person: change[name] for name, person in row.people.items() if name in change}
-        if entry["type"] == "undo" and (slip := _last_paid(session, row, currency, amounts)):
-            _put(session, table, [_undone(payment, entry.get("by")) for payment in slip])
-            continue
-        for new in paid_at_once(row.permanent_id, game.version, entry, now(), currency, amounts):
-            # The same entry may have stood in this place before the game's log was replaced.
-            while session.get(PaymentRow, (table.id, new.id)):
-                new = replace(new, id=fingerprint(new.id))
-            _put(session, table, [new])
+        for payment in paid_at_once(row.permanent_id, digest, now(), by, currency, amounts):
+            # Where a game's log has been replaced, the same play may be saved a second time.
+            last = None
+            while taken := session.connection().execute(_one(table.id, payment.id)).first():
+                last, payment = _payment(taken), replace(payment, id=fingerprint(payment.id))
+            if not takes_back:
+                _put(session, table, [payment])
+            elif last and not last.undone:
+                _put(session, table, [_undone(last, by)])
 
 
 def follow_seats(
@@ -146,26 +157,23 @@ def follow_seats(
         theirs = (col(PaymentRow.payer) == old) | (col(PaymentRow.payee) == old)
         query = _of_table(table.id).where(_STANDS, theirs)
         if session.get_one(PersonRow, old).games:
-            query = query.where(col(PaymentRow.during) == row.permanent_id)
+            query = query.where(col(PaymentRow.during) == original(row.permanent_id))
         session.flush()
         for payment in map(_payment, session.connection().execute(query).all()):
             # It now goes with this game's seat, so undoing the rename takes it back.
-            again = replace(payment, id=fingerprint(payment.id, "seat"), during=row.permanent_id)
+            again = replace(
+                payment, id=fingerprint(payment.id, "seat"), during=original(row.permanent_id)
+            )
             moved = [again.between({old: new})] if new not in payment.people else []
             _put(session, table, [_undone(payment, by), *moved])
 
 
-def _last_paid(
-    session: Session, row: GameRow, currency: str, refund: Mapping[str, int]
-) -> list[Payment]:
-    """The game's latest payments, if undoing them gives each player just this refund."""
-    wanted = transfers_for(negated(refund)).transfers
-    query = _of_table(row.table_id).where(
-        _STANDS, col(PaymentRow.during) == row.permanent_id, col(PaymentRow.currency) == currency
-    )
-    latest = query.order_by(col(PaymentRow.at).desc()).limit(len(wanted))
-    found = list(map(_payment, session.connection().execute(latest)))
-    return found if {payment.transfer for payment in found} == set(wanted) else []
+def _takes_back(game: Game, number: int) -> bool:
+    """Is this entry an undo, and not one that only restores what another took back?"""
+    undos = 0
+    while (record := game.records[number - 1]).type == "undo" and record.target:
+        undos, number = undos + 1, record.target
+    return undos % 2 == 1
 
 
 def _undone(payment: Payment, by: str | None) -> Payment:
@@ -174,14 +182,30 @@ def _undone(payment: Payment, by: str | None) -> Payment:
 
 def _put(session: Session, table: TableRow, payments: Iterable[Payment]) -> None:
     for payment in payments:
-        session.merge(PaymentRow(table_id=table.id, **payment_values(payment)))
+        session.merge(PaymentRow(table_id=table.id, import_number=0, **payment_values(payment)))
         table.size += sizes.UNDOING if payment.undone else sizes.of_payment(payment)
 
 
 def _of_table(table_id: str) -> Select[*tuple[Any, ...]]:
-    return Select(*_COLUMNS).where(col(PaymentRow.table_id) == safe_id(table_id))
+    return Select(*_COLUMNS).where(*_at_table(table_id))
+
+
+def _one(table_id: str, payment_id: str) -> Select[*tuple[Any, ...]]:
+    return _of_table(table_id).where(col(PaymentRow.id) == safe_id(payment_id))
+
+
+def _at_table(table_id: str) -> tuple[ColumnElement[bool], ColumnElement[bool]]:
+    """The table's payments, less those of an import that is still being written."""
+    imports = select(TableRow.imports).where(TableRow.id == safe_id(table_id)).scalar_subquery()
+    return col(PaymentRow.table_id) == safe_id(table_id), col(PaymentRow.import_number) <= imports
 
 
 def _payment(row: Row[*tuple[Any, ...]]) -> Payment:
-    own, at, *rest, undone, undone_by = row
-    return Payment(own, at.astimezone(UTC), *rest, undone and undone.astimezone(UTC), undone_by)  # type: ignore[call-arg]
+    payment = Payment(*row)
+    if payment.at.tzinfo is UTC:
+        return payment
+    return replace(
+        payment,
+        at=payment.at.astimezone(UTC),
+        undone=payment.undone and payment.undone.astimezone(UTC),
+    )

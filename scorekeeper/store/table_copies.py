@@ -55,6 +55,7 @@ class Snapshot:
     id: str
     copy: TableCopy
     revision: int | None = None
+    imports: int = 0
     people: Mapping[str, str] = field(default_factory=dict)
     games: Mapping[str, str] = field(default_factory=dict)
     results: Mapping[str, str] = field(default_factory=dict)
@@ -187,6 +188,7 @@ def read_snapshot(session: Session, table: TableRow) -> Snapshot:
         table.id,
         copy,
         table.revision,
+        table.imports,
         {permanent: own for own, permanent in ids.items()},
         game_rows,
         {row.permanent_id: row.id for row in results},

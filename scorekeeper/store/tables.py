@@ -35,9 +35,13 @@ def as_table(row: TableRow) -> Table:
     return Table(row.id, row.name, row.players_may_save, row.pays_as_it_goes, row.updated)
 
 
+def locked_row(session: Session, table_id: str) -> TableRow | None:
+    return session.exec(_LOCK, params={"id": safe_id(table_id)}).first()
+
+
 def lock_table(session: Session, table_id: str) -> TableRow:
-    """Wait for this table's other writers. Only a merge takes a second lock, and in order."""
-    row = session.exec(_LOCK, params={"id": safe_id(table_id)}).first()
+    """Wait for this table's other writers, and give it a new revision."""
+    row = locked_row(session, table_id)
     if row is None or row.hidden:
         raise Missing(table_id)
     row.revision += 1
@@ -54,14 +58,23 @@ def name_after(players: Sequence[str]) -> str:
     return name
 
 
-def add_table(session: Session, name: str, device: str, table_id: str | None = None) -> TableRow:
-    name = clean_text(name, LONGEST_TABLE_NAME)
-    row = TableRow(id=table_id or new_id(), permanent_id=new_id(), name=name, size=sizes.TABLE)
-    session.add(row)
+def add_table(session: Session, name: str, device: str) -> TableRow:
+    session.add(row := new_table_row(name))
     session.flush()
+    open_table(session, row, device)
+    return row
+
+
+def new_table_row(name: str) -> TableRow:
+    name = clean_text(name, LONGEST_TABLE_NAME)
+    return TableRow(id=new_id(), permanent_id=new_id(), name=name, size=sizes.TABLE)
+
+
+def open_table(session: Session, row: TableRow, device: str) -> None:
+    """Give a new table its three links, and this device as its scorekeeper."""
+    row.hidden = False
     session.add_all(LinkRow(table_id=row.id, role=int(role), token=new_token()) for role in Role)
     session.add(GrantRow(device=fingerprint(device), table_id=row.id, role=int(Role.KEEPER)))
-    return row
 
 
 class Tables:
@@ -110,5 +123,5 @@ class Tables:
     def delete(self, table_id: str) -> None:
         """With its people, games, links and grants. Deleting it again is harmless."""
         with self._database.writing() as session:
-            if row := session.exec(_LOCK, params={"id": safe_id(table_id)}).first():
+            if row := locked_row(session, table_id):
                 session.delete(row)

@@ -15,7 +15,7 @@ from scorekeeper.ledger.table_copy import compact
 from scorekeeper.ledger.transfers import Transfer
 from scorekeeper.ledger.upgrading import OldPayment, Share, upgraded
 from scorekeeper.store.aliases import DELETED
-from scorekeeper.store.combining import insert_rows, update_rows
+from scorekeeper.store.bulk import insert_rows, update_rows
 from scorekeeper.store.models import (
     AliasRow,
     GameRow,

@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from flask import abort, current_app
+from flask import abort, current_app, redirect, request
 from flask_babel import gettext as _
 
 from scorekeeper.play.visits import GameVisit, TableVisit
@@ -40,10 +40,18 @@ def visit_table(table_id: str, role: Role = Role.WATCH) -> TableVisit:
 
 
 def visit_game(game_id: str, role: Role = Role.WATCH) -> GameVisit:
-    stored = store().games.get(game_id)
+    stored = store().games.get(game_id) or store().games.get(store().games.successor(game_id) or "")
     if stored is None:
         _not_open()
     at = visit_table(stored.table_id, role)
+    if stored.id != game_id:
+        # 307, so that a hand which was waiting on a phone is sent on too.
+        abort(
+            redirect(
+                request.script_root + request.full_path.replace(game_id, stored.id, 1).rstrip("?"),
+                307,
+            )
+        )
     return GameVisit(at.table, at.role, stored.name_of(at.person), at.person, stored)
 
 

@@ -63,7 +63,7 @@ const forms = (() => {
 
   async function send(form, button) {
     const { url, body } = read(form, button);
-    // Only an entry names one version of one game. A payment names those of all its games.
+    // Only an entry names a version of its game.
     const game = /^\d+$/.test(body.get("seen")) && body.has("key") && url.match(/\/g\/([\w-]+)/)?.[1];
     if (game && outbox.queue(game).length) return outbox.addForm(game, form, button);
     // A file is sent only once, by the browser, when the server is known to be there.

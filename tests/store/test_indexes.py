@@ -126,6 +126,7 @@ def an_evening(store):
     store.seasons.start(table, "Spring", datetime.now(UTC), key="k")
     add(store, table, other)
     store.table_copies.successor(other, "keeper")
+    store.games.successor(other)
     add_results(store, table, [past_result("yaniv", {"Anna": 5, "Bea": 9})])
     result, _ = store.past_results.of_table(table)
     people = {person.name: person.id for person in store.people.of_table(table)}

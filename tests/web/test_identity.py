@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from scorekeeper.store import Role
-from tests.games import buli, correct, entry, finish, undo
+from tests.games import buli, by_name, correct, entry, finish, undo
 from tests.sheets.long_games import exported
 from tests.web.copies import Side, assert_in_step, keep, questions, who_is_who
 from tests.web.forms import form_of, submit
@@ -269,3 +269,131 @@ def test_what_the_table_gets_between_the_preview_and_the_tap_is_asked_about(a, b
     page = a.preview(b.file)
     a.play(a.games[0], ANNA)
     assert keep(a.phone, page, parted="ours")[1] == ["parted"] and a.owed == OWES_40
+
+
+def test_an_answer_does_not_hold_for_hands_that_it_was_not_shown(a, b, parted):
+    page = a.preview(b.file)
+    a.play(a.games[0], ANNA)
+    again = submit(a.phone, page, "/import", keep="1", **dict.fromkeys(questions(page), "theirs"))
+    assert again.status_code == 422 and a.owed == ["Béla pays Anna 60 Ft"]
+
+
+def test_a_version_that_three_copies_kept_counts_once(a, b, store, phone):
+    c = Side(store, phone())
+    a.start(NEW, ANNA)
+    c.read(a.file)
+    a.play(a.games[0], ANNA)
+    b.read(a.file)
+    for side, deadwood in ((a, 5), (b, 6), (c, 7)):
+        side.play(side.games[0], ANNA | {"totals": {"Béla": deadwood}})
+    b.read(a.file, parted="both")
+    a.read(c.file, parted="both")
+    assert swap(a, b) == [] and len(a.games) == 3
+    assert_in_step(a, b)
+
+
+@pytest.mark.parametrize(("truth", "times"), [("once", 1), ("both", 2)])
+@pytest.mark.parametrize("what", ["sheet", "result"])
+def test_copies_that_answered_differently_ask_again(a, b, what, truth, times):
+    b.read(a.file)
+    for side in (a, b):
+        side.read(without_ids(ANNA, END)) if what == "sheet" else side.add_result(by_name(5, 9))
+    ours, theirs = a.file, b.file
+    a.read(theirs, alike="both")
+    b.read(ours, alike="once")
+    assert "alike" in swap(a, b, alike=truth)
+    assert a.contents["people"] == [("Anna", times), ("Béla", times)]
+    assert_in_step(a, b)
+
+
+def merge(side, gone, kept):
+    people = side.people
+    url = f"/t/{side.id}/merge/people?person={people[gone]}"
+    assert submit(side.phone, url, people[gone], heir=people[kept]).status_code == 303
+
+
+@pytest.fixture
+def two_spellings(a, b):
+    for name in ("Béla", "Bela"):
+        a.start(buli(players=("Anna", name), unit=10), ANNA | {"totals": {name: 9}})
+    b.read(a.file)
+
+
+def test_two_who_were_merged_here_and_have_played_together_there_are_two(a, b, two_spellings):
+    pay_all(a.phone, a.money)
+    b.read(a.file)
+    merge(a, "Bela", "Béla")
+    b.start(buli(players=("Béla", "Bela"), unit=10), BELA | {"totals": {"Bela": 9}})
+    assert swap(b, a) == [] and a.owed == ["Bela pays Béla 20 Ft"]
+    assert_in_step(a, b)
+
+
+def test_people_merged_both_ways_end_with_one_name(a, b, two_spellings):
+    merge(a, "Bela", "Béla")
+    merge(b, "Béla", "Bela")
+    assert swap(a, b) == [] and a.owed == ["Bela pays Anna 40 Ft"]
+    assert_in_step(a, b)
+
+
+def test_the_bill_tells_two_people_of_one_name_apart(a, b):
+    game = a.start(NEW, ANNA)
+    b.read(a.file)
+    a.play(game, entry("rename", "Béla", to="Csaba"))
+    b.start(buli(players=("Anna", "Csaba"), unit=10), ANNA | {"totals": {"Csaba": 9}})
+    swap(a, b)
+    assert a.owed == b.owed == ["Csaba (2) pays Anna 20 Ft", "Csaba pays Anna 20 Ft"]
+
+
+@pytest.mark.parametrize("played_on", ["here", "there"])
+def test_phones_on_either_copy_of_a_merged_game_play_on(a, b, played_on):
+    a.start(NEW, ANNA)
+    b.read(a.file)
+    addresses, side = {a: a.games[0], b: b.games[0]}, a if played_on == "here" else b
+    side.play(side.games[0], ANNA)
+    a.merge(b)
+    for seen, (side, address) in enumerate(addresses.items(), 2):
+        hand = {"lead": "0", "way": "rummy", "t1": "9", "seen": seen, "key": address}
+        assert (
+            side.phone.post(f"/g/{address}/hand", data=hand, follow_redirects=True).status_code
+            == 200
+        )
+    assert a.owed == ["Béla pays Anna 80 Ft"]
+    assert all(
+        a.phone.application.test_client().get(f"/g/{g}").status_code == 404
+        for g in addresses.values()
+    )
+
+
+def start_season(side, name, month):
+    side.store.seasons.start(side.id, name, datetime(2026, month, 1, tzinfo=UTC), key=str(month))
+
+
+def test_two_seasons_of_one_name_are_numbered_alike_on_both_sides(a, b):
+    b.read(a.file)
+    start_season(a, "League", 9)
+    start_season(b, "League", 3)
+    assert swap(a, b, alike="both") == ["alike"]
+    assert [name for name, _ in a.contents["seasons"]] == ["", "League", "League (2)"]
+    assert_in_step(a, b)
+
+
+def test_a_season_that_was_started_again_on_another_day(a, b):
+    start_season(a, "League", 3)
+    b.read(a.file)
+    a.store.seasons.delete(a.id, a.store.seasons.of_table(a.id)[1].id)
+    start_season(a, "League", 4)
+    b.read(a.file, deleted_there="theirs", alike="once")
+    assert b.contents["seasons"][1:] == [("League", datetime(2026, 4, 1, tzinfo=UTC))]
+    assert_in_step(a, b)
+
+
+def test_paying_as_it_goes_in_two_versions_pays_each_hand(a, b):
+    a.store.tables.change(a.id, pays_as_it_goes=True)
+    a.start(NEW)
+    b.read(a.file)
+    a.play(game := a.games[0], ANNA, ANNA)
+    b.play(b.games[0], BELA, ANNA)
+    swap(a, b, parted="both", paid="both")
+    assert (a.owed, len(a.paid)) == ([], 4)
+    a.play(game, undo(2))
+    assert (a.owed, len(a.paid)) == ([], 3)

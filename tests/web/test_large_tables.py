@@ -10,7 +10,8 @@ from scorekeeper.ledger.results import past_result
 from scorekeeper.ledger.sizes import Room
 from scorekeeper.rules.reasons import Illegal, Refusal
 from scorekeeper.sheets import table_file
-from scorekeeper.store import Role, Store, combining
+from scorekeeper.store import Role, Store, StoreUnavailable, combined_rows, combining
+from scorekeeper.store.errors import FULL
 from scorekeeper.store.models import GameRow, TableRow
 from scorekeeper.web import settings
 from tests.games import buli, correct, entry
@@ -114,14 +115,14 @@ def test_a_hand_saved_while_a_merge_is_written_is_not_lost(store, phone, monkeyp
     ours, theirs = Side(store, phone(), "Fridays"), Side(store, phone())
     ours.start(buli(), ANNA)
     theirs.read(ours.file)
-    prepare, hands = combining._Rows.prepare, [ANNA]
+    write, hands = store.combining.write, [ANNA]
 
-    def meanwhile(rows):
+    def meanwhile(*combination):
         theirs.play(theirs.games[0], *hands)
         hands.clear()
-        prepare(rows)
+        write(*combination)
 
-    monkeypatch.setattr(combining._Rows, "prepare", meanwhile)
+    monkeypatch.setattr(store.combining, "write", meanwhile)
     ours.merge(theirs)
     assert ours.owed == ["Béla pays Anna 4 Ft", "Csaba pays Anna 4 Ft"]
 
@@ -131,7 +132,7 @@ def test_games_are_written_a_few_at_a_time_and_appear_at_once(store, phone, monk
     for _ in range(7):
         club.start(buli(), ANNA)
     page, seen = bus.preview(club.file), []
-    monkeypatch.setattr(combining, "GAMES_AT_ONCE", 2)
+    monkeypatch.setattr(combined_rows, "GAMES_AT_ONCE", 2)
     insert = combining.insert_rows
 
     def watching(run, model, rows):
@@ -142,6 +143,27 @@ def test_games_are_written_a_few_at_a_time_and_appear_at_once(store, phone, monk
     monkeypatch.setattr(combining, "insert_rows", watching)
     keep(bus.phone, page)
     assert seen == [(2, 0, 2)] * 3 + [(1, 0, 2)] and len(bus.games) == 7
+
+
+@pytest.mark.parametrize("name", ["Bus", None])
+def test_a_large_import_that_breaks_off_shows_nothing_and_can_be_done_again(
+    store, phone, monkeypatch, name
+):
+    club, bus = Side(store, phone(), "Fridays"), Side(store, phone(), name)
+    club.start(buli(), ANNA)
+    pay_all(club.phone, club.money)
+    monkeypatch.setattr(combined_rows, "ROWS_AT_ONCE", 1)
+
+    def fail(*_):
+        raise StoreUnavailable(FULL())
+
+    with monkeypatch.context() as broken:
+        broken.setattr(combined_rows.CombinedRows, "hand_over", fail)
+        assert submit(bus.phone, bus.preview(club.file), "/import", keep="1").status_code == 503
+    assert len(store.tables.all()) == 1 + bool(name)
+    assert not name or (bus.games, bus.paid, bus.balances) == ([], [], {})
+    bus.read(club.file)
+    assert_in_step(club, bus)
 
 
 def test_what_a_process_that_died_left_behind_is_swept_at_the_next_start(

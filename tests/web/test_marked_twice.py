@@ -108,3 +108,14 @@ def test_the_cash_is_asked_about_once_it_is_known_which_games_count(sides):
     assert len(questions(club.preview(bus.file))) == 1
     assert club.read(bus.file, parted="ours", paid="once") == ["parted", "paid"]
     assert club.owed == ["Béla pays Anna 6 Ft"]
+
+
+def test_where_each_side_says_that_its_own_is_right_the_later_answer_holds(sides):
+    mark(sides, "Béla", "part")
+    club, bus = sides
+    clubs, buses = club.file, bus.file
+    club.read(buses, paid="ours")
+    bus.read(clubs, paid="ours")
+    stale = club.file
+    assert club.read(bus.file) == bus.read(stale) == [] and club.paid == ["Béla paid Anna 1 Ft"]
+    assert_in_step(club, bus)

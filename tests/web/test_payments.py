@@ -11,7 +11,7 @@ from scorekeeper.rules.reasons import Refusal
 from tests.evenings import evening
 from tests.games import buli, by_name, change_rules, correct, entry, finish, paper, undo, void
 from tests.web.copies import Side
-from tests.web.money_pages import ANNA, BELA, pay_all, text
+from tests.web.money_pages import ANNA, BELA, pay_all, text, undo_latest
 
 OWED = ["Béla pays Anna 2 Ft", "Csaba pays Anna 2 Ft"]
 PAID = ["Béla paid Anna 2 Ft", "Csaba paid Anna 2 Ft"]
@@ -120,6 +120,13 @@ def test_a_slip_undone_at_once_is_struck_out_and_a_later_void_is_a_debt(table):
     assert (table.paid, table.owed) == (PAID, [])
     table.play(game, void(1))
     assert (table.paid, table.owed) == (PAID, OWED_BACK)
+
+
+def test_undoing_a_hand_whose_payment_was_undone_pays_nothing_back(table):
+    game = pay_as_we_go(table).start(buli(), ANNA)
+    undo_latest(table.phone, table.money)
+    table.play(game, undo(1))
+    assert (table.paid, table.owed) == ([], [])
 
 
 def test_balances_from_paper_are_paid_once_whenever_the_setting_is_switched(table):

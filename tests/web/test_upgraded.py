@@ -6,11 +6,14 @@ file, and `c` was made of two of its games' files.
 
 import json
 import re
+import shutil
+import sqlite3
 from collections import Counter
+from contextlib import closing
 
 import pytest
 
-from scorekeeper.store import Role
+from scorekeeper.store import Role, Store, sqlite_url, upgrading
 from tests.store.make_sample import SAMPLES
 from tests.web.copies import Side, assert_in_step, questions
 from tests.web.money_pages import text
@@ -68,6 +71,30 @@ def test_copies_that_are_upgraded_apart_arrive_at_the_same_ids(store, tables):
     for kind in ("people", "games", "results", "seasons"):
         assert getattr(a, kind).keys() == getattr(b, kind).keys()
     assert_in_step(tables["a"], tables["b"])
+
+
+def test_an_upgrade_that_fails_halfway_changes_nothing(tmp_path, monkeypatch):
+    file, upgrade, done = (
+        shutil.copy(COPIES / "tables.db", tmp_path / "old.db"),
+        upgrading.upgraded,
+        [],
+    )
+
+    def dump():
+        with closing(sqlite3.connect(file)) as database:
+            return list(database.iterdump())
+
+    def once(*table):
+        if done:
+            raise RuntimeError
+        done.append(upgrade(*table))
+        return done[0]
+
+    before = dump()
+    monkeypatch.setattr(upgrading, "upgraded", once)
+    with pytest.raises(RuntimeError):
+        Store.open(sqlite_url(file))
+    assert done and dump() == before
 
 
 def by_name(name, offered):

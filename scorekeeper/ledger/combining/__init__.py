@@ -9,7 +9,13 @@ from datetime import datetime
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
-from scorekeeper.ledger.combining.games import add_games, add_results, add_unknown, take_deletions
+from scorekeeper.ledger.combining.games import (
+    add_games,
+    add_results,
+    add_unknown,
+    ask_where_copies_disagree,
+    take_deletions,
+)
 from scorekeeper.ledger.combining.payments import add_payments
 from scorekeeper.ledger.combining.people import add_people, seat_newcomers
 from scorekeeper.ledger.combining.questions import Answers, Question
@@ -107,9 +113,10 @@ def combine(
     if theirs.whole and theirs.id:
         union.link(theirs.id, ours.id)
     add_people(union)
+    ask_where_copies_disagree(union)
     add_unknown(union, [*add_games(union), *add_results(union)])
-    add_seasons(union)
     take_deletions(union)
+    add_seasons(union)
     add_payments(union)
     seat_newcomers(union)
     kinds = union.people, union.games, union.results, union.seasons, union.payments

@@ -24,6 +24,31 @@ from scorekeeper.ledger.table_copy import (
 )
 
 
+def ask_where_copies_disagree(union: Union) -> None:
+    """Ask again where one copy was told that two records are one, and the other was not."""
+    held = {original(each.id): each for each in union.played}
+    first: dict[str, str] = {}
+    one_here: list[tuple[Played, Played]] = []
+    one_there: list[tuple[Played, Played]] = []
+    for theirs in sorted(union.theirs.played, key=lambda each: original(each.id) not in held):
+        root = original(theirs.id)
+        if found := [held[own] for own in union.here(root) if own in held]:
+            if first.setdefault(found[0].id, root) != root:
+                one_here.append((found[0], theirs))
+            one_there += [(found[0], other) for other in found[1:] if _as_one(found[0], other)]
+    for _, theirs in _answered(union, one_here).get(BOTH, ()):
+        for former in union.theirs.ids(original(theirs.id)):
+            union.merged.pop(former, None)
+    for kept, gone in _answered(union, one_there).get(ONCE, ()):
+        if isinstance(gone, ResultCopy):
+            union.results.pop(gone.id, None)
+        elif gone.id in union.games and isinstance(whole := _as_one(kept, gone), GameCopy):
+            union.games[kept.id] = whole
+            _drop_game(union, gone.id)
+        if union.kept(original(kept.id)) != original(gone.id):
+            union.merged[original(gone.id)] = original(kept.id)
+
+
 def add_games(union: Union) -> Iterator[GameCopy]:
     """Deal with their games that we know by id, and yield the others."""
     unjoined = []
@@ -31,7 +56,9 @@ def add_games(union: Union) -> Iterator[GameCopy]:
         # They may have found that one of our past results is this game.
         for own in union.here(game.id):
             union.results.pop(own, None)
-        joins = (joined(union.games[own], game) for own in union.related(game.id))
+        # With three copies, one version may have been given two ids.
+        versions = (union.regained(union.games[own], game) for own in union.all_versions(game.id))
+        joins = (joined(ours, game) for ours in versions)
         if whole := next(filter(None, joins), None):
             _update_game(union, whole, game)
         else:
@@ -61,6 +88,10 @@ def add_results(union: Union) -> Iterator[ResultCopy]:
         scored = (own for own in union.here(result.id) if union.versions.get(own))
         if own := next(held, None) or next(scored, None):
             union.link(result.id, own)
+            if union.restored and own in union.results:
+                union.results[own] = union.regained(
+                    union.results[own], union.seated(result, union.ids)
+                )
         elif own := union.tombstone(result.id):
             union.link(result.id, own)
             deleted.append(replace(union.seated(result, union.ids), id=own))
@@ -73,18 +104,9 @@ def add_results(union: Union) -> Iterator[ResultCopy]:
 def add_unknown(union: Union, unknown: Sequence[Played]) -> None:
     """Add what has no id that we know, after asking about any that looks like ours."""
     matched = set(union.ids.values())
-    held = union.played
-    alike = lookalikes(unknown, (each for each in held if each.id not in matched))
-    results = [new for new in unknown if new.id in alike and isinstance(new, ResultCopy)]
-    # The same day makes a copy far likelier, so those without one have a question of their own.
-    dated = {new.id for new in results if day_of(new) and day_of(alike[new.id])}
-    groups: list[Sequence[Played]] = [[new] for new in unknown if isinstance(new, GameCopy)]
-    groups += [[new for new in results if (new.id in dated) == is_] for is_ in (True, False)]
-    answers: dict[str, str | None] = {}
-    for group in groups:
-        if group and group[0].id in alike:
-            answer = union.ask(Ask.ALIKE, (ONCE, BOTH), [alike[new.id] for new in group], group)
-            answers |= {new.id: answer for new in group}
+    alike = lookalikes(unknown, (each for each in union.played if each.id not in matched))
+    answered = _answered(union, [(alike[new.id], new) for new in unknown if new.id in alike])
+    answers = {new.id: answer for answer, pairs in answered.items() for _, new in pairs}
     for new in unknown:
         if (answer := answers.get(new.id, BOTH)) == BOTH:
             _add_new(union, new)
@@ -118,6 +140,32 @@ def take_deletions(union: Union) -> None:
             del union.results[result.id]
 
 
+def _answered(
+    union: Union, pairs: Sequence[tuple[Played, Played]]
+) -> dict[str | None, list[tuple[Played, Played]]]:
+    """Ask whether each of ours is the same as the record beside it. Gives the pairs by answer.
+
+    A game has a question of its own. Past results share two, since the same day makes a copy far
+    likelier than no day does.
+    """
+    groups = defaultdict(list)
+    for ours, other in pairs:
+        dated = bool(day_of(ours) and day_of(other))
+        groups[other.id if isinstance(other, GameCopy) else dated].append((ours, other))
+    found = defaultdict[str | None, list[tuple[Played, Played]]](list)
+    for group in groups.values():
+        held, others = zip(*group, strict=True)
+        found[union.ask(Ask.ALIKE, (ONCE, BOTH), held, others)] += group
+    return found
+
+
+def _as_one(kept: Played, gone: Played) -> Played | None:
+    """What two of our records would be as one, if they can be."""
+    if isinstance(gone, ResultCopy):
+        return kept
+    return joined(kept, gone) if isinstance(kept, GameCopy) else None
+
+
 def _put_game(union: Union, game: GameCopy) -> None:
     if game.id not in union.games:
         union.versions[original(game.id)].append(game.id)
@@ -142,7 +190,9 @@ def _update_game(union: Union, ours: GameCopy, theirs: GameCopy) -> None:
         union.played_on.add(theirs.id)
     union.games[ours.id] = ours
     version = original(ours.id) + _suffix(theirs.id)
-    if version.startswith(f"{ours.id}-") and version not in union.games:
+    # Both sides arrive at one id: the later version's, or of two unrelated ones the first.
+    holds = len(version) > len(ours.id) if descends(version, ours.id) else version < ours.id
+    if holds and version not in union.games and version not in union.deleted:
         ours = _give_id(union, ours.id, version)
     union.link(theirs.id, ours.id)
     filled, taken = _described(ours, theirs), _described(theirs, ours)

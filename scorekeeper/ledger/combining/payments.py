@@ -27,13 +27,17 @@ def add_payments(union: Union) -> None:
     for payment in (each.between(union.ids) for each in theirs.payments.values()):
         here = union.here(payment.id)
         if own := next((own for own in here if own in union.payments), None):
-            union.payments[own] = _as_both_have_it(union.payments[own], payment)
+            held = _with_restored_people(union, union.payments[own], payment)
+            union.payments[own] = _as_both_have_it(held, payment)
             union.link(payment.id, own)
         elif payment.payer != payment.payee:
-            during = payment.during and union.ids.get(payment.during, payment.during)
+            during = payment.during and original(
+                union.ids.get(payment.during, union.kept(payment.during))
+            )
             new.append(replace(payment, id=here[0], during=during))
             union.payments[here[0]] = new[-1]
             union.link(payment.id, here[0])
+    _resolve_crossed_answers(union)
     # The bill under each answer is only right once it is known which games count.
     if all(question.key in union.answers for question in union.questions):
         for ours, others in _rivals(_only_ours(union), [p for p in new if not p.undone]):
@@ -68,8 +72,35 @@ def _ask_about_cash(union: Union, ours: Sequence[Payment], theirs: Sequence[Paym
     same_sums = received(p.transfer for p in ours) == received(p.transfer for p in theirs)
     choices = (ONCE, BOTH) if same_sums else (OURS, THEIRS, BOTH)
     answer = union.ask(Ask.PAID, choices, ours, theirs)
-    for payment in undone_by(answer, ours, theirs):
-        union.payments[payment.id] = replace(payment, undone=union.now, undone_by=union.by)
+    doubles = undone_by(answer, ours, theirs)
+    kept = (theirs if doubles is ours else ours)[0].id
+    for payment in doubles:
+        union.payments[payment.id] = replace(
+            payment, undone=union.now, undone_by=union.by, double_of=kept
+        )
+
+
+def _resolve_crossed_answers(union: Union) -> None:
+    """Where each copy has struck out the other's payments as doubles, the later answer holds."""
+    doubles = {own: each for own, each in union.payments.items() if each.undone and each.double_of}
+
+    def struck(double: Payment) -> Payment | None:
+        """The payment that was kept in its place, if that is a double too."""
+        return doubles.get(union.kept(double.double_of or ""))
+
+    for payment in doubles.values():
+        if (kept := struck(payment)) and (back := struck(kept)):
+            assert payment.undone and kept.undone
+            if back.undone == payment.undone and payment.undone < kept.undone:
+                union.payments[payment.id] = replace(
+                    payment, undone=None, undone_by=None, double_of=None
+                )
+
+
+def _with_restored_people(union: Union, ours: Payment, theirs: Payment) -> Payment:
+    """Give a payment back to someone whose merging has been taken back."""
+    parties = zip(ours.transfer[:2], theirs.transfer[:2], strict=True)
+    return ours.between({mine: own for mine, own in parties if mine and own in union.restored})
 
 
 def _rivals(
@@ -102,7 +133,7 @@ def _rivals(
 
 
 def _occasions(payment: Payment) -> list[Hashable]:
-    game = [("game", original(payment.during))] if payment.during else []
+    game = [("game", payment.during)] if payment.during else []
     return [
         (payment.currency, *each) for each in (("payer", payment.payer), ("at", payment.at), *game)
     ]
@@ -111,5 +142,7 @@ def _occasions(payment: Payment) -> list[Hashable]:
 def _as_both_have_it(ours: Payment, theirs: Payment) -> Payment:
     """One that either side has undone stays so."""
     if theirs.undone and not (ours.undone and ours.undone <= theirs.undone):
-        return replace(ours, undone=theirs.undone, undone_by=theirs.undone_by)
+        return replace(
+            ours, undone=theirs.undone, undone_by=theirs.undone_by, double_of=theirs.double_of
+        )
     return ours

@@ -30,6 +30,7 @@ PLAYED_TOGETHER = Phrase(
 
 def add_people(union: Union) -> None:
     """Match their people to ours by id, and ask about the others."""
+    _restore_people(union)
     unknown = []
     for person in union.theirs.people.values():
         if found := [own for own in union.here(person.id) if own in union.people]:
@@ -53,6 +54,23 @@ def seat_newcomers(union: Union) -> None:
             union.people.setdefault(own, person)
 
 
+def _restore_people(union: Union) -> None:
+    """Take back the merging of two people who have played together in their copy."""
+    for each in union.theirs.played if union.merged else ():
+        seats = defaultdict(list)
+        for person in sorted(players_of(each)):
+            seats[union.kept(person)].append(person)
+        for kept, same in seats.items():
+            for own in (
+                sorted(same, key=lambda own: own != kept)[1:] if kept in union.people else ()
+            ):
+                del union.merged[own]
+                union.restored.add(own)
+                union.people[own], heir = union.theirs.people[own], union.people[kept]
+                names = tuple(name for name in heir.other_names if name != union.people[own].name)
+                union.people[kept] = heir._replace(other_names=names)
+
+
 def _take_name(union: Union, theirs: PersonCopy, own: str) -> None:
     """The later rename holds."""
     person = union.people[own]
@@ -63,8 +81,8 @@ def _take_name(union: Union, theirs: PersonCopy, own: str) -> None:
 
 def _merge_people(union: Union, kept: str, gone: str) -> None:
     """Make two of ours one, as they are in their copy, unless they have played together."""
-    played = union.played
-    if any({kept, gone} <= players_of(each) for each in played):
+    together = ({kept, gone} <= players_of(each) for each in union.played)
+    if union.restored & {kept, gone} or any(together):
         return
     person = union.people.pop(gone)
     union.people[kept] = _also_called(union.people[kept], (person.name, *person.other_names))

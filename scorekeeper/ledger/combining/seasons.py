@@ -1,20 +1,21 @@
 """The other copy's seasons. Two that start at the same moment are one."""
 
+import re
 from dataclasses import replace
 
 from scorekeeper.ledger.combining.questions import BOTH, ONCE, OURS, THEIRS, Ask
 from scorekeeper.ledger.combining.union import Union
 from scorekeeper.ledger.seasons import Season
-from scorekeeper.ledger.table_copy import (
-    LONGEST_SEASON_NAME,
-)
 from scorekeeper.rules.names import name_key, numbered_name
+
+_NUMBER = re.compile(r" \([0-9]+\)$")
 
 
 def add_seasons(union: Union) -> None:
     """Add their seasons to ours, and ask about one that only has the same name."""
+    known = {own for season in union.theirs.seasons for own in union.here(season)}
     for season in union.theirs.seasons.values():
-        matched = set(union.ids.values())
+        matched = {*known, *union.ids.values()}
         free = [each for each in union.seasons.values() if each.id not in matched]
         by_id = (union.seasons[own] for own in union.here(season.id) if own in union.seasons)
         by_start = (each for each in free if each.starts == season.starts)
@@ -24,34 +25,40 @@ def add_seasons(union: Union) -> None:
         elif own := union.tombstone(season.id):
             union.link(season.id, own)
             if union.comes_back([back := replace(season, id=own)]):
-                _put_season(union, back)
+                union.seasons[own] = back
         else:
             ours = next(named, None) if season.starts else None
             answer = union.ask(Ask.ALIKE, (ONCE, BOTH), [ours], [season]) if ours else BOTH
             if ours and answer == ONCE:
                 _update_season(union, ours, season)
             elif answer == BOTH:
-                _put_season(union, replace(season, id=(own := union.here(season.id)[0])))
+                own = union.here(season.id)[0]
+                union.seasons[own] = replace(season, id=own)
                 union.link(season.id, own)
+    _number_namesakes(union)
 
 
 def _update_season(union: Union, ours: Season, theirs: Season) -> None:
     union.link(theirs.id, ours.id)
-    name = ours.name or theirs.name
-    differ = ours.name and theirs.name and not _same_name(ours, theirs)
+    # A number may have been added to tell it from another season.
+    same = name_key(_NUMBER.sub("", ours.name)) == name_key(_NUMBER.sub("", theirs.name))
+    name = max(ours.name, theirs.name, key=len) if same else ours.name or theirs.name
+    differ = ours.name and theirs.name and not same
     if differ and union.ask(Ask.DESCRIBED, (OURS, THEIRS), [ours], [theirs]) == THEIRS:
         name = theirs.name
     starts = min(ours.starts, theirs.starts) if ours.starts and theirs.starts else ours.starts
-    _put_season(union, Season(ours.id, name, starts))
+    union.seasons[ours.id] = Season(ours.id, name, starts)
 
 
-def _put_season(union: Union, season: Season) -> None:
-    """Keep it, with a number after a name that another season has."""
-    others = [each for each in union.seasons.values() if each.id != season.id]
-    if any(_same_name(each, season) for each in others):
-        name = numbered_name(season.name[:LONGEST_SEASON_NAME], [each.name for each in others])
-        season = replace(season, name=name)
-    union.seasons[season.id] = season
+def _number_namesakes(union: Union) -> None:
+    """Of two seasons with one name, put a number after the later one's."""
+    seasons = sorted(union.seasons.values(), key=lambda each: (bool(each.starts), each.starts))
+    taken = set()
+    for season in (each for each in seasons if each.name):
+        if name_key(season.name) in taken:
+            name = numbered_name(season.name, [each.name for each in union.seasons.values()])
+            union.seasons[season.id] = replace(season, name=name)
+        taken.add(name_key(season.name))
 
 
 def _same_name(one: Season, other: Season) -> bool:

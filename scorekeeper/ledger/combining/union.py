@@ -42,6 +42,8 @@ class Union:
         self.ids: dict[str, str] = {}
         self.former_ids: dict[str, str] = {}
         self.newcomers: dict[str, PersonCopy] = {}
+        # People who were merged into others here, and are two again.
+        self.restored: set[str] = set()
         # Games of theirs that the table had never heard of, and those that it has taken play from.
         self.unheard_of: set[str] = set()
         self.played_on: set[str] = set()
@@ -79,7 +81,9 @@ class Union:
     def ask(
         self, ask: Ask, choices: Sequence[str], ours: Sequence[Any], theirs: Sequence[Any]
     ) -> str | None:
-        key = fingerprint(ask, self.ours.id, [record.id for record in (*ours, *theirs)])
+        # With each game's version, so that no answer holds for hands that it was not shown.
+        versions = [each.log.summary.version for each in ours if isinstance(each, GameCopy)]
+        key = fingerprint(ask, self.ours.id, [record.id for record in (*ours, *theirs)], versions)
         return self.put(Question(f"{ask}-{key[:12]}", ask, choices, ours, theirs))
 
     def put(self, question: Question) -> str | None:
@@ -107,12 +111,23 @@ class Union:
     def tombstone(self, their_id: str) -> str | None:
         return next((own for own in self.here(their_id) if own in self.deleted), None)
 
+    def all_versions(self, their_id: str) -> list[str]:
+        """Our versions of their game, the one with its very id first."""
+        here = self.here(their_id)
+        found = (own for id_ in here for own in self.versions.get(original(id_), ()))
+        return sorted(dict.fromkeys(found), key=lambda own: own not in here)
+
     def related(self, their_id: str) -> list[str]:
         """Our games that have their game's id, or are versions of it or it of them."""
         here = self.here(their_id)
-        found = (own for id_ in here for own in self.versions.get(original(id_), ()))
-        related = [own for own in found if any(descends(own, id_) for id_ in here)]
-        return sorted(dict.fromkeys(related), key=lambda own: own not in here)
+        found = self.all_versions(their_id)
+        return [own for own in found if any(descends(own, id_) for id_ in here)]
+
+    def regained(self, ours: GameOrResult, theirs: GameOrResult) -> GameOrResult:
+        """Our record, with any seat that theirs gives to a restored person. Both are by our ids."""
+        seats = zip(ours.people.values(), theirs.people.values(), strict=False)
+        back = {mine: own for mine, own in seats if own in self.restored}
+        return self.seated(ours, back) if back else ours
 
     def seated(self, played: GameOrResult, ids: Mapping[str, str]) -> GameOrResult:
         """With other ids for its people. Where two names would be one person, one is set apart."""

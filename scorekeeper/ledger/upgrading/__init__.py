@@ -53,7 +53,7 @@ def upgraded(
     `aliases` lead from the ids that a record had elsewhere to its own, which for a deleted record
     is itself.
     """
-    games = sorted(table.games.values(), key=lambda game: (game.started, game.id))
+    games = sorted(table.games.values(), key=_first_played)
     ids = _distinct((game.id, _game_id(game)) for game in games)
     ids |= _distinct((each.id, _result_id(each)) for each in table.results.values())
     seasons = table.seasons.values()
@@ -171,6 +171,12 @@ def _timed_id(file: Mapping[str, Any]) -> str | None:
         return None
     played = {field: value for field, value in first.items() if field != "paid"}
     return fingerprint(json.dumps([file["game"], file["players"], played], sort_keys=True))
+
+
+def _first_played(game: GameCopy) -> tuple[datetime | None, str]:
+    """Orders games alike in every copy, though one may have given a game another date."""
+    stamped = (moment(entry.get("at")) for entry in game.log.file()["entries"])
+    return next(stamped, None) or game.started, game.id
 
 
 def _game_id(game: GameCopy) -> str:

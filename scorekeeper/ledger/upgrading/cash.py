@@ -11,7 +11,15 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from scorekeeper.ledger.accounts import ending, stakes_in_kitty
-from scorekeeper.ledger.payments import Balances, Payment, added, negated, paid_at_once, received
+from scorekeeper.ledger.payments import (
+    Balances,
+    Payment,
+    added,
+    log_digests,
+    negated,
+    paid_at_once,
+    received,
+)
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import Record
 from scorekeeper.rules.scoring import lines as scoring
@@ -61,9 +69,10 @@ def stamped_payments(
         entry = game.entries[number - 1] if number else {}
         at = moment(entry.get("at")) or started.astimezone(UTC)
         by_person = {people[name]: amounts[name] for name in people if name in amounts}
-        return paid_at_once(game_id, number, entry, at, currency, by_person)
+        digest = digests[number - 1] if number else ""
+        return paid_at_once(game_id, digest, at, entry.get("by"), currency, by_person)
 
-    by_entry, found = _cash_by_entry(game, marks), []
+    by_entry, found, digests = _cash_by_entry(game, marks), [], log_digests(game.entries)
     in_kitty = defaultdict[str, dict[str, int]](dict)
     for number, cash in by_entry.items():
         settled = defaultdict[str, list[Mapping[str, int]]](list)

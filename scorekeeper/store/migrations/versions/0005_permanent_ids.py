@@ -22,8 +22,19 @@ def upgrade() -> None:
     op.add_column(
         "table", sa.Column("hidden", sa.Boolean, nullable=False, server_default=sa.false())
     )
+    op.add_column("table", sa.Column("imports", sa.Integer, nullable=False, server_default="0"))
     op.add_column("table", sa.Column("agreed", sa.JSON))
     op.add_column("person", sa.Column("renamed", TIME))
+    op.create_table(
+        "former_address",
+        sa.Column("address", TEXT, nullable=False),
+        sa.Column("game_id", TEXT, nullable=False),
+        sa.PrimaryKeyConstraint("address", name="pk_former_address"),
+        sa.ForeignKeyConstraint(
+            ["game_id"], ["game.id"], name="fk_former_address_game_id", ondelete="CASCADE"
+        ),
+        sa.Index("ix_former_address_game_id", "game_id"),
+    )
 
     if op.get_bind().scalar(sa.text('SELECT count(*) FROM "table"')):
         op.execute("CREATE TABLE old_payment AS SELECT * FROM payment")
@@ -42,6 +53,8 @@ def upgrade() -> None:
         sa.Column("during", TEXT),
         sa.Column("undone", TIME),
         sa.Column("undone_by", TEXT),
+        sa.Column("double_of", TEXT),
+        sa.Column("import_number", sa.Integer, nullable=False, server_default="0"),
         sa.PrimaryKeyConstraint("table_id", "id", name="pk_payment"),
         sa.ForeignKeyConstraint(
             ["table_id"], ["table.id"], name="fk_payment_table_id", ondelete="CASCADE"
