@@ -54,6 +54,17 @@ class Payment:
         same = (payer, payee) == (self.payer, self.payee)
         return self if same else replace(self, payer=payer, payee=payee)
 
+    def with_seat(self, game_id: str, old: str, new: str, *, last_game: bool) -> Self:
+        """As it stands once a seat in this game turns out to have been `new`'s and not `old`'s.
+
+        What was paid at once goes with the seat. So does the rest, where `old` has no other game.
+        """
+        game = original(game_id)
+        if old not in self.people or new in self.people or not (last_game or self.during == game):
+            return self
+        # From now on it is the seat's, so that undoing the rename takes it back.
+        return replace(self.between({old: new}), during=game)
+
 
 def added(amounts: Iterable[Mapping[str, int]]) -> dict[str, int]:
     """Sum amounts by person, leaving out those whose sum is zero."""

@@ -59,7 +59,7 @@ class Entries:
             people, size = row.people, size_of(row)
             if (list(game.names), game.struck_out) != (list(row.people), row.struck_out or []):
                 _follow_names(session, row, game)
-                follow_seats(session, table, row, people, record.by)
+                follow_seats(session, table, row, people)
             if record.paid:
                 pay_at_once(session, table, row, before, game)
             row.size = log_size(row.size + len(compact(game.entries[-1])) + len(","), game)

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, func, select
 
 from scorekeeper.ledger import sizes
 from scorekeeper.ledger.accounts import winnings
-from scorekeeper.ledger.ids import fingerprint, original
+from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.ledger.payments import (
     Party,
     Payment,
@@ -145,27 +145,20 @@ def pay_at_once(session: Session, table: TableRow, row: GameRow, before: Game, g
 
 
 def follow_seats(
-    session: Session, table: TableRow, row: GameRow, before: Mapping[str, str], by: str | None
+    session: Session, table: TableRow, row: GameRow, before: Mapping[str, str]
 ) -> None:
-    """Pay again under the right name where a rename shows that a seat was another person's.
-
-    That is what the seat paid at once, or all that its holder paid if they have no other game.
-    """
+    """Put payments under the right name where a rename shows that a seat was another person's."""
     for old, new in zip(before.values(), row.people.values(), strict=False):
-        if old == new:
-            continue
-        theirs = (col(PaymentRow.payer) == old) | (col(PaymentRow.payee) == old)
-        query = _of_table(table.id).where(_STANDS, theirs)
-        if session.get_one(PersonRow, old).games:
-            query = query.where(col(PaymentRow.during) == original(row.permanent_id))
-        session.flush()
-        for payment in map(_payment, session.connection().execute(query).all()):
-            # It now goes with this game's seat, so undoing the rename takes it back.
-            again = replace(
-                payment, id=fingerprint(payment.id, "seat"), during=original(row.permanent_id)
-            )
-            moved = [again.between({old: new})] if new not in payment.people else []
-            _put(session, table, [_undone(payment, by), *moved])
+        if old != new:
+            theirs = (col(PaymentRow.payer) == old) | (col(PaymentRow.payee) == old)
+            last_game = not session.get_one(PersonRow, old).games
+            session.flush()
+            found = session.connection().execute(_of_table(table.id).where(theirs)).all()
+            for payment in map(_payment, found):
+                moved = payment.with_seat(row.permanent_id, old, new, last_game=last_game)
+                if moved != payment:
+                    session.merge(PaymentRow(table_id=table.id, **payment_values(moved)))
+                    table.size += sizes.of_payment(moved) - sizes.of_payment(payment)
 
 
 def _takes_back(game: Game, number: int) -> bool:

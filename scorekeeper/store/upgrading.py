@@ -57,9 +57,10 @@ def _upgrade_table(session: Session, row: TableRow) -> None:
     # Until now each row's permanent id was its own id.
     new_id = {**table.merged}
     people = {new_id.get(own, own): own for own in old.people}
-    games = [{"id": own, "permanent_id": new_id[own]} for own in old.games]
+    games = {id(game.log): game for game in table.games.values()}
+    pairs = ((own, games[id(game.log)]) for own, game in old.copy.games.items())
     update_rows(
-        run, GameRow, [g | {"size": table.games[g["permanent_id"]].log.size} for g in games]
+        run, GameRow, [{"id": own, "permanent_id": g.id, "size": g.log.size} for own, g in pairs]
     )
     update_rows(
         run,

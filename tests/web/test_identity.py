@@ -10,7 +10,7 @@ from tests.games import buli, by_name, correct, entry, finish, undo
 from tests.sheets.long_games import exported
 from tests.web.copies import Side, assert_in_step, keep, questions, who_is_who
 from tests.web.forms import form_of, submit
-from tests.web.money_pages import pay_all, text, undo_latest
+from tests.web.money_pages import pay_all, pay_one, text, undo_latest
 
 PAIR = ("Anna", "Béla")
 NEW = buli(players=PAIR, unit=10)
@@ -288,7 +288,7 @@ def test_a_version_that_three_copies_kept_counts_once(a, b, store, phone):
         side.play(side.games[0], ANNA | {"totals": {"Béla": deadwood}})
     b.read(a.file, parted="both")
     a.read(c.file, parted="both")
-    assert swap(a, b) == [] and len(a.games) == 3
+    assert swap(a, b, alike="both") == ["alike"] and len(a.games) == 3
     assert_in_step(a, b)
 
 
@@ -353,10 +353,9 @@ def test_phones_on_either_copy_of_a_merged_game_play_on(a, b, played_on):
     a.merge(b)
     for seen, (side, address) in enumerate(addresses.items(), 2):
         hand = {"lead": "0", "way": "rummy", "t1": "9", "seen": seen, "key": address}
-        assert (
-            side.phone.post(f"/g/{address}/hand", data=hand, follow_redirects=True).status_code
-            == 200
-        )
+        sent = side.phone.post(f"/g/{address}/hand", data=hand)
+        sent = side.phone.post(sent.location, data=hand) if sent.status_code == 307 else sent
+        assert sent.status_code == 303
     assert a.owed == ["Béla pays Anna 80 Ft"]
     assert all(
         a.phone.application.test_client().get(f"/g/{g}").status_code == 404
@@ -397,3 +396,45 @@ def test_paying_as_it_goes_in_two_versions_pays_each_hand(a, b):
     assert (a.owed, len(a.paid)) == ([], 4)
     a.play(game, undo(2))
     assert (a.owed, len(a.paid)) == ([], 3)
+
+
+@pytest.fixture
+def typo(a, b):
+    """Bela, who has one game and a debt, is really the regular Béla."""
+    a.start(NEW, ANNA)
+    a.start(buli(players=("Anna", "Bela"), unit=10), ANNA | {"totals": {"Bela": 9}})
+    b.read(a.file)
+    return entry("rename", "Bela", to="Béla")
+
+
+def test_cash_marked_on_both_sides_follows_a_mended_seat_and_is_asked_about(a, b, typo):
+    for side in (a, b):
+        pay_one(side.phone, side.money, "Bela")
+    a.play(a.games[1], typo)
+    assert swap(b, a, paid="once") == ["paid"] and a.owed == OWES_20
+    assert_in_step(a, b)
+
+
+def test_an_undo_reaches_a_payment_that_has_followed_a_seat(a, b, typo):
+    pay_one(a.phone, a.money, "Bela")
+    b.read(a.file)
+    a.play(a.games[1], typo)
+    undo_latest(b.phone, b.money)
+    assert swap(a, b) == [] and a.owed == OWES_40
+    assert_in_step(a, b)
+
+
+def test_one_seat_that_is_another_person_on_each_side_is_asked_about(a, b):
+    a.start(NEW, ANNA)
+    b.read(a.file)
+    a.start(buli(players=("Anna", "Ede"), unit=10), ANNA | {"totals": {"Ede": 9}})
+    for side in (a, b):
+        side.play(side.games[0], entry("rename", "Béla", to="Ede"))
+    assert swap(b, a, alike="once") == ["alike"] and b.owed == ["Ede pays Anna 40 Ft"]
+    assert_in_step(a, b)
+
+
+def test_an_old_sheet_meets_its_game_after_a_rename_there(a, b):
+    b.read(a.export(game := a.start(NEW, ANNA, ANNA), "csv").partition(b",Game id")[0])
+    a.play(game, entry("rename", "Béla", to="Bob"))
+    assert b.read(a.file, alike="once") == ["alike"] and b.owed == ["Bob pays Anna 40 Ft"]

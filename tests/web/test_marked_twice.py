@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.games import buli
+from tests.games import buli, by_name, entry, finish
+from tests.sheets.long_games import exported
 from tests.web.copies import Side, assert_in_step, questions
 from tests.web.forms import form_of
 from tests.web.money_pages import ANNA, BELA, pay_all, pay_one, text, undo_latest
@@ -119,3 +120,17 @@ def test_where_each_side_says_that_its_own_is_right_the_later_answer_holds(sides
     stale = club.file
     assert club.read(bus.file) == bus.read(stale) == [] and club.paid == ["Béla paid Anna 1 Ft"]
     assert_in_step(club, bus)
+
+
+def test_an_old_sheet_s_part_of_a_bill_that_someone_else_paid(store, client, phone):
+    club, bus = Side(store, client, "Fridays"), Side(store, phone())
+    first = buli(finish("Anna", "rummy", None, 9), players=("Anna", "Béla"))
+    club.start(first)
+    club.start(buli(players=("Béla", "Csaba")), finish("Béla", "rummy", None, None, 9))
+    pay_all(club.phone, club.money)
+    bus.read(exported(first.add(entry("paid", amounts=by_name(2, -2), currency="HUF")), "csv"))
+    store.games.describe(
+        bus.games[0], label="", note="", day=store.games.get(club.games[0]).started.date()
+    )
+    assert bus.read(club.file, alike="once", paid="theirs") == ["alike", "paid"]
+    assert (bus.paid, bus.owed) == (["Csaba paid Anna 2 Ft"], [])

@@ -85,13 +85,24 @@ class Combined:
         """Would the table look any different?"""
         people = self.people
         renamed = any(old.name != new.name for old, new in people.changed)
-        kinds = self.games, self.results, self.seasons, self.payments
-        return bool(renamed or people.removed) or any(map(any, kinds))
+        games = self.games.added or self.games.removed or self.played_on or self.described
+        kinds = self.results, self.seasons, self.payments
+        return bool(renamed or people.added or people.removed or games) or any(map(any, kinds))
 
     @property
     def played_on(self) -> list[tuple[GameCopy, GameCopy]]:
         """The changed games whose log is another."""
         return [(old, new) for old, new in self.games.changed if old.log is not new.log]
+
+    @property
+    def described(self) -> list[GameCopy]:
+        """The games that get another label, note or start, and keep their log."""
+        return [
+            new
+            for old, new in self.games.changed
+            if old.log is new.log
+            and (old.label, old.note, old.started) != (new.label, new.note, new.started)
+        ]
 
     @property
     def overwrites(self) -> bool:

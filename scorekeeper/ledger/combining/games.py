@@ -51,16 +51,22 @@ def ask_where_copies_disagree(union: Union) -> None:
 
 def add_games(union: Union) -> Iterator[GameCopy]:
     """Deal with their games that we know by id, and yield the others."""
-    unjoined = []
-    for game in (union.seated(game, union.ids) for game in union.theirs.games.values()):
+    unjoined, joined_to = [], dict[str, str]()
+    # A version with its very id here has the first claim to ours.
+    in_order = sorted(union.theirs.games.values(), key=lambda game: game.id not in union.games)
+    for game in (union.seated(game, union.ids) for game in in_order):
         # They may have found that one of our past results is this game.
         for own in union.here(game.id):
             union.results.pop(own, None)
         # With three copies, one version may have been given two ids.
-        versions = (union.regained(union.games[own], game) for own in union.all_versions(game.id))
+        free = (
+            own for own in union.all_versions(game.id) if joined_to.get(own) != original(game.id)
+        )
+        versions = (union.regained(union.games[own], game) for own in free)
         joins = (joined(ours, game) for ours in versions)
         if whole := next(filter(None, joins), None):
             _update_game(union, whole, game)
+            joined_to[union.ids[game.id]] = original(game.id)
         else:
             unjoined.append(game)
     buried = defaultdict(list)
@@ -69,6 +75,7 @@ def add_games(union: Union) -> Iterator[GameCopy]:
     for game in unjoined:
         here, related = union.here(game.id), union.related(game.id)
         graves = [own for id_ in here for own in buried[original(id_)] if descends(own, id_)]
+        related = [own for own in related if joined_to.get(own) != original(game.id)]
         if related and not union.tombstone(game.id):
             _part(union, union.games[related[0]], game)
         elif graves:
@@ -233,6 +240,7 @@ def _add_new(union: Union, new: Played) -> None:
 
 
 def _make_one(union: Union, ours: Played, theirs: Played) -> None:
+    union.found_alike.add(original(ours.id))
     if isinstance(theirs, ResultCopy):
         union.link(theirs.id, ours.id)
         if isinstance(ours, ResultCopy) and not ours.result.day:

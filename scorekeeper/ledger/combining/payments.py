@@ -1,9 +1,10 @@
 """The other copy's payments, and cash that both copies may have marked."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, time
+from typing import NamedTuple
 
 from scorekeeper.ledger.combining.questions import (
     BOTH,
@@ -15,11 +16,22 @@ from scorekeeper.ledger.combining.questions import (
 from scorekeeper.ledger.combining.union import Union
 from scorekeeper.ledger.ids import original
 from scorekeeper.ledger.payments import Payment, received
+from scorekeeper.ledger.table_copy import GameCopy
+
+
+class _Seat(NamedTuple):
+    game: str
+    old: str
+    new: str
+    last_game: bool
 
 
 def add_payments(union: Union) -> None:
     """Add the payments that we lack, and ask where they may be cash that we have marked too."""
     theirs = union.theirs
+    our_seats, their_seats = _changed_seats(union)
+    if our_seats:
+        union.payments = {own: _follow(each, our_seats) for own, each in union.payments.items()}
     # A game file's own cash is old. It comes with the play that it was for, or not at all.
     if not (theirs.whole or union.unheard_of or union.played_on):
         return
@@ -34,13 +46,13 @@ def add_payments(union: Union) -> None:
             during = payment.during and original(
                 union.ids.get(payment.during, union.kept(payment.during))
             )
-            new.append(replace(payment, id=here[0], during=during))
+            new.append(_follow(replace(payment, id=here[0], during=during), their_seats))
             union.payments[here[0]] = new[-1]
             union.link(payment.id, here[0])
     _resolve_crossed_answers(union)
     # The bill under each answer is only right once it is known which games count.
     if all(question.key in union.answers for question in union.questions):
-        for ours, others in _rivals(_only_ours(union), [p for p in new if not p.undone]):
+        for ours, others in _rivals(union, _only_ours(union), [p for p in new if not p.undone]):
             _ask_about_cash(union, ours, others)
 
 
@@ -52,6 +64,37 @@ def undone_by(
         # Never by the side, or two tables that swap files would each undo the other's.
         return max(ours, theirs, key=lambda side: min((p.at, p.id) for p in side))
     return {OURS: theirs, THEIRS: ours}.get(answer or BOTH, ())
+
+
+def _changed_seats(union: Union) -> tuple[list[_Seat], list[_Seat]]:
+    """The seats that are now another person's than they were: in our games, and in theirs."""
+    ours: Mapping[str, GameCopy | None] = {
+        own: union.ours.games.get(union.former_ids.get(own, own)) for own in union.games
+    }
+    theirs: Mapping[str, GameCopy | None] = {
+        union.ids.get(own, ""): game for own, game in union.theirs.games.items()
+    }
+    found: tuple[list[_Seat], list[_Seat]] = [], []
+    for seats, games, ids in zip(found, (ours, theirs), ({}, union.ids), strict=True):
+        for own, was in games.items():
+            if was and own in union.games:
+                before = [union.kept(ids.get(person, person)) for person in was.people.values()]
+                now = list(union.games[own].people.values())
+                pairs = zip(before, now, strict=False)
+                seats += [
+                    _Seat(
+                        own, old, new, not any(old in each.people.values() for each in union.played)
+                    )
+                    for old, new in pairs
+                    if old not in now and new not in before
+                ]
+    return found
+
+
+def _follow(payment: Payment, seats: Sequence[_Seat]) -> Payment:
+    for game, old, new, last_game in seats:
+        payment = payment.with_seat(game, old, new, last_game=last_game)
+    return payment
 
 
 def _only_ours(union: Union) -> list[Payment]:
@@ -104,13 +147,17 @@ def _with_restored_people(union: Union, ours: Payment, theirs: Payment) -> Payme
 
 
 def _rivals(
-    ours: Iterable[Payment], theirs: Iterable[Payment]
+    union: Union, ours: Sequence[Payment], theirs: Sequence[Payment]
 ) -> Iterator[tuple[list[Payment], list[Payment]]]:
     """Group the payments that only one side has by payer, where both sides have some.
 
     Cash of one game or one moment is one group, since each side may have split it differently.
     """
-    sides = [[(payment, _occasions(payment)) for payment in side] for side in (ours, theirs)]
+    # An old sheet has only its game's part of a settling-up, which others may have paid in the end.
+    in_sheets = {who for p in (*ours, *theirs) if p.during in union.found_alike for who in p.people}
+    sides = [
+        [(payment, _occasions(payment, in_sheets)) for payment in side] for side in (ours, theirs)
+    ]
     shared = set.intersection(*({key for _, keys in side for key in keys} for side in sides))
     leaders: dict[Hashable, Hashable] = {}
 
@@ -132,11 +179,12 @@ def _rivals(
     return iter(groups.values())
 
 
-def _occasions(payment: Payment) -> list[Hashable]:
-    game = [("game", payment.during)] if payment.during else []
-    return [
-        (payment.currency, *each) for each in (("payer", payment.payer), ("at", payment.at), *game)
-    ]
+def _occasions(payment: Payment, in_sheets: Container[str]) -> list[Hashable]:
+    found: list[tuple[str, object]] = [("payer", payment.payer), ("at", payment.at)]
+    if payment.during:
+        found.append(("game", payment.during))
+    found += [("person", person) for person in payment.people if person in in_sheets]
+    return [(payment.currency, *each) for each in found]
 
 
 def _as_both_have_it(ours: Payment, theirs: Payment) -> Payment:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 
 from scorekeeper.ledger.combining.questions import (
+    BOTH,
+    ONCE,
     SOMEONE_NEW,
     Ask,
     Question,
@@ -41,6 +43,7 @@ def add_people(union: Union) -> None:
         else:
             unknown.append(person)
     _ask_who(union, unknown)
+    _ask_about_shared_seats(union)
     union.ids.update({person: union.kept(union.ids[person]) for person in union.theirs.people})
 
 
@@ -111,7 +114,7 @@ def _ask_who(union: Union, unknown: Sequence[PersonCopy]) -> None:
         if own == SOMEONE_NEW:
             own = union.here(person.id)[0]
             union.newcomers[own] = person._replace(id=own)
-        elif by_seat.get(person.id) == own:
+        elif by_seat.get(person.id) == own or _was_called(union, person, own):
             _take_name(union, person, own)
         elif union.theirs.id:
             # Our spelling was chosen just now, so it holds in their copy too.
@@ -120,6 +123,31 @@ def _ask_who(union: Union, unknown: Sequence[PersonCopy]) -> None:
             union.people[own] = ours_now._replace(renamed=union.now) if differs else ours_now
         union.link(person.id, own)
     _require_apart(union, unknown)
+
+
+def _ask_about_shared_seats(union: Union) -> None:
+    """Ask whether two people are one, where each copy has its own under one name in one game."""
+    claimed, pairs = set(union.ids.values()), dict[tuple[str, str], None]()
+    for game in union.theirs.games.values():
+        for own in union.related(game.id)[:1]:
+            seats = union.games[own].people
+            alike = ((seats.get(name, ""), union.ids[who]) for name, who in game.people.items())
+            for ours, theirs in alike:
+                # A newcomer was offered those of ours whom nobody has claimed.
+                if ours and ours != theirs and (ours in claimed or theirs in union.people):
+                    pairs[ours, theirs] = None
+    for pair in pairs:
+        ours, theirs = map(union.kept, pair)
+        person = union.people.get(theirs) or union.newcomers[theirs]
+        played = (
+            {union.kept(union.ids[who]) for who in players_of(p)} for p in union.theirs.played
+        )
+        everywhere = (*played, *map(players_of, union.played))
+        if ours == theirs or any({ours, theirs} <= players for players in everywhere):
+            continue
+        if union.ask(Ask.ALIKE, (ONCE, BOTH), [union.people[ours]], [person]) == ONCE:
+            union.people[theirs] = union.newcomers.pop(theirs, person)
+            _merge_people(union, ours, theirs)
 
 
 def _by_seat(union: Union, free: set[str]) -> dict[str, str]:
@@ -147,6 +175,10 @@ def _suggestions(
     games = (game for game in union.games.values() if day_of(game) in days)
     seats = (seat for game in games for seat in _names_borne(game))
     played_as = {name_key(name): own for name, own in seats if own in left}
+    our_days = set(map(day_of, union.played))
+    games = (game for game in union.theirs.games.values() if day_of(game) in our_days)
+    borne = ((who, name_key(name)) for game in games for name, who in _names_borne(game))
+    renamed = {who: called[name] for who, name in borne if name in called}
     unaccented = {without_accents(each.name): each.id for each in people}
     first_names = defaultdict(list)
     for name, own in unaccented.items():
@@ -162,6 +194,7 @@ def _suggestions(
         (lambda person: called.get(name_key(person.name)), True),
         (lambda person: once_called.get(name_key(person.name)), True),
         (lambda person: by_seat.get(person.id), False),
+        (lambda person: renamed.get(person.id), False),
         (lambda person: played_as.get(name_key(person.name)), False),
         (lambda person: unaccented.get(without_accents(person.name)), False),
         (lambda person: by_first_name(person.name), False),
@@ -184,6 +217,13 @@ def _require_apart(union: Union, asked: Sequence[PersonCopy]) -> None:
             if (other := first.setdefault(union.ids[person], person)) != person:
                 names = [union.theirs.people[one].name for one in (other, person)]
                 raise Illegal(PLAYED_TOGETHER(names=sorted(names)))
+
+
+def _was_called(union: Union, theirs: PersonCopy, own: str) -> bool:
+    """Has their person been renamed from the name that ours bears?"""
+    games = union.theirs.games.values() if theirs.renamed else ()
+    played = (game for game in games if theirs.id in game.people.values())
+    return any((union.people[own].name, theirs.id) in _names_borne(game) for game in played)
 
 
 def _names_borne(game: GameCopy) -> list[tuple[str, str]]:

@@ -42,6 +42,8 @@ class Union:
         self.ids: dict[str, str] = {}
         self.former_ids: dict[str, str] = {}
         self.newcomers: dict[str, PersonCopy] = {}
+        # Our games that they have under an id which we did not know.
+        self.found_alike: set[str] = set()
         # People who were merged into others here, and are two again.
         self.restored: set[str] = set()
         # Games of theirs that the table had never heard of, and those that it has taken play from.

@@ -14,12 +14,13 @@ from datetime import UTC, datetime
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from scorekeeper.ledger.ids import fingerprint
+from scorekeeper.ledger.ids import fingerprint, original, version_id
 from scorekeeper.ledger.payments import Payment, Transfers, added, received, transfers_for
 from scorekeeper.ledger.results import Result
 from scorekeeper.ledger.table_copy import GameCopy, Log, PersonCopy, ResultCopy, TableCopy
 from scorekeeper.ledger.upgrading.cash import Cash, marks_in, moment, stamped_payments
 from scorekeeper.rules.game import Game
+from scorekeeper.rules.log.records import unstamped
 from scorekeeper.rules.names import name_key
 from scorekeeper.rules.reasons import Refusal
 
@@ -54,7 +55,7 @@ def upgraded(
     is itself.
     """
     games = sorted(table.games.values(), key=_first_played)
-    ids = _distinct((game.id, _game_id(game)) for game in games)
+    ids = _game_ids(games)
     ids |= _distinct((each.id, _result_id(each)) for each in table.results.values())
     seasons = table.seasons.values()
     ids |= _distinct(
@@ -62,12 +63,12 @@ def upgraded(
     )
     played: list[GameCopy | ResultCopy] = [*games, *table.results.values()]
     first_seats = {
-        person: _person_id(ids[each.id], name)
+        person: _person_id(original(ids[each.id]), name)
         for each in reversed(played)
         for name, person in each.people.items()
     }
     ids |= {person: first_seats.get(person, person) for person in table.people}
-    ids[table.id] = fingerprint("table", ids[played[0].id]) if played else table.id
+    ids[table.id] = fingerprint("table", original(ids[played[0].id])) if played else table.id
     scored = _scored_results(table)
     ids |= {result: ids[game] for result, game in scored.items()}
 
@@ -76,7 +77,7 @@ def upgraded(
         elsewhere[own].append(alias)
     old_payments = {payment.id for payment in payments}
     known = {own: own for own in elsewhere if own not in old_payments} | ids
-    merged = {old: new for own, new in known.items() for old in (own, *elsewhere[own])}
+    merged = {old: original(new) for own, new in known.items() for old in (own, *elsewhere[own])}
     deleted = {own for own in known if own not in ids} | {
         share.game for payment in payments for share in payment.shares if share.game not in ids
     }
@@ -102,7 +103,7 @@ def upgraded(
     def people_of(each: GameCopy | ResultCopy) -> dict[str, str]:
         return {name: ids[person] for name, person in each.people.items()}
 
-    renamed, in_use = _renamed(games), {*ids.values(), *new_payments}
+    renamed, in_use = _renamed(games), {*map(original, ids.values()), *new_payments}
     return replace(
         table,
         id=ids[table.id],
@@ -179,6 +180,17 @@ def _first_played(game: GameCopy) -> tuple[datetime | None, str]:
     return next(stamped, None) or game.started, game.id
 
 
+def _game_ids(games: Sequence[GameCopy]) -> dict[str, str]:
+    """By old id, the new one. Games that began alike are versions of one, which were both kept."""
+    ids = {game.id: _game_id(game) for game in games}
+    times, found = Counter(ids.values()), Counter[str]()
+    for game in (game for game in games if times[ids[game.id]] > 1):
+        log = fingerprint(list(map(unstamped, game.log.file()["entries"])))
+        ids[game.id] = version_id(ids[game.id], [log, found[log]])
+        found[log] += 1
+    return ids
+
+
 def _game_id(game: GameCopy) -> str:
     file = game.log.file()
     imported = list(takewhile(lambda entry: "at" not in entry, file["entries"]))
@@ -237,7 +249,7 @@ def _renamed(games: Iterable[GameCopy]) -> dict[tuple[str, str], datetime]:
 
 def _split(old: OldPayment, ids: Mapping[str, str], taken: Mapping[str, Payment]) -> list[Payment]:
     """One payment for each transfer of a settling-up."""
-    games = sorted(ids.get(share.game, share.game) for share in old.shares)
+    games = sorted(original(ids.get(share.game, share.game)) for share in old.shares)
     sums = [transfer.coins for transfer in old.transfers]
     own = fingerprint(old.at.timestamp(), old.currency, games, sums)
     if fingerprint(own, 0) in taken:
