@@ -438,3 +438,13 @@ def test_an_old_sheet_meets_its_game_after_a_rename_there(a, b):
     b.read(a.export(game := a.start(NEW, ANNA, ANNA), "csv").partition(b",Game id")[0])
     a.play(game, entry("rename", "Béla", to="Bob"))
     assert b.read(a.file, alike="once") == ["alike"] and b.owed == ["Bob pays Anna 40 Ft"]
+
+
+def test_a_payment_stays_with_someone_who_joined_only_the_version_that_is_dropped(a, b):
+    game = a.start(NEW, ANNA)
+    b.read(a.file)
+    a.play(game, entry("join", "Noa"), ANNA | {"totals": {"Béla": 9, "Noa": 9}})
+    pay_one(a.phone, a.money, "Noa")
+    b.play(b.games[0], entry("join", "Zoe"))
+    a.read(b.file, parted="theirs")
+    assert a.paid == ["Noa paid Anna 20 Ft"]

@@ -1,7 +1,7 @@
 """The other copy's payments, and cash that both copies may have marked."""
 
 from collections import defaultdict
-from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, time
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from scorekeeper.ledger.combining.questions import (
 )
 from scorekeeper.ledger.combining.union import Union
 from scorekeeper.ledger.ids import original
+from scorekeeper.ledger.logs import in_common
 from scorekeeper.ledger.payments import Payment, received
 from scorekeeper.ledger.table_copy import GameCopy
 
@@ -29,8 +30,11 @@ class _Seat(NamedTuple):
 def add_payments(union: Union) -> None:
     """Add the payments that we lack, and ask where they may be cash that we have marked too."""
     theirs = union.theirs
-    our_seats, their_seats = _changed_seats(union)
-    if our_seats:
+    new_ids = {old: new for new, old in union.former_ids.items()}
+    our_games = ((game, new_ids.get(own, own)) for own, game in union.ours.games.items())
+    their_games = ((game, union.ids.get(own)) for own, game in theirs.games.items())
+    their_seats = _changed_seats(union, their_games, union.ids)
+    if our_seats := _changed_seats(union, our_games, {}):
         union.payments = {own: _follow(each, our_seats) for own, each in union.payments.items()}
     # A game file's own cash is old. It comes with the play that it was for, or not at all.
     if not (theirs.whole or union.unheard_of or union.played_on):
@@ -66,29 +70,27 @@ def undone_by(
     return {OURS: theirs, THEIRS: ours}.get(answer or BOTH, ())
 
 
-def _changed_seats(union: Union) -> tuple[list[_Seat], list[_Seat]]:
-    """The seats that are now another person's than they were: in our games, and in theirs."""
-    ours: Mapping[str, GameCopy | None] = {
-        own: union.ours.games.get(union.former_ids.get(own, own)) for own in union.games
-    }
-    theirs: Mapping[str, GameCopy | None] = {
-        union.ids.get(own, ""): game for own, game in union.theirs.games.items()
-    }
-    found: tuple[list[_Seat], list[_Seat]] = [], []
-    for seats, games, ids in zip(found, (ours, theirs), ({}, union.ids), strict=True):
-        for own, was in games.items():
-            if was and own in union.games:
-                before = [union.kept(ids.get(person, person)) for person in was.people.values()]
-                now = list(union.games[own].people.values())
-                pairs = zip(before, now, strict=False)
-                seats += [
-                    _Seat(
-                        own, old, new, not any(old in each.people.values() for each in union.played)
-                    )
-                    for old, new in pairs
-                    if old not in now and new not in before
-                ]
+def _changed_seats(
+    union: Union, games: Iterable[tuple[GameCopy, str | None]], ids: Mapping[str, str]
+) -> list[_Seat]:
+    """The seats that are now another person's. Each game comes with the id that it has now."""
+    found = []
+    for was, own in games:
+        if not (now := union.games.get(own or "")):
+            continue
+        before = [union.kept(ids.get(person, person)) for person in was.people.values()]
+        after = list(now.people.values())
+        for seat, (old, new) in enumerate(zip(before, after, strict=False)):
+            if old not in after and new not in before and seat < _seats_in_common(was, now):
+                last_game = not any(old in each.people.values() for each in union.played)
+                found.append(_Seat(now.id, old, new, last_game))
     return found
+
+
+def _seats_in_common(one: GameCopy, other: GameCopy) -> int:
+    """How many had a seat before the two logs parted. Later ones may be anyone's."""
+    common = in_common(one.log.file(), other.log.file())
+    return len(one.log.game().as_of(max(common, 0)).names)
 
 
 def _follow(payment: Payment, seats: Sequence[_Seat]) -> Payment:
