@@ -97,7 +97,7 @@ class Copy(Side):
         return [number for number, (when, _) in games if when == self.season.latest[number]]
 
     def new_game(self):
-        called = {who(name): name for name in self.people}
+        called = {who(name): name for name in self.store.payments.names(self.id).values()}
         players = [called.get(p, p) for p in self.rng.sample(PEOPLE, self.rng.randint(2, 4))]
         number, kis_buli = next(self.season.limits), self.rng.choice(["off", "side"])
         self.start(Game.start("buli", players, {"unit": 10, "limit": number, "kis_buli": kis_buli}))
