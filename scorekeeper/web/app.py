@@ -44,7 +44,7 @@ from scorekeeper.web.screens import (
     table_view,
 )
 from scorekeeper.web.settings import Settings
-from scorekeeper.web.submission import new_key
+from scorekeeper.web.submission import entry_digest, new_key
 from scorekeeper.web.subpath import Subpath
 
 SCREENS = (
@@ -108,6 +108,7 @@ def create_app(settings: Settings) -> Flask:
         Money=Money,
         wants_fragment=responses.wants_fragment,
         new_key=new_key,
+        entry_digest=entry_digest,
         one_phone=settings.one_phone,
     )
 

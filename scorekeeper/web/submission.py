@@ -7,13 +7,32 @@ from datetime import datetime, timedelta, timezone
 
 from flask import abort
 
+from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.play.saving import Submission
+from scorekeeper.rules.game import Game
+from scorekeeper.rules.log.records import unstamped
+from scorekeeper.rules.reasons import Phrase, Refusal
 
 LONGEST_KEY = 64
+OTHER_VERSION = Phrase(
+    "form.other_version",
+    "A file has replaced that part of the game since this page was opened. Open the game again.",
+)
 
 
 def new_key() -> str:
     return secrets.token_urlsafe(12)
+
+
+def entry_digest(game: Game, number: int) -> str:
+    """What tells this entry from the one with its number in another copy of the game."""
+    return fingerprint(*map(unstamped, game.entries[number - 1 : number]))[:8]
+
+
+def require_same_entry(values: Mapping[str, str], game: Game, number: int) -> None:
+    """Refuse a form about an entry that an import has replaced since the form was drawn."""
+    if values.get("digest") not in (None, entry_digest(game, number)):
+        raise Refusal(OTHER_VERSION())
 
 
 def read_count(values: Mapping[str, str], name: str) -> int | None:

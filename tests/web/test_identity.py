@@ -448,3 +448,31 @@ def test_a_payment_stays_with_someone_who_joined_only_the_version_that_is_droppe
     b.play(b.games[0], entry("join", "Zoe"))
     a.read(b.file, parted="theirs")
     assert a.paid == ["Noa paid Anna 20 Ft"]
+
+
+@pytest.mark.parametrize(
+    ("page", "action", "typed"),
+    [
+        ("", "/undo", {}),
+        ("/entry/2", "/void", {}),
+        ("/entry/2", "/entry/2?", {"t0": "9"}),
+        ("/add/hand?before=2", "before=2", {"lead": "0", "way": "rummy", "t1": "9"}),
+    ],
+)
+def test_an_open_page_does_not_amend_the_hand_that_a_file_put_in_its_place(
+    a, b, page, action, typed
+):
+    game = a.start(NEW, ANNA)
+    b.read(a.file)
+    a.play(game, ANNA)
+    b.play(b.games[0], BELA)
+    opened = a.phone.get(f"/g/{game}{page}")
+    a.read(b.file, parted="theirs")
+    taken = a.store.games.get(game).game.entries
+
+    refused = submit(a.phone, opened, action, **typed)
+    assert refused.status_code == 422 and "A file has replaced that part" in refused.text
+    assert a.store.games.get(game).game.entries == taken
+
+    assert submit(a.phone, f"/g/{game}{page}", action, **typed).status_code == 303
+    assert a.store.games.get(game).game.version == len(taken) + 1

@@ -19,7 +19,7 @@ from scorekeeper.rules.scoring.state import GameState
 from scorekeeper.web.access import GameVisit, store, visit_game, visit_to_save
 from scorekeeper.web.forms.moves import MoveForm, move_form
 from scorekeeper.web.questions import question_page
-from scorekeeper.web.submission import read_count, read_seen, read_submission
+from scorekeeper.web.submission import read_count, read_seen, read_submission, require_same_entry
 
 bp = Blueprint("entry", __name__, url_prefix="/g/<game_id>")
 
@@ -27,7 +27,7 @@ bp = Blueprint("entry", __name__, url_prefix="/g/<game_id>")
 @bp.route("/entry/<int:number>", methods=["GET", "POST"])
 def show(game_id: str, number: int) -> ResponseReturnValue:
     posted = request.values if request.method == "POST" else None
-    visit = visit_game(game_id) if posted is None else visit_to_save(game_id)
+    visit = visit_game(game_id) if posted is None else _visit_to_amend(game_id, number)
     seen = visit if posted is None else visit.as_of(read_seen(posted))
     game = seen.game
     slot, line = game.locate(number) or abort(404)
@@ -53,7 +53,8 @@ def show(game_id: str, number: int) -> ResponseReturnValue:
 def add(game_id: str, entry_type: str) -> ResponseReturnValue:
     """With `before`, the entry was forgotten, and goes in before that one."""
     posted = request.values if request.method == "POST" else None
-    visit, before = visit_to_save(game_id), read_count(request.values, "before")
+    before = read_count(request.values, "before")
+    visit = _visit_to_amend(game_id, before) if before else visit_to_save(game_id)
     seen = visit if posted is None else visit.as_of(read_seen(posted))
     game = seen.game
     later = (game.locate(before) or abort(404))[1] if before else None
@@ -76,14 +77,14 @@ def add(game_id: str, entry_type: str) -> ResponseReturnValue:
 
 @bp.post("/entry/<int:number>/void")
 def void(game_id: str, number: int) -> ResponseReturnValue:
-    visit, posted = visit_to_save(game_id), request.values
+    visit, posted = _visit_to_amend(game_id, number), request.values
     outcome = save(store(), visit, {"type": "void", "entry": number}, read_submission(posted))
     return _answer(visit, outcome, posted, _on_sheet(game_id, number))
 
 
 @bp.post("/entry/<int:number>/keep")
 def keep(game_id: str, number: int) -> ResponseReturnValue:
-    visit, posted = visit_to_save(game_id), request.values
+    visit, posted = _visit_to_amend(game_id, number), request.values
     sent, onward = read_submission(posted), _on_sheet(game_id, number)
     entry = keep_as_played(visit.game, number)
     if entry is None:  # a second tap, or another phone, has seen to it
@@ -93,7 +94,7 @@ def keep(game_id: str, number: int) -> ResponseReturnValue:
 
 @bp.post("/entry/<int:number>/undo")
 def undo(game_id: str, number: int) -> ResponseReturnValue:
-    visit, posted = visit_to_save(game_id), request.values
+    visit, posted = _visit_to_amend(game_id, number), request.values
     outcome = save(store(), visit, {"type": "undo", "entry": number}, read_submission(posted))
     return _answer(visit, outcome, posted, url_for("game.board", game_id=game_id))
 
@@ -101,6 +102,12 @@ def undo(game_id: str, number: int) -> ResponseReturnValue:
 @bp.get("/players")
 def players(game_id: str) -> str:
     return render_template("entry/players.html", visit=visit_to_save(game_id))
+
+
+def _visit_to_amend(game_id: str, number: int) -> GameVisit:
+    visit = visit_to_save(game_id)
+    require_same_entry(request.values, visit.game, number)
+    return visit
 
 
 def _form(
