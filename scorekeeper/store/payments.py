@@ -9,17 +9,9 @@ from sqlalchemy import ColumnElement, Connection, Row, Select
 from sqlmodel import Session, col, func, select
 
 from scorekeeper.ledger import sizes
-from scorekeeper.ledger.accounts import winnings
+from scorekeeper.ledger.at_once import latest_payments, takes_back
 from scorekeeper.ledger.ids import fingerprint
-from scorekeeper.ledger.payments import (
-    Party,
-    Payment,
-    Transfers,
-    added,
-    log_digests,
-    negated,
-    paid_at_once,
-)
+from scorekeeper.ledger.payments import Party, Payment, Transfers
 from scorekeeper.ledger.transfers import Transfer
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.names import told_apart
@@ -126,22 +118,16 @@ def pay_at_once(session: Session, table: TableRow, row: GameRow, before: Game, g
 
     An entry that takes back the one before it strikes out that one's payments instead.
     """
-    *_, earlier, latest = "", *log_digests(game.entries)
-    takes_back = _takes_back(game, game.version)
-    was, won = map(winnings, (game, before) if takes_back else (before, game))
-    digest, by = earlier if takes_back else latest, game.records[-1].by
-    for currency in dict.fromkeys([*won, *was]):
-        change = added([won.get(currency, {}), negated(was.get(currency, {}))])
-        amounts = {person: change[name] for name, person in row.people.items() if name in change}
-        for payment in paid_at_once(row.permanent_id, digest, now(), by, currency, amounts):
-            # Where a game's log has been replaced, the same play may be saved a second time.
-            last = None
-            while taken := session.connection().execute(_one(table.id, payment.id)).first():
-                last, payment = _payment(taken), replace(payment, id=fingerprint(payment.id))
-            if not takes_back:
-                _put(session, table, [payment])
-            elif last and not last.undone:
-                _put(session, table, [_undone(last, by)])
+    back = takes_back(game, game.version)
+    for payment in latest_payments(row.permanent_id, row.people, before, game, now()):
+        # Where a game's log has been replaced, the same play may be saved a second time.
+        last = None
+        while taken := session.connection().execute(_one(table.id, payment.id)).first():
+            last, payment = _payment(taken), replace(payment, id=fingerprint(payment.id))
+        if not back:
+            _put(session, table, [payment])
+        elif last and not last.undone:
+            _put(session, table, [_undone(last, payment.by)])
 
 
 def follow_seats(
@@ -159,14 +145,6 @@ def follow_seats(
                 if moved != payment:
                     session.merge(PaymentRow(table_id=table.id, **payment_values(moved)))
                     table.size += sizes.of_payment(moved) - sizes.of_payment(payment)
-
-
-def _takes_back(game: Game, number: int) -> bool:
-    """Is this entry an undo, and not one that only restores what another took back?"""
-    undos = 0
-    while (record := game.records[number - 1]).type == "undo" and record.target:
-        undos, number = undos + 1, record.target
-    return undos % 2 == 1
 
 
 def _undone(payment: Payment, by: str | None) -> Payment:

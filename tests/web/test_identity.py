@@ -398,6 +398,33 @@ def test_paying_as_it_goes_in_two_versions_pays_each_hand(a, b):
     assert (a.owed, len(a.paid)) == ([], 3)
 
 
+@pytest.mark.parametrize("asked_first", ["the keeper of it", "the other"])
+@pytest.mark.parametrize("undos", [[undo(1)], [undo(1), undo(2)], [undo(1), undo(2), undo(3)]])
+def test_a_hand_undone_only_in_a_dropped_version_stays_paid(a, b, asked_first, undos):
+    a.store.tables.change(a.id, pays_as_it_goes=True)
+    a.start(NEW, ANNA)
+    b.read(a.file)
+    a.play(a.games[0], *undos)
+    b.play(b.games[0], ANNA)
+    if asked_first == "the keeper of it":
+        b.read(a.file, parted="ours", paid="both")
+    a.read(b.file, parted="theirs", paid="both")
+    swap(a, b)
+    assert (a.owed, len(a.paid)) == ([], 2)
+    assert_in_step(a, b)
+
+
+def test_a_payment_undone_by_hand_stays_undone_whichever_version_is_kept(a, b):
+    a.store.tables.change(a.id, pays_as_it_goes=True)
+    a.start(NEW, ANNA)
+    b.read(a.file)
+    undo_latest(a.phone, a.money)
+    a.play(a.games[0], entry("end"))
+    b.play(b.games[0], ANNA)
+    b.read(a.file, parted="ours", paid="both")
+    assert b.owed == OWES_20
+
+
 @pytest.fixture
 def typo(a, b):
     """Bela, who has one game and a debt, is really the regular Béla."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime, time
 from typing import NamedTuple
 
+from scorekeeper.ledger.at_once import latest_payments, takes_back
 from scorekeeper.ledger.combining.questions import (
     BOTH,
     ONCE,
@@ -14,7 +15,7 @@ from scorekeeper.ledger.combining.questions import (
     Ask,
 )
 from scorekeeper.ledger.combining.union import Union
-from scorekeeper.ledger.ids import original
+from scorekeeper.ledger.ids import fingerprint, original
 from scorekeeper.ledger.logs import in_common
 from scorekeeper.ledger.payments import Payment, received
 from scorekeeper.ledger.table_copy import GameCopy
@@ -39,12 +40,12 @@ def add_payments(union: Union) -> None:
     # A game file's own cash is old. It comes with the play that it was for, or not at all.
     if not (theirs.whole or union.unheard_of or union.played_on):
         return
-    new = []
+    new, decided_by = [], dict(_struck_by_dropped_versions(union))
     for payment in (each.between(union.ids) for each in theirs.payments.values()):
         here = union.here(payment.id)
         if own := next((own for own in here if own in union.payments), None):
             held = _with_restored_people(union, union.payments[own], payment)
-            union.payments[own] = _as_both_have_it(held, payment)
+            union.payments[own] = _as_both_have_it(held, payment, decided_by.get(own))
             union.link(payment.id, own)
         elif payment.payer != payment.payee:
             during = payment.during and original(
@@ -189,9 +190,26 @@ def _occasions(payment: Payment, in_sheets: Container[str]) -> list[Hashable]:
     return [(payment.currency, *each) for each in found]
 
 
-def _as_both_have_it(ours: Payment, theirs: Payment) -> Payment:
-    """One that either side has undone stays so."""
-    if theirs.undone and not (ours.undone and ours.undone <= theirs.undone):
+def _struck_by_dropped_versions(union: Union) -> Iterator[tuple[str, str]]:
+    """The ids of payments whose hand only a dropped version undid, each with the side kept."""
+    for side, kept, dropped in union.chosen:
+        game, common = dropped.log.game(), in_common(kept.log.file(), dropped.log.file())
+        for record in game.records[max(common, 0) :]:
+            number, place = record.number, record.new and game.locate(record.new.number)
+            # A hand that was restored has been paid anew.
+            if takes_back(game, number) and place and place[0].voided:
+                before, after = game.as_of(number - 1), game.as_of(number)
+                for paid in latest_payments(dropped.id, dropped.people, before, after, union.now):
+                    own = paid.id
+                    while own in union.payments:
+                        yield own, side
+                        own = fingerprint(own)
+
+
+def _as_both_have_it(ours: Payment, theirs: Payment, decided_by: str | None) -> Payment:
+    """One that either side has undone stays so, unless one side decides it."""
+    sooner = theirs.undone and not (ours.undone and ours.undone <= theirs.undone)
+    if decided_by == THEIRS or (sooner and decided_by != OURS):
         return replace(
             ours, undone=theirs.undone, undone_by=theirs.undone_by, double_of=theirs.double_of
         )
