@@ -11,15 +11,7 @@ import click
 from scorekeeper.cli import BadInput
 from scorekeeper.cli.sheet_options import opened
 from scorekeeper.ledger.combining import combine
-from scorekeeper.ledger.combining.questions import (
-    BOTH,
-    ONCE,
-    OURS,
-    SOMEONE_NEW,
-    THEIRS,
-    Ask,
-    Question,
-)
+from scorekeeper.ledger.combining.questions import BOTH, ONCE, OURS, THEIRS, Ask, Question
 from scorekeeper.ledger.likeness import day_of
 from scorekeeper.ledger.logs import joined
 from scorekeeper.ledger.payments import Balances
@@ -85,7 +77,7 @@ class _File(NamedTuple):
         """Nobody can be asked here, so each answer that could be wrong comes with a warning."""
         match question.ask:
             case Ask.PERSON:
-                return question.suggested if question.sure else SOMEONE_NEW
+                return question.unasked
             case Ask.ALIKE if _part_ways(question.ours[0], question.theirs[0]):
                 return BOTH
             case Ask.ALIKE if all(map(day_of, (*question.ours, *question.theirs))):

@@ -1,11 +1,17 @@
 """The payments that go with an entry, at a table that pays as it goes."""
 
-from collections.abc import Iterator, Mapping
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
+from typing import Any
 
 from scorekeeper.ledger.accounts import winnings
-from scorekeeper.ledger.payments import Payment, added, log_digests, negated, paid_at_once
+from scorekeeper.ledger.ids import fingerprint, original
+from scorekeeper.ledger.payments import Payment, added, negated, transfers_for
 from scorekeeper.rules.game import Game
+from scorekeeper.rules.log.records import unstamped
+from scorekeeper.rules.scoring.paid import Paid
 
 
 def latest_payments(
@@ -28,3 +34,34 @@ def takes_back(game: Game, number: int) -> bool:
     while (record := game.records[number - 1]).type == "undo" and record.target:
         undos, number = undos + 1, record.target
     return undos % 2 == 1
+
+
+def log_digests(entries: Iterable[Mapping[str, Any]]) -> list[str]:
+    """For each entry, a digest of all that was played up to it, whoever saved that and when."""
+    digests, running = [], hashlib.sha256()
+    for entry in entries:
+        if entry["type"] != Paid.TYPE:
+            running.update(json.dumps(unstamped(entry), sort_keys=True).encode())
+        digests.append(running.hexdigest())
+    return digests
+
+
+def paid_at_once(
+    game_id: str,
+    digest: str,
+    at: datetime,
+    by: str | None,
+    currency: str,
+    amounts: Mapping[str, int],
+) -> list[Payment]:
+    """The payments that hand these amounts over, by person, with the entry that has this digest.
+
+    Their ids come from the play, so the same hand saved at two copies of a table is paid once.
+    """
+    game = original(game_id)
+    return [
+        Payment(
+            fingerprint(game, digest, currency, index, each.coins), at, currency, *each, by, game
+        )
+        for index, each in enumerate(transfers_for(amounts).transfers)
+    ]

@@ -1,17 +1,13 @@
 """Payments: who paid whom, how much and when. They belong to the table, and to no game."""
 
-import hashlib
-import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, Self
+from typing import Self
 
-from scorekeeper.ledger.ids import fingerprint, original
+from scorekeeper.ledger.ids import original
 from scorekeeper.ledger.transfers import Plan, Transfer, fewest_transfers
-from scorekeeper.rules.log.records import unstamped
-from scorekeeper.rules.scoring.paid import Paid
 
 # A person's id. None is cash that lies in the middle of the table, as upgraded data may have it.
 Party = str | None
@@ -92,34 +88,3 @@ def transfers_for(amounts: Mapping[str, int]) -> Plan[Party]:
     """The fewest transfers that give each their amount. Any sum over zero is the kitty's to pay."""
     parties: dict[Party, int] = dict(amounts.items())
     return fewest_transfers(parties | {None: -sum(amounts.values())})
-
-
-def log_digests(entries: Iterable[Mapping[str, Any]]) -> list[str]:
-    """For each entry, a digest of all that was played up to it, whoever saved that and when."""
-    digests, running = [], hashlib.sha256()
-    for entry in entries:
-        if entry["type"] != Paid.TYPE:
-            running.update(json.dumps(unstamped(entry), sort_keys=True).encode())
-        digests.append(running.hexdigest())
-    return digests
-
-
-def paid_at_once(
-    game_id: str,
-    digest: str,
-    at: datetime,
-    by: str | None,
-    currency: str,
-    amounts: Mapping[str, int],
-) -> list[Payment]:
-    """The payments that hand these amounts over, by person, with the entry that has this digest.
-
-    Their ids come from the play, so the same hand saved at two copies of a table is paid once.
-    """
-    game = original(game_id)
-    return [
-        Payment(
-            fingerprint(game, digest, currency, index, each.coins), at, currency, *each, by, game
-        )
-        for index, each in enumerate(transfers_for(amounts).transfers)
-    ]

@@ -3,9 +3,15 @@
 from sqlmodel import Session
 
 from scorekeeper.ledger import sizes
+from scorekeeper.ledger.table_copy import TableCopy
 from scorekeeper.store.models import AliasRow, TableRow
 
 DELETED = ""  # the target of a tombstone
+
+
+def alias_targets(table: TableCopy) -> dict[str, str]:
+    """The table's pointers and tombstones, as its alias rows hold them."""
+    return {**table.merged, **dict.fromkeys(table.deleted, DELETED)}
 
 
 def leave_tombstone(session: Session, table: TableRow, permanent_id: str) -> None:

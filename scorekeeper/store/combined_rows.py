@@ -11,18 +11,18 @@ from scorekeeper.ledger.combining import Combined
 from scorekeeper.ledger.logs import in_common
 from scorekeeper.ledger.seasons import Season
 from scorekeeper.ledger.table_copy import GameCopy, PersonCopy, ResultCopy, players_of
-from scorekeeper.store.aliases import DELETED
+from scorekeeper.store.aliases import alias_targets
 from scorekeeper.store.bulk import (
     ROWS_AT_ONCE,
     Values,
     batches,
     delete_rows,
     insert_rows,
+    table_of,
     update_rows,
 )
 from scorekeeper.store.ids import new_id
 from scorekeeper.store.models import (
-    METADATA,
     AliasRow,
     EntryRow,
     FormerAddressRow,
@@ -68,7 +68,9 @@ class CombinedRows:
         self.rewritten: list[str] = []
         self.played_on: list[str] = []
         self.entries: list[Values] = []
-        self.old_pointers: list[str] = []
+        before, after = alias_targets(combined.before), alias_targets(combined.table)
+        self.old_pointers = [alias for alias in before if after.get(alias) != before[alias]]
+        self.new_pointers = after.items() - before.items()
         self._prepare()
 
     @property
@@ -92,10 +94,9 @@ class CombinedRows:
                 rows.append(row | {"updated": row["started"]})
                 entries += _entries(game, row)
             yield [(GameRow, rows), (EntryRow, entries)]
-        new_ids = self._pointers().items() - self._pointers(before=True).items()
         kinds: tuple[tuple[type[Model], Iterator[Values]], ...] = (
             (PersonRow, (self._person(p) | {"last_game_id": ""} for p in combined.people.added)),
-            (AliasRow, ({"alias": alias, "target": target} for alias, target in new_ids)),
+            (AliasRow, ({"alias": alias, "target": target} for alias, target in self.new_pointers)),
             (
                 PastResultRow,
                 (
@@ -139,8 +140,6 @@ class CombinedRows:
                 ],
             ),
         ]
-        before, after = self._pointers(before=True), self._pointers()
-        self.old_pointers = [alias for alias in before if after.get(alias) != before[alias]]
 
     def hand_over(self, session: Session, table: TableRow) -> None:
         """Give the table its new rows and apply the rest, in a transaction that has its lock."""
@@ -190,7 +189,7 @@ class CombinedRows:
         numbers = select(func.max(PastResultRow.number)).where(PastResultRow.table_id == table_id)
         later = {"number": PastResultRow.number + (run.scalar(numbers) or 0)}
         for model in STAGED:
-            table = METADATA.tables[str(model.__tablename__)]
+            table = table_of(model)
             values = {"table_id": table_id} | (later if model is PastResultRow else {})
             run.execute(update(table).where(table.c.table_id == self.stage).values(values))
 
@@ -255,10 +254,6 @@ class CombinedRows:
             if not touched.isdisjoint(each.people.values()):
                 counts.update(players_of(each) & touched)
         return counts
-
-    def _pointers(self, *, before: bool = False) -> dict[str, str]:
-        table = self.combined.before if before else self.combined.table
-        return {**table.merged, **dict.fromkeys(table.deleted, DELETED)}
 
     def _seats(self, people: Mapping[str, str]) -> dict[str, str]:
         return {name: self.people[person] for name, person in people.items()}

@@ -4,7 +4,6 @@ A migration imports nothing of the app, so 0005 only sets the old payments aside
 of a game into payments takes scoring it, which is done here, in the same transaction.
 """
 
-from datetime import UTC, datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -14,7 +13,8 @@ from scorekeeper.ledger import sizes
 from scorekeeper.ledger.table_copy import compact
 from scorekeeper.ledger.transfers import Transfer
 from scorekeeper.ledger.upgrading import OldPayment, Share, upgraded
-from scorekeeper.store.aliases import DELETED
+from scorekeeper.ledger.upgrading.cash import in_utc
+from scorekeeper.store.aliases import alias_targets
 from scorekeeper.store.bulk import insert_rows, update_rows
 from scorekeeper.store.models import (
     AliasRow,
@@ -49,13 +49,12 @@ def _upgrade_table(session: Session, row: TableRow) -> None:
     run, old = session.connection(), read_snapshot(session, row)
     query = sa.select(_OLD_PAYMENT).where(_OLD_PAYMENT.c.table_id == row.id)
     payments = run.execute(query.order_by(_OLD_PAYMENT.c.at, _OLD_PAYMENT.c.id)).all()
-    aliases = {**old.copy.merged, **dict.fromkeys(old.copy.deleted, DELETED)}
     for game in old.copy.games.values():
         game.log.size = len(compact(game.log.file()))
-    table = upgraded(old.copy, list(map(_payment, payments)), aliases)
+    table = upgraded(old.copy, list(map(_payment, payments)), alias_targets(old.copy))
 
     # Until now each row's permanent id was its own id.
-    new_id = {**table.merged}
+    new_id = table.merged
     people = {new_id.get(own, own): own for own in old.people}
     games = {id(game.log): game for game in table.games.values()}
     pairs = ((own, games[id(game.log)]) for own, game in old.copy.games.items())
@@ -82,7 +81,7 @@ def _upgrade_table(session: Session, row: TableRow) -> None:
     paid = (payment.between(people) for payment in table.payments.values())
     insert_rows(run, PaymentRow, [payment_values(payment) | here for payment in paid])
     run.execute(delete(AliasRow).where(col(AliasRow.table_id) == row.id))
-    pointers = {**table.merged, **dict.fromkeys(table.deleted, DELETED)}
+    pointers = alias_targets(table)
     insert_rows(run, AliasRow, [{"alias": a, "target": t} | here for a, t in pointers.items()])
     row.permanent_id, row.size = table.id, sizes.of_table(table)
     row.agreed = {each.currency: each.rest for each in payments if not each.undone}
@@ -91,16 +90,11 @@ def _upgrade_table(session: Session, row: TableRow) -> None:
 def _payment(row: Any) -> OldPayment:
     return OldPayment(
         row.id,
-        _in_utc(row.at),
+        in_utc(row.at),
         row.currency,
         tuple(Transfer(*each) for each in row.transfers),
         [Share(*each) for each in row.shares],
         row.marked_by,
         row.source,
-        row.undone and _in_utc(row.undone),
+        row.undone and in_utc(row.undone),
     )
-
-
-def _in_utc(when: datetime) -> datetime:
-    """SQLite keeps no zone."""
-    return when.astimezone(UTC) if when.tzinfo else when.replace(tzinfo=UTC)

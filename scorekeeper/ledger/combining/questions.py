@@ -32,6 +32,11 @@ class Question(NamedTuple):
     suggested: str | None = None
     sure: bool = False
 
+    @property
+    def unasked(self) -> str | None:
+        """Who a person is taken for where nobody is asked: a sure match, or else someone new."""
+        return self.suggested if self.sure else SOMEONE_NEW
+
 
 # Gives one of a question's choices, or None while it is open.
 Answers = Callable[[Question], str | None]

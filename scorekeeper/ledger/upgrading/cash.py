@@ -11,15 +11,8 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from scorekeeper.ledger.accounts import ending, stakes_in_kitty
-from scorekeeper.ledger.payments import (
-    Balances,
-    Payment,
-    added,
-    log_digests,
-    negated,
-    paid_at_once,
-    received,
-)
+from scorekeeper.ledger.at_once import log_digests, paid_at_once
+from scorekeeper.ledger.payments import Balances, Payment, added, negated, received
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import Record
 from scorekeeper.rules.scoring import lines as scoring
@@ -54,6 +47,11 @@ def moment(text: str | None) -> datetime | None:
     when = datetime.fromisoformat(text) if text else None
     if when is None or not 1901 < when.year < 2999:
         return None
+    return in_utc(when)
+
+
+def in_utc(when: datetime) -> datetime:
+    """Convert to UTC. A time with no zone, as SQLite and old logs keep them, is UTC already."""
     return (when if when.tzinfo else when.replace(tzinfo=UTC)).astimezone(UTC)
 
 

@@ -52,14 +52,11 @@ def preview() -> ResponseReturnValue:
         return file_form(table_id, refusal.reason), 422
     if (file.table.people or isinstance(file, TableFile)) and shown.keep():
         return redirect(_kept(file, shown.adding), 303)
-    watched = store().table_copies.homes_of(file.table, device(), Role.WATCH)
     return shown.page(
         file=file,
         table=visit and visit.table,
         tables=tables_offered(table_id, role),
-        a_guest=not visit
-        and watched
-        and not set(watched) & {t.id for t in tables_offered("", role)},
+        a_guest=not visit and _is_a_guest(file, role),
         key=key,
         data=carry(data) if upload else request.form["data"],
     )
@@ -73,6 +70,12 @@ def _likely_table(file: ImportFile, wanted: str, role: Role) -> str:
     if not isinstance(file, TableFile) and (found := familiar_table(store(), device(), file.names)):
         likely.append(found[0].id)
     return next((own for own in likely if own in [t.id for t in tables_offered(own, role)]), "")
+
+
+def _is_a_guest(file: ImportFile, role: Role) -> bool:
+    """Does this phone have the file's table, without being offered it to add to?"""
+    watched = set(store().table_copies.homes_of(file.table, device(), Role.WATCH))
+    return bool(watched) and watched.isdisjoint(table.id for table in tables_offered("", role))
 
 
 def _kept(file: ImportFile, adding: Import) -> str:

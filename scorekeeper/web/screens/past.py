@@ -4,7 +4,7 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
-from scorekeeper.ledger.combining.questions import SOMEONE_NEW, Ask, Question
+from scorekeeper.ledger.combining.questions import Ask, Question
 from scorekeeper.ledger.table_copy import results_as_table
 from scorekeeper.play.home_sheets import usual_game
 from scorekeeper.play.importing import Import
@@ -58,7 +58,7 @@ def add() -> ResponseReturnValue:
 def _answer(question: Question) -> str | None:
     """The form has the table's names filled in, so any other is someone new."""
     if question.ask == Ask.PERSON:
-        return question.suggested if question.sure else SOMEONE_NEW
+        return question.unasked
     return posted_answer(question)
 
 
