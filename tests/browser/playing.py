@@ -1,7 +1,9 @@
 """A phone at the table, as a test drives it. It counts its taps."""
 
 import time
+from contextlib import closing, suppress
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from scorekeeper.store import Role, Store
@@ -26,6 +28,31 @@ def look_at(target):
     return target
 
 
+class Finger:
+    """Touches one spot. Each touch carries its time in ms, so a busy machine keeps the gaps."""
+
+    def __init__(self, page, spot):
+        self.devtools, self.spot = page.context.new_cdp_session(page), spot
+        self.began = time.time()
+
+    def press(self, ms):
+        self._send("touchStart", [self.spot], ms)
+
+    def lift(self, ms):
+        self._send("touchEnd", [], ms)
+
+    def close(self):
+        self.devtools.detach()
+
+    def _send(self, kind, points, ms):
+        at = self.began + ms / 1000
+        time.sleep(max(at - time.time(), 0))
+        touch = {"type": kind, "touchPoints": points, "timestamp": at}
+        # Chromium never answers a touch that reaches a page just as the next one replaces it.
+        with suppress(PlaywrightTimeout):
+            self.devtools.send("Input.dispatchTouchEvent", touch, timeout=5000)
+
+
 class Phone:
     def __init__(self, page, server):
         self.page, self.server, self.taps = page, server, 0
@@ -44,18 +71,19 @@ class Phone:
         self.taps += 1
 
     def double_tap(self, target, gap=150):
-        """Two touches on one spot. Each carries its time, so a busy machine keeps the gap in ms."""
+        """Two touches on one spot, `gap` ms apart."""
+        with self.finger_over(target) as finger:
+            for ms in (0, gap):
+                finger.press(ms)
+                finger.lift(ms)
+
+    def finger_over(self, target, across=0.5):
+        """A finger for the spot that is this far across the target."""
         target = self.control(target)
         target.tap(trial=True)
         box = target.bounding_box()
-        spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-        devtools, first = self.page.context.new_cdp_session(self.page), time.time()
-        for at in (first, first + gap / 1000):
-            time.sleep(max(at - time.time(), 0))
-            for kind, points in (("touchStart", [spot]), ("touchEnd", [])):
-                touch = {"type": kind, "touchPoints": points, "timestamp": at}
-                devtools.send("Input.dispatchTouchEvent", touch)
-        devtools.detach()
+        spot = {"x": box["x"] + box["width"] * across, "y": box["y"] + box["height"] / 2}
+        return closing(Finger(self.page, spot))
 
     def start(self, game="yaniv", names=FOUR, **rules):
         self.page.goto(f"{self.server.url}/")
