@@ -4,23 +4,26 @@
   const DOUBLE_TAP_MS = 450;
   const SAME_SPOT_PX = 30;
   const controlOf = (element) => element?.closest("label, button, a, summary, input, select, textarea, dialog");
-  let lastControl, pressed = null, ignoring = false;
+  let lastControl, touchedAt = null, pressed = null, ignoring = false;
 
   // When the finger touched the glass, however long a busy page took to hear of it.
   const timeOf = (event) => Date.now() - (performance.now() - event.timeStamp);
 
   function isSecondHalf(event, control) {
     const last = stored.inTab.get("lastTap");
-    if (!last || Math.abs(timeOf(event) - last.time) > DOUBLE_TAP_MS) return false;
+    if (!last || Math.abs((touchedAt ?? timeOf(event)) - last.time) > DOUBLE_TAP_MS) return false;
     if (Math.hypot(event.clientX - last.x, event.clientY - last.y) > SAME_SPOT_PX) return false;
     if (control === lastControl) return !control.matches("[data-repeats], input:read-write, textarea");
     return controlOf(document.elementFromPoint(last.x, last.y)) !== lastControl;
   }
 
+  // A finger's mousedown comes as it lifts, and names what will be clicked. On a page that is
+  // loading, that may not have been there when it landed.
   function onPress(event) {
     const control = controlOf(event.target);
     ignoring = !!control && isSecondHalf(event, control);
     pressed = control && !ignoring ? { control, x: event.clientX, y: event.clientY } : null;
+    touchedAt = null;
   }
 
   function onClick(event) {
@@ -36,7 +39,8 @@
     event.stopImmediatePropagation();
   }
 
-  addEventListener("pointerdown", onPress, true);
+  addEventListener("pointerdown", (event) => (touchedAt = timeOf(event)), true);
+  addEventListener("mousedown", onPress, true);
   addEventListener("mousedown", swallow, true);
   addEventListener("click", swallow, true);
   addEventListener("click", onClick, true);

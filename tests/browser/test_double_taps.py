@@ -13,13 +13,26 @@ def phone(new_page, server):
     return Phone(new_page(), server)
 
 
-def test_a_finish_types_no_digit_and_a_buy_back_charges_one_player(phone, gap):
+@pytest.mark.parametrize("arrives_late", [False, True])
+def test_a_finish_types_no_digit(phone, gap, arrives_late):
+    """Late is as on a page that is loading: the finger lands on nothing, and lifts from a key."""
     page = phone.start("buli").page
     phone.tap(phone.seat("Anna").locator(".who"))
-    phone.double_tap(page.locator("[name=way][value=suit_flush]"), gap)
-    assert phone.typed() == ["", "", "", ""]
-    phone.keys("10010030")
-    phone.save()
+    # The button's middle is over the gap between two keys.
+    with phone.finger_over(page.locator("[name=way][value=suit_flush]"), across=0.25) as finger:
+        finger.press(0)
+        finger.lift(0)
+        page.evaluate("(inert) => document.body.inert = inert", arrives_late)
+        finger.press(gap)
+        page.evaluate("document.body.inert = false")
+        finger.lift(gap + 80)
+    under = page.evaluate("({ x, y }) => document.elementFromPoint(x, y).dataset.key", finger.spot)
+    assert under.isdigit() and phone.typed() == ["", "", "", ""]
+
+
+def test_a_buy_back_charges_one_player(phone, gap):
+    page = phone.start("buli").page
+    phone.hand("Anna", "10010030", "suit_flush")
     phone.double_tap(page.locator("#offer-1"), gap)
     phone.shows(-25, 30, 100, 30)
     assert [entry["type"] for entry in phone.stored().entries] == ["hand", "buy_back"]
