@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -34,6 +34,35 @@ def takes_back(game: Game, number: int) -> bool:
     while (record := game.records[number - 1]).type == "undo" and record.target:
         undos, number = undos + 1, record.target
     return undos % 2 == 1
+
+
+def still_paid(game: Game) -> set[str]:
+    """The digests of the entries that were not taken back together with their payments."""
+    gone = {number - 1 for number in _takings_back(game)}
+    return {digest for n, digest in enumerate(log_digests(game.entries), 1) if n not in gone}
+
+
+def struck_payments(
+    game_id: str, people: Mapping[str, str], game: Game, digests: Container[str], at: datetime
+) -> Iterator[Payment]:
+    """The payments that were struck out by taking back an entry with one of these digests."""
+    own = log_digests(game.entries)
+    for number in _takings_back(game):
+        slot = game.records[number - 1].new
+        # A hand that was restored has been paid anew.
+        if (
+            own[number - 2] in digests
+            and slot
+            and (now := game.locate(slot.number))
+            and now[0].voided
+        ):
+            yield from latest_payments(
+                game_id, people, game.as_of(number - 1), game.as_of(number), at
+            )
+
+
+def _takings_back(game: Game) -> list[int]:
+    return [each.number for each in game.records if each.paid and takes_back(game, each.number)]
 
 
 def log_digests(entries: Iterable[Mapping[str, Any]]) -> list[str]:

@@ -50,6 +50,9 @@ class Payment:
         same = (payer, payee) == (self.payer, self.payee)
         return self if same else replace(self, payer=payer, payee=payee)
 
+    def restored(self) -> Self:
+        return replace(self, undone=None, undone_by=None, double_of=None)
+
     def with_seat(self, game_id: str, old: str, new: str, *, last_game: bool) -> Self:
         """As it stands once a seat in this game turns out to have been `new`'s and not `old`'s.
 

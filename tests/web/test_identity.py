@@ -414,6 +414,39 @@ def test_a_hand_undone_only_in_a_dropped_version_stays_paid(a, b, asked_first, u
     assert_in_step(a, b)
 
 
+@pytest.fixture
+def undone_here(a, b):
+    """A hand that was paid at once is undone at A, and B has played on from it."""
+    a.store.tables.change(a.id, pays_as_it_goes=True)
+    game = a.start(NEW, ANNA)
+    b.read(a.file)
+    a.play(game, undo(1))
+    b.play(b.games[0], ANNA)
+
+
+@pytest.mark.parametrize("answer", ["theirs", "both"])
+@pytest.mark.parametrize("to", ["json", "csv"])
+def test_a_games_file_that_brings_a_hand_back_restores_its_payment(a, b, undone_here, to, answer):
+    a.read(b.export(b.games[0], to), parted=answer)
+    assert a.paid == ["Béla paid Anna 20 Ft"]
+    swap(a, b, parted=answer)
+    assert (a.owed, len(a.paid)) == ([], 2)
+    assert_in_step(a, b)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_keeping_both_versions_keeps_the_hand_paid_until_someone_undoes_it(
+    a, b, undone_here, order
+):
+    swap(*[a, b][::order], parted="both")
+    assert (a.owed, len(a.paid)) == ([], 2)
+    assert_in_step(a, b)
+    for _ in range(2):
+        undo_latest(a.phone, a.money)
+    swap(a, b)
+    assert a.paid == b.paid == []
+
+
 def test_a_payment_undone_by_hand_stays_undone_whichever_version_is_kept(a, b):
     a.store.tables.change(a.id, pays_as_it_goes=True)
     a.start(NEW, ANNA)

@@ -212,9 +212,6 @@ def _update_game(union: Union, ours: GameCopy, theirs: GameCopy) -> None:
 
 def _part(union: Union, ours: GameCopy, theirs: GameCopy) -> None:
     answer = union.ask(Ask.PARTED, (OURS, THEIRS, BOTH), [ours], [theirs])
-    if answer in (OURS, THEIRS):
-        kept, dropped = (ours, theirs) if answer == OURS else (theirs, ours)
-        union.chosen.append((answer, kept, dropped))
     if answer == THEIRS:
         _update_game(union, replace(ours, log=theirs.log, people=theirs.people), theirs)
     elif answer == BOTH:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime, time
 from typing import NamedTuple
 
-from scorekeeper.ledger.at_once import latest_payments, takes_back
+from scorekeeper.ledger.at_once import still_paid, struck_payments
 from scorekeeper.ledger.combining.questions import (
     BOTH,
     ONCE,
@@ -18,7 +18,7 @@ from scorekeeper.ledger.combining.union import Union
 from scorekeeper.ledger.ids import fingerprint, original
 from scorekeeper.ledger.logs import in_common
 from scorekeeper.ledger.payments import Payment, received
-from scorekeeper.ledger.table_copy import GameCopy
+from scorekeeper.ledger.table_copy import GameCopy, TableCopy
 
 
 class _Seat(NamedTuple):
@@ -35,17 +35,20 @@ def add_payments(union: Union) -> None:
     our_games = ((game, new_ids.get(own, own)) for own, game in union.ours.games.items())
     their_games = ((game, union.ids.get(own)) for own, game in theirs.games.items())
     their_seats = _changed_seats(union, their_games, union.ids)
+    struck = _paid_again(union, union.ours, {}) & union.payments.keys()
+    union.payments |= {own: union.payments[own].restored() for own in struck}
     if our_seats := _changed_seats(union, our_games, {}):
         union.payments = {own: _follow(each, our_seats) for own, each in union.payments.items()}
     # A game file's own cash is old. It comes with the play that it was for, or not at all.
     if not (theirs.whole or union.unheard_of or union.played_on):
         return
-    new, decided_by = [], dict(_struck_by_dropped_versions(union))
+    new, paid_again = [], _paid_again(union, theirs, union.ids)
     for payment in (each.between(union.ids) for each in theirs.payments.values()):
+        payment = payment.restored() if payment.id in paid_again else payment
         here = union.here(payment.id)
         if own := next((own for own in here if own in union.payments), None):
             held = _with_restored_people(union, union.payments[own], payment)
-            union.payments[own] = _as_both_have_it(held, payment, decided_by.get(own))
+            union.payments[own] = _as_both_have_it(held, payment)
             union.link(payment.id, own)
         elif payment.payer != payment.payee:
             during = payment.during and original(
@@ -190,26 +193,36 @@ def _occasions(payment: Payment, in_sheets: Container[str]) -> list[Hashable]:
     return [(payment.currency, *each) for each in found]
 
 
-def _struck_by_dropped_versions(union: Union) -> Iterator[tuple[str, str]]:
-    """The ids of payments whose hand only a dropped version undid, each with the side kept."""
-    for side, kept, dropped in union.chosen:
-        game, common = dropped.log.game(), in_common(kept.log.file(), dropped.log.file())
-        for record in game.records[max(common, 0) :]:
-            number, place = record.number, record.new and game.locate(record.new.number)
-            # A hand that was restored has been paid anew.
-            if takes_back(game, number) and place and place[0].voided:
-                before, after = game.as_of(number - 1), game.as_of(number)
-                for paid in latest_payments(dropped.id, dropped.people, before, after, union.now):
-                    own = paid.id
-                    while own in union.payments:
-                        yield own, side
-                        own = fingerprint(own)
+def _paid_again(union: Union, table: TableCopy, ids: Mapping[str, str]) -> set[str]:
+    """The payments that a copy struck out with a hand, where the table ends up with that hand.
+
+    `ids` gives the table's id for each of the copy's games, where that is another.
+    """
+    found, payments, versions = set(), table.payments, defaultdict(list)
+    for game in table.games.values():
+        versions[union.kept(original(ids.get(game.id, game.id)))].append(game)
+    for root, had in versions.items():
+        texts = {game.log.text for game in had}
+        logs = (union.games[own].log for own in union.versions.get(root, ()))
+        others = [log for log in logs if log.text not in texts]
+        if not others or not any(b'"undo"' in text for text in texts):
+            continue
+        played = [game.log.game() for game in had]
+        back = set().union(*(still_paid(log.game()) for log in others))
+        back = back.difference(*map(still_paid, played))
+        for copy, replayed in zip(had, played, strict=True):
+            for paid in struck_payments(copy.id, copy.people, replayed, back, union.now):
+                own = paid.id
+                while fingerprint(own) in payments:
+                    own = fingerprint(own)
+                if own in payments and not payments[own].double_of:
+                    found.add(own)
+    return found
 
 
-def _as_both_have_it(ours: Payment, theirs: Payment, decided_by: str | None) -> Payment:
-    """One that either side has undone stays so, unless one side decides it."""
-    sooner = theirs.undone and not (ours.undone and ours.undone <= theirs.undone)
-    if decided_by == THEIRS or (sooner and decided_by != OURS):
+def _as_both_have_it(ours: Payment, theirs: Payment) -> Payment:
+    """One that either side has undone stays so."""
+    if theirs.undone and not (ours.undone and ours.undone <= theirs.undone):
         return replace(
             ours, undone=theirs.undone, undone_by=theirs.undone_by, double_of=theirs.double_of
         )

@@ -49,8 +49,6 @@ class Union:
         # Games of theirs that the table had never heard of, and those that it has taken play from.
         self.unheard_of: set[str] = set()
         self.played_on: set[str] = set()
-        # Where only one of two versions of a game is kept: the answer, the kept one and the other.
-        self.chosen: list[tuple[str, GameCopy, GameCopy]] = []
         # Our games by the id that all versions of each share.
         self.versions = defaultdict[str, list[str]](list)
         for own in self.games:
