@@ -2,6 +2,7 @@
 
 import json
 from datetime import UTC, date, datetime
+from itertools import permutations
 
 import pytest
 
@@ -303,6 +304,21 @@ def test_copies_that_answered_differently_ask_again(a, b, what, truth, times):
     b.read(ours, alike="once")
     assert "alike" in swap(a, b, alike=truth)
     assert a.contents["people"] == [("Anna", times), ("Béla", times)]
+    assert_in_step(a, b)
+
+
+@pytest.mark.parametrize("answer", ["ours", "theirs"])
+def test_three_copies_that_strike_out_each_others_cash_keep_one_payment(a, b, store, phone, answer):
+    c = Side(store, phone())
+    a.start(NEW, ANNA)
+    b.read(a.file), c.read(a.file)
+    for side, amount in ((a, "20"), (b, "25"), (c, "30")):
+        pay_one(side.phone, side.money, "Béla", amount=amount)
+    for side, file in ((a, b.file), (b, c.file), (c, a.file)):
+        side.read(file, paid=answer)
+    for reader, writer in [*permutations((a, b, c), 2)] * 2:
+        reader.read(writer.file, paid=answer)
+    assert len(a.paid) == 1 and a.paid == b.paid == c.paid
     assert_in_step(a, b)
 
 

@@ -130,20 +130,23 @@ def _ask_about_cash(union: Union, ours: Sequence[Payment], theirs: Sequence[Paym
 
 
 def _resolve_crossed_answers(union: Union) -> None:
-    """Where each copy has struck out the other's payments as doubles, the later answer holds."""
+    """Where copies have struck out each other's payments in a circle, the earliest answer goes."""
     doubles = {own: each for own, each in union.payments.items() if each.undone and each.double_of}
 
-    def struck(double: Payment) -> Payment | None:
-        """The payment that was kept in its place, if that is a double too."""
-        return doubles.get(union.kept(double.double_of or ""))
+    def began_a_circle(first: Payment) -> bool:
+        """Do later answers lead from the payment kept in its place back to its own answer?"""
+        later, payment = set[str](), first
+        while kept := doubles.get(union.kept(payment.double_of or "")):
+            assert first.undone and kept.undone
+            if kept.undone <= first.undone or kept.id in later:
+                return bool(later) and kept.undone == first.undone
+            later.add(kept.id)
+            payment = kept
+        return False
 
-    for payment in doubles.values():
-        if (kept := struck(payment)) and (back := struck(kept)):
-            assert payment.undone and kept.undone
-            if back.undone == payment.undone and payment.undone < kept.undone:
-                union.payments[payment.id] = replace(
-                    payment, undone=None, undone_by=None, double_of=None
-                )
+    union.payments |= {
+        own: each.restored() for own, each in doubles.items() if began_a_circle(each)
+    }
 
 
 def _with_restored_people(union: Union, ours: Payment, theirs: Payment) -> Payment:
