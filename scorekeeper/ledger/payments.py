@@ -53,16 +53,21 @@ class Payment:
     def restored(self) -> Self:
         return replace(self, undone=None, undone_by=None, double_of=None)
 
-    def with_seat(self, game_id: str, old: str, new: str, *, last_game: bool) -> Self:
+    def with_seat(self, game_id: str, old: str, new: str, at: datetime, *, last_game: bool) -> Self:
         """As it stands once a seat in this game turns out to have been `new`'s and not `old`'s.
 
         What was paid at once goes with the seat. So does the rest, where `old` has no other game.
+        A payment between the two is struck out instead, since nobody pays themselves.
         """
         game = original(game_id)
-        if old not in self.people or new in self.people or not (last_game or self.during == game):
+        if old not in self.people or not (last_game or self.during == game):
             return self
         # From now on it is the seat's, so that undoing the rename takes it back.
-        return replace(self.between({old: new}), during=game)
+        if new not in self.people:
+            return replace(self.between({old: new}), during=game)
+        if not self.undone:
+            return replace(self, undone=at, during=game)
+        return replace(self.restored(), during=None) if self.during == game else self
 
 
 def added(amounts: Iterable[Mapping[str, int]]) -> dict[str, int]:

@@ -141,7 +141,7 @@ def follow_seats(
             session.flush()
             found = session.connection().execute(_of_table(table.id).where(theirs)).all()
             for payment in map(_payment, found):
-                moved = payment.with_seat(row.permanent_id, old, new, last_game=last_game)
+                moved = payment.with_seat(row.permanent_id, old, new, now(), last_game=last_game)
                 if moved != payment:
                     session.merge(PaymentRow(table_id=table.id, **payment_values(moved)))
                     table.size += sizes.of_payment(moved) - sizes.of_payment(payment)

@@ -500,6 +500,29 @@ def test_an_undo_reaches_a_payment_that_has_followed_a_seat(a, b, typo):
     assert_in_step(a, b)
 
 
+@pytest.mark.parametrize("travels", ["before the rename", "after it", "never"])
+def test_a_payment_between_a_typo_and_who_they_are_goes_and_comes_back_with_the_rename(
+    a, b, travels
+):
+    a.start(NEW, BELA)
+    game = a.start(buli(players=("Anna", "Bela"), unit=10), ANNA | {"totals": {"Bela": 9}})
+    b.read(a.file)
+    payer = b if travels == "after it" else a
+    pay_all(payer.phone, payer.money)
+    if travels == "before the rename":
+        b.read(a.file)
+    for move, paid in (
+        (entry("rename", "Bela", to="Béla"), []),
+        (undo(2), ["Bela paid Béla 20 Ft"]),
+    ):
+        a.play(game, move)
+        if travels != "never":
+            swap(a, b)
+        assert (a.paid, a.owed) == (paid, [])
+    swap(a, b)
+    assert_in_step(a, b)
+
+
 def test_one_seat_that_is_another_person_on_each_side_is_asked_about(a, b):
     a.start(NEW, ANNA)
     b.read(a.file)

@@ -38,23 +38,23 @@ def add_payments(union: Union) -> None:
     struck = _paid_again(union, union.ours, {}) & union.payments.keys()
     union.payments |= {own: union.payments[own].restored() for own in struck}
     if our_seats := _changed_seats(union, our_games, {}):
-        union.payments = {own: _follow(each, our_seats) for own, each in union.payments.items()}
+        union.payments = {
+            own: _follow(union, each, our_seats) for own, each in union.payments.items()
+        }
     # A game file's own cash is old. It comes with the play that it was for, or not at all.
     if not (theirs.whole or union.unheard_of or union.played_on):
         return
     new, paid_again = [], _paid_again(union, theirs, union.ids)
-    for payment in (each.between(union.ids) for each in theirs.payments.values()):
+    for payment in theirs.payments.values():
         payment = payment.restored() if payment.id in paid_again else payment
+        payment = _follow(union, _under_our_ids(union, payment), their_seats)
         here = union.here(payment.id)
         if own := next((own for own in here if own in union.payments), None):
             held = _with_restored_people(union, union.payments[own], payment)
             union.payments[own] = _as_both_have_it(held, payment)
             union.link(payment.id, own)
         elif payment.payer != payment.payee:
-            during = payment.during and original(
-                union.ids.get(payment.during, union.kept(payment.during))
-            )
-            new.append(_follow(replace(payment, id=here[0], during=during), their_seats))
+            new.append(replace(payment, id=here[0]))
             union.payments[here[0]] = new[-1]
             union.link(payment.id, here[0])
     _resolve_crossed_answers(union)
@@ -72,6 +72,12 @@ def undone_by(
         # Never by the side, or two tables that swap files would each undo the other's.
         return max(ours, theirs, key=lambda side: min((p.at, p.id) for p in side))
     return {OURS: theirs, THEIRS: ours}.get(answer or BOTH, ())
+
+
+def _under_our_ids(union: Union, payment: Payment) -> Payment:
+    """Their payment, with our ids for its people and its game."""
+    game = payment.during and original(union.ids.get(payment.during, union.kept(payment.during)))
+    return (payment if game == payment.during else replace(payment, during=game)).between(union.ids)
 
 
 def _changed_seats(
@@ -97,9 +103,9 @@ def _seats_in_common(one: GameCopy, other: GameCopy) -> int:
     return len(one.log.game().as_of(max(common, 0)).names)
 
 
-def _follow(payment: Payment, seats: Sequence[_Seat]) -> Payment:
+def _follow(union: Union, payment: Payment, seats: Sequence[_Seat]) -> Payment:
     for game, old, new, last_game in seats:
-        payment = payment.with_seat(game, old, new, last_game=last_game)
+        payment = payment.with_seat(game, old, new, union.now, last_game=last_game)
     return payment
 
 
