@@ -92,6 +92,9 @@ class _File(NamedTuple):
             case Ask.DELETED_HERE | Ask.DELETED_THERE:
                 self._note("What one file holds and another has deleted does not count.")
                 return OURS if question.ask == Ask.DELETED_HERE else THEIRS
+            case Ask.WHOSE:
+                kept, gone = (person.name for person in question.theirs)
+                self._note(f"One file has merged {gone} into {kept}. A payment counts as {kept}'s.")
             case Ask.PAID:
                 self._note(
                     f"It has {len(question.theirs)} payments, and an earlier file has "

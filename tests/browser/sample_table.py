@@ -59,6 +59,18 @@ PAID_FILE = table_file.write(
         ),
     )
 )
+# Béla was merged into Anna there, although they have played together.
+_ANNA, _BELA = (_YANIV.people[name] for name in ("Anna", "Béla"))
+MERGED_FILE = table_file.write(
+    replace(
+        _OURS,
+        people={own: person for own, person in _OURS.people.items() if own != _BELA},
+        games={},
+        results={},
+        payments=_by_id(replace(_PART, id="whose", payer=_YANIV.people["נועה"], payee=_ANNA)),
+        merged={_BELA: _ANNA},
+    )
+)
 
 
 def sample_table(store, device):

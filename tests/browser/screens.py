@@ -7,7 +7,7 @@ from urllib.parse import quote
 from scorekeeper.web import device, language
 from tests.browser import other_phones
 from tests.browser.playing import Phone
-from tests.browser.sample_table import PAID_FILE, PARTED_FILE, TABLE_FILE
+from tests.browser.sample_table import MERGED_FILE, PAID_FILE, PARTED_FILE, TABLE_FILE
 from tests.browser.scene import MELDS, SIX, hand
 from tests.sheets.long_games import SAMPLES
 from tests.sheets.test_homemade import HOME_SHEETS
@@ -180,6 +180,13 @@ SCREENS = [
         "/import?table={sample}",
         asking("paid") + ":has([value=once] + * .hint):has([value=theirs] + * .hint)",
         importing("t.json", PAID_FILE),
+        who="watcher",
+    ),
+    Screen(
+        "a table's file, whose payment?",
+        "/import?table={sample}",
+        asking("whose"),
+        importing("t.json", MERGED_FILE),
         who="watcher",
     ),
     Screen("home-made games", "/import?table={club}", "#people select", importing("a.csv", GAMES)),

@@ -344,6 +344,20 @@ def test_two_who_were_merged_here_and_have_played_together_there_are_two(a, b, t
     assert_in_step(a, b)
 
 
+@pytest.mark.parametrize("first", ["who merged", "who did not", "who merged, by the game's file"])
+def test_two_again_get_their_own_games_and_are_asked_whose_a_payment_is(a, b, two_spellings, first):
+    a.start(buli(players=("Anna", "Bela"), unit=100), ANNA | {"totals": {"Bela": 9}})
+    pay_one(a.phone, a.money, "Bela", amount="15")
+    merge(a, "Bela", "Béla")
+    together = b.start(buli(players=("Béla", "Bela"), unit=10))
+    reader, file = (b, a.file) if first == "who did not" else (a, b.file)
+    assert reader.read(b.export(together) if "file" in first else file, whose="theirs") == ["whose"]
+    assert swap(a, b) == []
+    assert a.paid == ["Bela paid Anna 15 Ft"]
+    assert a.owed == ["Bela pays Anna 205 Ft", "Béla pays Anna 20 Ft"]
+    assert_in_step(a, b)
+
+
 def test_people_merged_both_ways_end_with_one_name(a, b, two_spellings):
     merge(a, "Bela", "Béla")
     merge(b, "Béla", "Bela")

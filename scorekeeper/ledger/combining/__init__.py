@@ -20,6 +20,7 @@ from scorekeeper.ledger.combining.payments import add_payments
 from scorekeeper.ledger.combining.people import add_people, seat_newcomers
 from scorekeeper.ledger.combining.questions import Answers, Question
 from scorekeeper.ledger.combining.seasons import add_seasons
+from scorekeeper.ledger.combining.told_apart import share_out_seats
 from scorekeeper.ledger.combining.union import Union
 from scorekeeper.ledger.ids import require_distinct
 from scorekeeper.ledger.logs import in_common
@@ -127,6 +128,7 @@ def combine(
     ask_where_copies_disagree(union)
     add_unknown(union, [*add_games(union), *add_results(union)])
     take_deletions(union)
+    share_out_seats(union)
     add_seasons(union)
     add_payments(union)
     seat_newcomers(union)

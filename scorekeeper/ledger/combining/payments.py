@@ -14,6 +14,7 @@ from scorekeeper.ledger.combining.questions import (
     THEIRS,
     Ask,
 )
+from scorekeeper.ledger.combining.told_apart import share_out_payments
 from scorekeeper.ledger.combining.union import Union
 from scorekeeper.ledger.ids import fingerprint, original
 from scorekeeper.ledger.logs import in_common
@@ -30,38 +31,47 @@ class _Seat(NamedTuple):
 
 def add_payments(union: Union) -> None:
     """Add the payments that we lack, and ask where they may be cash that we have marked too."""
-    theirs = union.theirs
-    new_ids = {old: new for new, old in union.former_ids.items()}
-    our_games = ((game, new_ids.get(own, own)) for own, game in union.ours.games.items())
-    their_games = ((game, union.ids.get(own)) for own, game in theirs.games.items())
-    their_seats = _changed_seats(union, their_games, union.ids)
+    _update_ours(union)
+    # A game file's own cash is old. It comes with the play that it was for, or not at all.
+    new = _add_theirs(union) if union.theirs.whole or union.unheard_of or union.played_on else []
+    _resolve_crossed_answers(union)
+    share_out_payments(union)
+    standing = [union.payments[own] for own in new if not union.payments[own].undone]
+    # The bill under each answer is only right once it is known which games count.
+    if standing and all(question.key in union.answers for question in union.questions):
+        for ours, others in _rivals(union, _only_ours(union), standing):
+            _ask_about_cash(union, ours, others)
+
+
+def _update_ours(union: Union) -> None:
+    """Bring our payments into line with the games that the table ends up with."""
     struck = _paid_again(union, union.ours, {}) & union.payments.keys()
     union.payments |= {own: union.payments[own].restored() for own in struck}
-    if our_seats := _changed_seats(union, our_games, {}):
-        union.payments = {
-            own: _follow(union, each, our_seats) for own, each in union.payments.items()
-        }
-    # A game file's own cash is old. It comes with the play that it was for, or not at all.
-    if not (theirs.whole or union.unheard_of or union.played_on):
-        return
-    new, paid_again = [], _paid_again(union, theirs, union.ids)
+    new_ids = {old: new for new, old in union.former_ids.items()}
+    games = ((game, new_ids.get(own, own)) for own, game in union.ours.games.items())
+    if seats := _changed_seats(union, games, {}):
+        union.payments = {own: _follow(union, each, seats) for own, each in union.payments.items()}
+
+
+def _add_theirs(union: Union) -> list[str]:
+    """Bring theirs into line in the same way, and add them. Returns the ids of those we lacked."""
+    theirs, new = union.theirs, []
+    struck = _paid_again(union, theirs, union.ids)
+    games = ((game, union.ids.get(own)) for own, game in theirs.games.items())
+    seats = _changed_seats(union, games, union.ids)
     for payment in theirs.payments.values():
-        payment = payment.restored() if payment.id in paid_again else payment
-        payment = _follow(union, _under_our_ids(union, payment), their_seats)
+        payment = payment.restored() if payment.id in struck else payment
+        payment = _follow(union, _under_our_ids(union, payment), seats)
         here = union.here(payment.id)
         if own := next((own for own in here if own in union.payments), None):
             held = _with_restored_people(union, union.payments[own], payment)
             union.payments[own] = _as_both_have_it(held, payment)
             union.link(payment.id, own)
         elif payment.payer != payment.payee:
-            new.append(replace(payment, id=here[0]))
-            union.payments[here[0]] = new[-1]
+            new.append(here[0])
+            union.payments[here[0]] = replace(payment, id=here[0])
             union.link(payment.id, here[0])
-    _resolve_crossed_answers(union)
-    # The bill under each answer is only right once it is known which games count.
-    if all(question.key in union.answers for question in union.questions):
-        for ours, others in _rivals(union, _only_ours(union), [p for p in new if not p.undone]):
-            _ask_about_cash(union, ours, others)
+    return new
 
 
 def undone_by(

@@ -11,7 +11,7 @@ from scorekeeper.ledger.combining.questions import (
     Ask,
     Question,
 )
-from scorekeeper.ledger.combining.union import Union
+from scorekeeper.ledger.combining.union import MergedInError, Union
 from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.ledger.likeness import day_of, without_accents
 from scorekeeper.ledger.table_copy import (
@@ -68,7 +68,7 @@ def _restore_people(union: Union) -> None:
                 sorted(same, key=lambda own: own != kept)[1:] if kept in union.people else ()
             ):
                 del union.merged[own]
-                union.restored.add(own)
+                union.merged_in_error.append(MergedInError(kept, own, here=True))
                 union.people[own], heir = union.theirs.people[own], union.people[kept]
                 names = tuple(name for name in heir.other_names if name != union.people[own].name)
                 union.people[kept] = heir._replace(other_names=names)
@@ -84,8 +84,10 @@ def _take_name(union: Union, theirs: PersonCopy, own: str) -> None:
 
 def _merge_people(union: Union, kept: str, gone: str) -> None:
     """Make two of ours one, as they are in their copy, unless they have played together."""
-    together = ({kept, gone} <= players_of(each) for each in union.played)
-    if union.restored & {kept, gone} or any(together):
+    if union.restored & {kept, gone}:
+        return
+    if any({kept, gone} <= players_of(each) for each in union.played):
+        union.merged_in_error.append(MergedInError(kept, gone, here=False))
         return
     person = union.people.pop(gone)
     union.people[kept] = _also_called(union.people[kept], (person.name, *person.other_names))

@@ -15,6 +15,7 @@ class Ask(StrEnum):
     DELETED_HERE = "deleted_here"
     DELETED_THERE = "deleted_there"
     DESCRIBED = "described"  # a game's label, note or date differs, or a season's name
+    WHOSE = "whose"  # is this payment the first person's of two, or the second's?
     PAID = "paid"  # is this the same cash?
 
 

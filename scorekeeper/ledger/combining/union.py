@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from scorekeeper.ledger.combining.questions import (
     OURS,
@@ -26,6 +26,14 @@ from scorekeeper.ledger.table_copy import (
 GameOrResult = TypeVar("GameOrResult", GameCopy, ResultCopy)
 
 
+class MergedInError(NamedTuple):
+    """Two people who have played together. `here` says that it was our copy which merged them."""
+
+    kept: str
+    gone: str
+    here: bool
+
+
 class Union:
     """`ids` gives our id for each of theirs, as far as they are matched."""
 
@@ -44,8 +52,7 @@ class Union:
         self.newcomers: dict[str, PersonCopy] = {}
         # Our games that they have under an id which we did not know.
         self.found_alike: set[str] = set()
-        # People who were merged into others here, and are two again.
-        self.restored: set[str] = set()
+        self.merged_in_error: list[MergedInError] = []
         # Games of theirs that the table had never heard of, and those that it has taken play from.
         self.unheard_of: set[str] = set()
         self.played_on: set[str] = set()
@@ -57,6 +64,11 @@ class Union:
     @property
     def played(self) -> list[Played]:
         return [*self.games.values(), *self.results.values()]
+
+    @property
+    def restored(self) -> set[str]:
+        """The people who were merged into others here, and are two again."""
+        return {pair.gone for pair in self.merged_in_error if pair.here}
 
     def kept(self, own: str) -> str:
         while own in self.merged:
