@@ -4,7 +4,9 @@
   const DOUBLE_TAP_MS = 450;
   const SAME_SPOT_PX = 30;
   const controlOf = (element) => element?.closest("label, button, a, summary, input, select, textarea, dialog");
-  let lastControl, touchedAt = null, pressed = null, ignoring = false;
+  const controlAt = (x, y) => controlOf(document.elementFromPoint(x, y));
+  const AROUND = [-SAME_SPOT_PX, 0, SAME_SPOT_PX];
+  let lastControl, neighbours = [], touchedAt = null, pressed = null, ignoring = false;
 
   // When the finger touched the glass, however long a busy page took to hear of it.
   const timeOf = (event) => Date.now() - (performance.now() - event.timeStamp);
@@ -14,7 +16,7 @@
     if (!last || Math.abs((touchedAt ?? timeOf(event)) - last.time) > DOUBLE_TAP_MS) return false;
     if (Math.hypot(event.clientX - last.x, event.clientY - last.y) > SAME_SPOT_PX) return false;
     if (control === lastControl) return !control.matches("[data-repeats], input:read-write, textarea");
-    return controlOf(document.elementFromPoint(last.x, last.y)) !== lastControl;
+    return !neighbours.includes(control) || controlAt(last.x, last.y) !== lastControl;
   }
 
   // A finger's mousedown comes as it lifts, and names what will be clicked. On a page that is
@@ -29,6 +31,7 @@
   function onClick(event) {
     if (!pressed) return;
     stored.inTab.set("lastTap", { x: pressed.x, y: pressed.y, time: timeOf(event) });
+    neighbours = AROUND.flatMap((dx) => AROUND.map((dy) => controlAt(pressed.x + dx, pressed.y + dy)));
     [lastControl, pressed] = [pressed.control, null];
   }
 

@@ -51,6 +51,20 @@ def test_undo_is_not_restored_and_one_player_sits_out_but_a_digit_repeats(phone,
     assert phone.stored().version == 2
 
 
+def test_a_second_tap_that_drifts_chooses_nothing_in_the_menu_that_opened(phone, gap):
+    page = phone.start().page
+    with phone.finger_over(page.locator(".menu summary")) as finger:
+        for drift, ms in ((15, 0), (24, gap)):
+            finger.spot["y"] += drift
+            finger.press(ms)
+            finger.lift(ms)
+    assert page.evaluate(
+        "({ x, y }) => !!document.elementFromPoint(x, y).closest('a')", finger.spot
+    )
+    page.wait_for_timeout(500)
+    expect(page.locator(".menu[open]")).to_be_visible()
+
+
 def test_deleting_ends_on_the_table(phone, gap):
     page = phone.start(names=FOUR[:2]).go("/delete").page
     phone.double_tap(page.locator("main form button"), gap)
