@@ -95,6 +95,8 @@ class _File(NamedTuple):
             case Ask.WHOSE:
                 kept, gone = (person.name for person in question.theirs)
                 self._note(f"One file has merged {gone} into {kept}. A payment counts as {kept}'s.")
+            case Ask.PARTIES:
+                self._note("An earlier file has a payment between other people, and that counts.")
             case Ask.PAID:
                 self._note(
                     f"It has {len(question.theirs)} payments, and an earlier file has "

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from scorekeeper.ledger.accounts import winnings
 from scorekeeper.ledger.ids import fingerprint, original
@@ -13,56 +14,45 @@ from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import unstamped
 from scorekeeper.rules.scoring.paid import Paid
 
+Entries = Sequence[Mapping[str, Any]]
+
+
+class Subject(NamedTuple):
+    """The entry that an undo is about, through any undos of undos. Another entry is its own."""
+
+    number: int
+    taken_back: bool
+
+
+def subject_of(entries: Entries, number: int) -> Subject:
+    undos = 0
+    while entries[number - 1]["type"] == "undo":
+        undos, number = undos + 1, entries[number - 1]["entry"]
+    return Subject(number, undos % 2 == 1)
+
 
 def latest_payments(
     game_id: str, people: Mapping[str, str], before: Game, game: Game, at: datetime
 ) -> Iterator[Payment]:
-    """The payments for the game's latest entry, or for the one before it that it takes back."""
-    *_, earlier, latest = "", *log_digests(game.entries)
-    back = takes_back(game, game.version)
+    """The payments of the latest entry's subject. They are undone where it is taken back."""
+    number, back = subject_of(game.entries, game.version)
     was, won = map(winnings, (game, before) if back else (before, game))
-    digest, by = earlier if back else latest, game.records[-1].by
+    digest, by = log_digests(game.entries)[number - 1], game.records[-1].by
     for currency in dict.fromkeys([*won, *was]):
         change = added([won.get(currency, {}), negated(was.get(currency, {}))])
         amounts = {person: change[name] for name, person in people.items() if name in change}
-        yield from paid_at_once(game_id, digest, at, by, currency, amounts)
+        for paid in paid_at_once(game_id, digest, at, by, currency, amounts):
+            if back:
+                paid = replace(paid, undone=at, undone_by=by, went_with=fingerprint(digest))
+            yield paid
 
 
-def takes_back(game: Game, number: int) -> bool:
-    """Is this entry an undo, and not one that only restores what another took back?"""
-    undos = 0
-    while (record := game.records[number - 1]).type == "undo" and record.target:
-        undos, number = undos + 1, record.target
-    return undos % 2 == 1
-
-
-def still_paid(game: Game) -> set[str]:
-    """The digests of the entries that were not taken back together with their payments."""
-    gone = {number - 1 for number in _takings_back(game)}
-    return {digest for n, digest in enumerate(log_digests(game.entries), 1) if n not in gone}
-
-
-def struck_payments(
-    game_id: str, people: Mapping[str, str], game: Game, digests: Container[str], at: datetime
-) -> Iterator[Payment]:
-    """The payments that were struck out by taking back an entry with one of these digests."""
-    own = log_digests(game.entries)
-    for number in _takings_back(game):
-        slot = game.records[number - 1].new
-        # A hand that was restored has been paid anew.
-        if (
-            own[number - 2] in digests
-            and slot
-            and (now := game.locate(slot.number))
-            and now[0].voided
-        ):
-            yield from latest_payments(
-                game_id, people, game.as_of(number - 1), game.as_of(number), at
-            )
-
-
-def _takings_back(game: Game) -> list[int]:
-    return [each.number for each in game.records if each.paid and takes_back(game, each.number)]
+def still_paid(entries: Entries) -> set[str]:
+    """The entries whose payments have not been taken back, as `Payment.went_with` names them."""
+    stamped = (number for number, entry in enumerate(entries, 1) if entry.get("paid"))
+    taken_back = dict(subject_of(entries, number) for number in stamped)
+    digests = enumerate(log_digests(entries), 1)
+    return {fingerprint(digest) for number, digest in digests if not taken_back.get(number)}
 
 
 def log_digests(entries: Iterable[Mapping[str, Any]]) -> list[str]:

@@ -11,6 +11,7 @@ from scorekeeper.ledger.transfers import Plan, Transfer, fewest_transfers
 
 # A person's id. None is cash that lies in the middle of the table, as upgraded data may have it.
 Party = str | None
+PAYER, PAYEE = "payer", "payee"
 Transfers = tuple[Transfer[Party], ...]
 # By currency, then by person.
 Balances = dict[str, dict[str, int]]
@@ -22,6 +23,8 @@ class Payment:
 
     `during` is the permanent id of the game that recorded it, at a table that pays as it goes.
     One that was undone as the same cash as others has the id of one of those in `double_of`.
+    One that was undone together with its entry has that entry's digest in `went_with`.
+    Where a rename has made both parties one person, `renamed` says which was someone else.
     """
 
     id: str
@@ -35,6 +38,8 @@ class Payment:
     undone: datetime | None = None
     undone_by: str | None = None
     double_of: str | None = None
+    went_with: str | None = None
+    renamed: str | None = None
 
     @property
     def transfer(self) -> Transfer[Party]:
@@ -44,30 +49,44 @@ class Payment:
     def people(self) -> list[str]:
         return [party for party in (self.payer, self.payee) if party]
 
+    @property
+    def is_moot(self) -> bool:
+        """Are its parties one person, with no rename that could be undone?"""
+        return self.payer == self.payee and not self.renamed
+
     def between(self, ids: Mapping[str, str]) -> Self:
         """With other ids for its people. Whoever `ids` leaves out stays as they are."""
         payer, payee = (who and ids.get(who, who) for who in (self.payer, self.payee))
         same = (payer, payee) == (self.payer, self.payee)
         return self if same else replace(self, payer=payer, payee=payee)
 
-    def restored(self) -> Self:
-        return replace(self, undone=None, undone_by=None, double_of=None)
+    def undone_like(self, other: "Payment") -> Self:
+        """Undone when, by whom and why the other was."""
+        return replace(
+            self,
+            undone=other.undone,
+            undone_by=other.undone_by,
+            double_of=other.double_of,
+            went_with=other.went_with,
+        )
 
-    def with_seat(self, game_id: str, old: str, new: str, at: datetime, *, last_game: bool) -> Self:
+    def restored(self) -> Self:
+        return replace(self, undone=None, undone_by=None, double_of=None, went_with=None)
+
+    def with_seat(self, game_id: str, old: str, new: str, *, last_game: bool) -> Self:
         """As it stands once a seat in this game turns out to have been `new`'s and not `old`'s.
 
         What was paid at once goes with the seat. So does the rest, where `old` has no other game.
-        A payment between the two is struck out instead, since nobody pays themselves.
         """
         game = original(game_id)
         if old not in self.people or not (last_game or self.during == game):
             return self
+        if self.renamed and self.during == game:
+            payer, payee = (new, old) if self.renamed == PAYER else (old, new)
+            return replace(self, payer=payer, payee=payee, renamed=None)
+        renamed = {self.payee: PAYER, self.payer: PAYEE}.get(new, self.renamed)
         # From now on it is the seat's, so that undoing the rename takes it back.
-        if new not in self.people:
-            return replace(self.between({old: new}), during=game)
-        if not self.undone:
-            return replace(self, undone=at, during=game)
-        return replace(self.restored(), during=None) if self.during == game else self
+        return replace(self.between({old: new}), during=game, renamed=renamed)
 
 
 def added(amounts: Iterable[Mapping[str, int]]) -> dict[str, int]:

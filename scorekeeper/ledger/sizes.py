@@ -56,8 +56,8 @@ def of_result(result: Result) -> int:
 
 
 def of_payment(payment: Payment) -> int:
-    texts = compact([payment.id, payment.by, payment.during])
-    return len(texts) + 2 * LONGEST_ID + 140 + UNDOING * bool(payment.undone)
+    texts = compact([payment.id, payment.by, payment.during, payment.renamed])
+    return len(texts) + 2 * LONGEST_ID + 150 + UNDOING * bool(payment.undone)
 
 
 def of_table(table: TableCopy) -> int:

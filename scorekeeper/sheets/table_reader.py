@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from scorekeeper.ledger.ids import GAME_ID, ID, ID_TWICE
-from scorekeeper.ledger.payments import Party, Payment
+from scorekeeper.ledger.payments import PAYEE, PAYER, Party, Payment
 from scorekeeper.ledger.results import past_result
 from scorekeeper.ledger.seasons import Season
 from scorekeeper.ledger.sizes import Room
@@ -125,16 +125,20 @@ class _Reader:
 
     def _payment(self, fields: FieldReader) -> Payment:
         undone = _optional_time(fields, "undone")
+        renamed = fields.choice("renamed", (PAYER, PAYEE)) if "renamed" in fields else None
+        transfer = self._transfer(fields, one_person=bool(renamed))
         return Payment(
             self._new_id(fields),
             time_in(fields, "at").astimezone(UTC),
             fields.currency("currency"),
-            *self._transfer(fields),
+            *transfer,
             by=fields.text("by", LONGEST_NAME, "") or None,
             during=_optional_id(fields, "during"),
             undone=undone and undone.astimezone(UTC),
             undone_by=fields.text("undone_by", LONGEST_NAME, "") or None,
             double_of=_optional_id(fields, "double_of"),
+            went_with=_optional_id(fields, "went_with"),
+            renamed=renamed if transfer.payer == transfer.payee else None,
         )
 
     def _old_payment(self, fields: FieldReader) -> OldPayment:
@@ -151,12 +155,12 @@ class _Reader:
             undone=undone and undone.astimezone(UTC),
         )
 
-    def _transfer(self, fields: FieldReader) -> Transfer[Party]:
+    def _transfer(self, fields: FieldReader, *, one_person: bool = False) -> Transfer[Party]:
         payer, payee = (
             self._known(fields.take(key, str)) if key in fields else None
             for key in ("payer", "payee")
         )
-        if payer == payee:
+        if payer == payee and not (payer and one_person):
             raise Unreadable(SAME_PARTY())
         return Transfer(payer, payee, fields.number("coins", 1, MOST_PAID))
 

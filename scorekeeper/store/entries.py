@@ -81,4 +81,4 @@ def _follow_names(session: Session, row: GameRow, game: Game) -> None:
     for old, new in zip(row.people, game.names, strict=False):
         if old != new and (report := session.get(ReportRow, (row.id, old))):
             report.name = new
-    Roster(session, row.table_id).follow(row, game.names, game.struck_out)
+    Roster(session, row.table_id).follow(row, game)

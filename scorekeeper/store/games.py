@@ -280,7 +280,7 @@ class Games:
             label=clean_text(label, LONGEST_LABEL),
             size=log_size(len(compact(game.to_json())), game),
         )
-        Roster(session, table.id).follow(row, game.names, game.struck_out)
+        Roster(session, table.id).follow(row, game)
         table.size += size_of(row)
         self._room.require(table.size)
         keep_summary(row, game)

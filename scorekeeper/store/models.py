@@ -173,6 +173,8 @@ class PaymentRow(Model, table=True):
     undone: datetime | None = None
     undone_by: str | None = Field(default=None, sa_type=String)
     double_of: str | None = Field(default=None, sa_type=String)
+    went_with: str | None = Field(default=None, sa_type=String)
+    renamed: str | None = Field(default=None, sa_type=String)
     # It is not there for any reader until its table's `imports` has reached this.
     import_number: int = Field(default=0, sa_column_kwargs=_ZERO)
 

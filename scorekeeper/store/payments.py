@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Select
 from sqlmodel import Session, col, func, select
 
 from scorekeeper.ledger import sizes
-from scorekeeper.ledger.at_once import latest_payments, takes_back
+from scorekeeper.ledger.at_once import latest_payments
 from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.ledger.payments import Party, Payment, Transfers
 from scorekeeper.ledger.transfers import Transfer
@@ -58,8 +58,9 @@ class Payments:
         self._database, self._room = database, room
 
     def of_table(self, table_id: str, limit: int | None = None) -> list[Payment]:
-        """The latest first, undone ones too."""
-        query = _of_table(table_id).order_by(col(PaymentRow.at).desc(), col(PaymentRow.id))
+        """The latest first, undone ones too, less those whose parties have become one person."""
+        query = _of_table(table_id).where(col(PaymentRow.renamed).is_(None))
+        query = query.order_by(col(PaymentRow.at).desc(), col(PaymentRow.id))
         with self._database.connect() as connection:
             return list(map(_payment, connection.execute(query.limit(limit))))
 
@@ -116,18 +117,20 @@ class Payments:
 def pay_at_once(session: Session, table: TableRow, row: GameRow, before: Game, game: Game) -> None:
     """Record as paid what the game's latest entry has changed in its winnings.
 
-    An entry that takes back the one before it strikes out that one's payments instead.
+    Taking an entry back strikes out its payments instead, and restoring it restores them.
     """
-    back = takes_back(game, game.version)
     for payment in latest_payments(row.permanent_id, row.people, before, game, now()):
         # Where a game's log has been replaced, the same play may be saved a second time.
         last = None
         while taken := session.connection().execute(_one(table.id, payment.id)).first():
             last, payment = _payment(taken), replace(payment, id=fingerprint(payment.id))
-        if not back:
+        if payment.undone:
+            if last and not last.undone:
+                _change(session, table, last, last.undone_like(payment))
+        elif last and last.went_with:
+            _change(session, table, last, last.restored())
+        else:
             _put(session, table, [payment])
-        elif last and not last.undone:
-            _put(session, table, [_undone(last, payment.by)])
 
 
 def follow_seats(
@@ -141,14 +144,14 @@ def follow_seats(
             session.flush()
             found = session.connection().execute(_of_table(table.id).where(theirs)).all()
             for payment in map(_payment, found):
-                moved = payment.with_seat(row.permanent_id, old, new, now(), last_game=last_game)
+                moved = payment.with_seat(row.permanent_id, old, new, last_game=last_game)
                 if moved != payment:
-                    session.merge(PaymentRow(table_id=table.id, **payment_values(moved)))
-                    table.size += sizes.of_payment(moved) - sizes.of_payment(payment)
+                    _change(session, table, payment, moved)
 
 
-def _undone(payment: Payment, by: str | None) -> Payment:
-    return replace(payment, undone=now(), undone_by=by)
+def _change(session: Session, table: TableRow, old: Payment, new: Payment) -> None:
+    session.merge(PaymentRow(table_id=table.id, **payment_values(new)))
+    table.size += sizes.of_payment(new) - sizes.of_payment(old)
 
 
 def _put(session: Session, table: TableRow, payments: Iterable[Payment]) -> None:

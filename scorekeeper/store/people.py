@@ -6,6 +6,7 @@ from sqlmodel import Session, col, select, update
 
 from scorekeeper.ledger import sizes
 from scorekeeper.ledger.ids import fingerprint
+from scorekeeper.rules.game import Game
 from scorekeeper.rules.names import name_key, spelling_key
 from scorekeeper.rules.reasons import Illegal
 from scorekeeper.rules.scoring.state import NOT_PLAYING
@@ -109,8 +110,10 @@ class Roster:
         )
         return self.called(name) or next(merged, None)
 
-    def follow(self, row: GameRow, names: Sequence[str], struck_out: Sequence[str] = ()) -> None:
+    def follow(self, row: GameRow, game: Game) -> None:
         """Give each of the game's names a person. A name's index outlives a rename."""
+        names, struck_out = game.names, game.struck_out
+        former = {record.renamed.old for record in game.records if record.renamed}
         after = list(row.people.values())
         renamed = [
             (i, new)
@@ -123,7 +126,7 @@ class Roster:
             if new in struck_out and person.games:
                 after[index] = self._add(new, row.id)
             else:
-                after[index] = self._renamed(row, person, new, after).id
+                after[index] = self._renamed(row, person, new, after, former).id
         for name in names[len(after) :]:
             known = self.known_as(name, names)
             if known and known.id not in after:
@@ -153,10 +156,15 @@ class Roster:
                     self._session.delete(row)
 
     def _renamed(
-        self, game: GameRow, person: PersonRow, name: str, playing: Iterable[str]
+        self, game: GameRow, person: PersonRow, name: str, playing: Iterable[str], former: set[str]
     ) -> PersonRow:
+        """`former` has the names that were given up in this game."""
         other = self.called(name)
-        if other is None or other is person or (not other.games and other.last_game_id != game.id):
+        # Someone with no games counts if they lost this seat. After an import only the log tells.
+        if other and not other.games:
+            lost_it = other.last_game_id == game.id if other.last_game_id else name in former
+            other = other if lost_it else None
+        if other is None or other is person:
             person.name, person.renamed = name, now()
             return person
         if other.id in playing:

@@ -59,15 +59,18 @@ PAID_FILE = table_file.write(
         ),
     )
 )
-# Béla was merged into Anna there, although they have played together.
-_ANNA, _BELA = (_YANIV.people[name] for name in ("Anna", "Béla"))
+# Béla was merged into Anna there, although they have played together, and a payment has
+# another payer.
+_ANNA, _BELA, _NOA = (_YANIV.people[name] for name in ("Anna", "Béla", "נועה"))
 MERGED_FILE = table_file.write(
     replace(
         _OURS,
         people={own: person for own, person in _OURS.people.items() if own != _BELA},
         games={},
         results={},
-        payments=_by_id(replace(_PART, id="whose", payer=_YANIV.people["נועה"], payee=_ANNA)),
+        payments=_by_id(
+            *(replace(_PART, id=own, payer=_NOA, payee=_ANNA) for own in ("whose", _PART.id))
+        ),
         merged={_BELA: _ANNA},
     )
 )

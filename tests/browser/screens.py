@@ -185,7 +185,7 @@ SCREENS = [
     Screen(
         "a table's file, whose payment?",
         "/import?table={sample}",
-        asking("whose"),
+        asking("whose", "parties"),
         importing("t.json", MERGED_FILE),
         who="watcher",
     ),

@@ -358,6 +358,36 @@ def test_two_again_get_their_own_games_and_are_asked_whose_a_payment_is(a, b, tw
     assert_in_step(a, b)
 
 
+def test_copies_that_gave_a_payment_to_different_people_are_asked(a, b, two_spellings):
+    pay_one(a.phone, a.money, "Bela", amount="15")
+    merge(a, "Bela", "Béla")
+    b.start(buli(players=("Béla", "Bela"), unit=10))
+    from_a, from_b = a.file, b.file
+    a.read(from_b, whose="theirs"), b.read(from_a, whose="ours")
+    assert b.read(a.file, parties="theirs") == ["parties"]
+    assert a.paid == b.paid == ["Bela paid Anna 15 Ft"]
+    assert_in_step(a, b)
+
+
+def test_two_again_get_the_games_under_a_name_that_they_have_given_up(a, b, two_spellings):
+    a.start(buli(players=("Anna", "Bela"), unit=100), ANNA | {"totals": {"Bela": 9}})
+    merge(a, "Bela", "Béla")
+    b.play(b.games[1], entry("rename", "Bela", to="Kis Bela"))
+    b.start(buli(players=("Béla", "Kis Bela"), unit=10))
+    swap(a, b)
+    assert a.owed == b.owed == ["Béla pays Anna 20 Ft", "Kis Bela pays Anna 220 Ft"]
+
+
+def test_two_again_whose_heir_was_merged_on_in_the_other_copy(a, b):
+    for name in ("Béla", "Bela", "Bella", "Bob"):
+        a.start(buli(players=("Anna", name), unit=10), ANNA | {"totals": {name: 9}})
+    b.read(a.file)
+    merge(a, "Bela", "Béla"), merge(a, "Bella", "Béla"), merge(b, "Béla", "Bob")
+    b.start(buli(players=("Bella", "Bela"), unit=10))
+    swap(a, b, alike="both")
+    assert a.balances == b.balances and a.balances["HUF"]["Anna"] == 80
+
+
 def test_people_merged_both_ways_end_with_one_name(a, b, two_spellings):
     merge(a, "Bela", "Béla")
     merge(b, "Béla", "Bela")
@@ -477,6 +507,28 @@ def test_keeping_both_versions_keeps_the_hand_paid_until_someone_undoes_it(
     assert a.paid == b.paid == []
 
 
+def test_a_hand_undone_in_a_game_that_was_then_deleted_stays_paid_where_it_is_kept(
+    a, b, undone_here
+):
+    a.store.games.delete(a.games[0])
+    swap(b, a, deleted_there="ours", deleted_here="theirs")
+    assert (a.owed, len(a.paid)) == ([], 2)
+    assert_in_step(a, b)
+
+
+@pytest.mark.parametrize("answer", ["theirs", "both"])
+def test_a_payment_undone_by_hand_does_not_come_back_with_its_hand(a, b, answer):
+    a.store.tables.change(a.id, pays_as_it_goes=True)
+    game = a.start(NEW, ANNA)
+    b.read(a.file)
+    undo_latest(a.phone, a.money)
+    a.play(game, undo(1))
+    b.play(b.games[0], END)
+    a.read(b.export(b.games[0]), parted=answer)
+    swap(a, b, parted=answer)
+    assert a.paid == b.paid == []
+
+
 def test_a_payment_undone_by_hand_stays_undone_whichever_version_is_kept(a, b):
     a.store.tables.change(a.id, pays_as_it_goes=True)
     a.start(NEW, ANNA)
@@ -535,6 +587,46 @@ def test_a_payment_between_a_typo_and_who_they_are_goes_and_comes_back_with_the_
         assert (a.paid, a.owed) == (paid, [])
     swap(a, b)
     assert_in_step(a, b)
+
+
+MEND, BETWEEN = entry("rename", "Bela", to="Béla"), ["Bela paid Béla 20 Ft"]
+
+
+@pytest.fixture
+def paid_between(a):
+    """The game of a typo, Bela, who has paid the regular Béla."""
+    a.start(buli(players=("Anna", "Csaba"), unit=10))
+    a.start(NEW, BELA)
+    game = a.start(buli(players=("Anna", "Bela"), unit=10), ANNA | {"totals": {"Bela": 9}})
+    pay_all(a.phone, a.money)
+    return game
+
+
+def test_that_payment_follows_its_seat_through_further_renames(a, paid_between):
+    a.play(paid_between, MEND, entry("rename", "Béla", to="Csaba"))
+    assert (a.paid, a.owed) == (["Csaba paid Béla 20 Ft"], [])
+    a.play(paid_between, entry("rename", "Csaba", to="Bela"))
+    assert (a.paid, a.owed) == (BETWEEN, [])
+
+
+def test_undoing_the_rename_leaves_a_payment_that_was_undone_by_hand(a, b, paid_between):
+    b.read(a.file)
+    undo_latest(b.phone, b.money)
+    a.play(paid_between, MEND)
+    swap(a, b)
+    a.play(paid_between, undo(2))
+    assert a.paid == []
+
+
+@pytest.mark.parametrize("had_the_game", [True, False])
+def test_a_rename_undone_at_another_copy_gives_the_seat_back(a, b, paid_between, had_the_game):
+    if had_the_game:
+        b.read(a.file)
+    a.play(paid_between, MEND)
+    b.read(a.file)
+    b.play(b.games[-1], undo(2))
+    assert (b.paid, b.owed) == (BETWEEN, [])
+    assert b.contents["people"] == [("Anna", 3), ("Bela", 1), ("Béla", 1), ("Csaba", 1)]
 
 
 def test_one_seat_that_is_another_person_on_each_side_is_asked_about(a, b):

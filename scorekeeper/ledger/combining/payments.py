@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, time
+from functools import cache
 from typing import NamedTuple
 
-from scorekeeper.ledger.at_once import still_paid, struck_payments
+from scorekeeper.ledger.at_once import still_paid
 from scorekeeper.ledger.combining.questions import (
     BOTH,
     ONCE,
@@ -16,10 +17,10 @@ from scorekeeper.ledger.combining.questions import (
 )
 from scorekeeper.ledger.combining.told_apart import share_out_payments
 from scorekeeper.ledger.combining.union import Union
-from scorekeeper.ledger.ids import fingerprint, original
+from scorekeeper.ledger.ids import original
 from scorekeeper.ledger.logs import in_common
 from scorekeeper.ledger.payments import Payment, received
-from scorekeeper.ledger.table_copy import GameCopy, TableCopy
+from scorekeeper.ledger.table_copy import GameCopy
 
 
 class _Seat(NamedTuple):
@@ -31,46 +32,40 @@ class _Seat(NamedTuple):
 
 def add_payments(union: Union) -> None:
     """Add the payments that we lack, and ask where they may be cash that we have marked too."""
-    _update_ours(union)
+    new_ids = {old: new for new, old in union.former_ids.items()}
+    games = ((game, new_ids.get(own, own)) for own, game in union.ours.games.items())
+    if seats := _changed_seats(union, games, {}):
+        union.payments = {own: _follow(each, seats) for own, each in union.payments.items()}
     # A game file's own cash is old. It comes with the play that it was for, or not at all.
     new = _add_theirs(union) if union.theirs.whole or union.unheard_of or union.played_on else []
+    _restore_with_entries(union)
     _resolve_crossed_answers(union)
     share_out_payments(union)
-    standing = [union.payments[own] for own in new if not union.payments[own].undone]
+    standing = [union.payments[own] for own in new if _is_cash(union.payments[own])]
     # The bill under each answer is only right once it is known which games count.
     if standing and all(question.key in union.answers for question in union.questions):
         for ours, others in _rivals(union, _only_ours(union), standing):
             _ask_about_cash(union, ours, others)
 
 
-def _update_ours(union: Union) -> None:
-    """Bring our payments into line with the games that the table ends up with."""
-    struck = _paid_again(union, union.ours, {}) & union.payments.keys()
-    union.payments |= {own: union.payments[own].restored() for own in struck}
-    new_ids = {old: new for new, old in union.former_ids.items()}
-    games = ((game, new_ids.get(own, own)) for own, game in union.ours.games.items())
-    if seats := _changed_seats(union, games, {}):
-        union.payments = {own: _follow(union, each, seats) for own, each in union.payments.items()}
-
-
 def _add_theirs(union: Union) -> list[str]:
-    """Bring theirs into line in the same way, and add them. Returns the ids of those we lacked."""
-    theirs, new = union.theirs, []
-    struck = _paid_again(union, theirs, union.ids)
-    games = ((game, union.ids.get(own)) for own, game in theirs.games.items())
-    seats = _changed_seats(union, games, union.ids)
-    for payment in theirs.payments.values():
-        payment = payment.restored() if payment.id in struck else payment
-        payment = _follow(union, _under_our_ids(union, payment), seats)
+    """Add their payments to ours. Returns the ids of those that we lacked."""
+    games = ((game, union.ids.get(own)) for own, game in union.theirs.games.items())
+    seats, new, differing = _changed_seats(union, games, union.ids), [], []
+    for payment in union.theirs.payments.values():
+        payment = _follow(_under_our_ids(union, payment), seats)
         here = union.here(payment.id)
         if own := next((own for own in here if own in union.payments), None):
             held = _with_restored_people(union, union.payments[own], payment)
-            union.payments[own] = _as_both_have_it(held, payment)
+            union.payments[own] = held = _as_both_have_it(held, payment)
             union.link(payment.id, own)
-        elif payment.payer != payment.payee:
+            if held.people != payment.people and not (held.undone or payment.is_moot):
+                differing.append((held, payment))
+        elif not payment.is_moot:
             new.append(here[0])
             union.payments[here[0]] = replace(payment, id=here[0])
             union.link(payment.id, here[0])
+    _ask_about_parties(union, differing)
     return new
 
 
@@ -113,16 +108,20 @@ def _seats_in_common(one: GameCopy, other: GameCopy) -> int:
     return len(one.log.game().as_of(max(common, 0)).names)
 
 
-def _follow(union: Union, payment: Payment, seats: Sequence[_Seat]) -> Payment:
+def _follow(payment: Payment, seats: Sequence[_Seat]) -> Payment:
     for game, old, new, last_game in seats:
-        payment = payment.with_seat(game, old, new, union.now, last_game=last_game)
+        payment = payment.with_seat(game, old, new, last_game=last_game)
     return payment
+
+
+def _is_cash(payment: Payment) -> bool:
+    return not (payment.undone or payment.renamed)
 
 
 def _only_ours(union: Union) -> list[Payment]:
     """Our payments that they lack, and that could be the cash that they have recorded."""
     matched = set(union.ids.values())
-    own = [p for p in union.payments.values() if p.id not in matched and not p.undone]
+    own = [p for p in union.payments.values() if p.id not in matched and _is_cash(p)]
     if union.theirs.whole:
         return own
     # A game that seems new may be one that was deleted here, and paid for.
@@ -212,37 +211,35 @@ def _occasions(payment: Payment, in_sheets: Container[str]) -> list[Hashable]:
     return [(payment.currency, *each) for each in found]
 
 
-def _paid_again(union: Union, table: TableCopy, ids: Mapping[str, str]) -> set[str]:
-    """The payments that a copy struck out with a hand, where the table ends up with that hand.
+def _restore_with_entries(union: Union) -> None:
+    """Restore what was struck out with an entry, where the table's game still has that entry."""
 
-    `ids` gives the table's id for each of the copy's games, where that is another.
-    """
-    found, payments, versions = set(), table.payments, defaultdict(list)
-    for game in table.games.values():
-        versions[union.kept(original(ids.get(game.id, game.id)))].append(game)
-    for root, had in versions.items():
-        texts = {game.log.text for game in had}
-        logs = (union.games[own].log for own in union.versions.get(root, ()))
-        others = [log for log in logs if log.text not in texts]
-        if not others or not any(b'"undo"' in text for text in texts):
-            continue
-        played = [game.log.game() for game in had]
-        back = set().union(*(still_paid(log.game()) for log in others))
-        back = back.difference(*map(still_paid, played))
-        for copy, replayed in zip(had, played, strict=True):
-            for paid in struck_payments(copy.id, copy.people, replayed, back, union.now):
-                own = paid.id
-                while fingerprint(own) in payments:
-                    own = fingerprint(own)
-                if own in payments and not payments[own].double_of:
-                    found.add(own)
-    return found
+    @cache
+    def standing(game: str) -> set[str]:
+        logs = (union.games[own].log for own in union.versions.get(union.kept(game), ()))
+        return {entry for log in logs for entry in still_paid(log.file()["entries"])}
+
+    union.payments |= {
+        own: each.restored()
+        for own, each in union.payments.items()
+        if each.went_with and each.during and each.went_with in standing(each.during)
+    }
+
+
+def _ask_about_parties(union: Union, pairs: Sequence[tuple[Payment, Payment]]) -> None:
+    """Ask which copy is right, where one payment is between other people in each."""
+    one = {pair.gone: pair.kept for pair in union.merged_in_error}
+    differing = [(a, b) for a, b in pairs if a.between(one).people != b.between(one).people]
+    if (
+        differing
+        and union.ask(Ask.PARTIES, (OURS, THEIRS), *zip(*differing, strict=True)) == THEIRS
+    ):
+        for ours, theirs in differing:
+            union.payments[ours.id] = replace(theirs, id=ours.id).undone_like(ours)
 
 
 def _as_both_have_it(ours: Payment, theirs: Payment) -> Payment:
-    """One that either side has undone stays so."""
-    if theirs.undone and not (ours.undone and ours.undone <= theirs.undone):
-        return replace(
-            ours, undone=theirs.undone, undone_by=theirs.undone_by, double_of=theirs.double_of
-        )
-    return ours
+    """One that either side has undone stays so. An undo by hand holds over one with an entry."""
+    undone = [each for each in (ours, theirs) if each.undone]
+    first = min(undone, key=lambda each: (bool(each.went_with), each.undone), default=ours)
+    return ours if first is ours else ours.undone_like(first)

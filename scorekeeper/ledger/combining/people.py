@@ -52,8 +52,11 @@ def seat_newcomers(union: Union) -> None:
     played = union.played
     needed = {person for each in played for person in each.people.values()}
     needed.update(person for payment in union.payments.values() for person in payment.people)
+    # Whoever lost their only seat by a rename must be there if that is undone.
+    games = union.games.values() if union.newcomers.keys() - needed else ()
+    former = {name for game in games for name, _ in names_borne(game) if name not in game.people}
     for own, person in union.newcomers.items():
-        if own in needed:
+        if own in needed or person.name in former:
             union.people.setdefault(own, person)
 
 
@@ -95,7 +98,7 @@ def _merge_people(union: Union, kept: str, gone: str) -> None:
     union.games = {own: union.seated(game, ids) for own, game in union.games.items()}
     union.results = {own: union.seated(each, ids) for own, each in union.results.items()}
     payments = (payment.between(ids) for payment in union.payments.values())
-    union.payments = {each.id: each for each in payments if each.payer != each.payee}
+    union.payments = {each.id: each for each in payments if not each.is_moot}
 
 
 def _ask_who(union: Union, unknown: Sequence[PersonCopy]) -> None:
@@ -175,11 +178,11 @@ def _suggestions(
     # A name that was given up may since be someone else's, so only that day's games tell.
     days = set(map(day_of, union.theirs.played))
     games = (game for game in union.games.values() if day_of(game) in days)
-    seats = (seat for game in games for seat in _names_borne(game))
+    seats = (seat for game in games for seat in names_borne(game))
     played_as = {name_key(name): own for name, own in seats if own in left}
     our_days = set(map(day_of, union.played))
     games = (game for game in union.theirs.games.values() if day_of(game) in our_days)
-    borne = ((who, name_key(name)) for game in games for name, who in _names_borne(game))
+    borne = ((who, name_key(name)) for game in games for name, who in names_borne(game))
     renamed = {who: called[name] for who, name in borne if name in called}
     unaccented = {without_accents(each.name): each.id for each in people}
     first_names = defaultdict(list)
@@ -225,10 +228,10 @@ def _was_called(union: Union, theirs: PersonCopy, own: str) -> bool:
     """Has their person been renamed from the name that ours bears?"""
     games = union.theirs.games.values() if theirs.renamed else ()
     played = (game for game in games if theirs.id in game.people.values())
-    return any((union.people[own].name, theirs.id) in _names_borne(game) for game in played)
+    return any((union.people[own].name, theirs.id) in names_borne(game) for game in played)
 
 
-def _names_borne(game: GameCopy) -> list[tuple[str, str]]:
+def names_borne(game: GameCopy) -> list[tuple[str, str]]:
     """Each name that a player has had in the game, with their person."""
     people = dict(game.people)
     for entry in reversed(game.log.file()["entries"]) if b'"rename"' in game.log.text else ():

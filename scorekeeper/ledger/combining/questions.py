@@ -16,6 +16,7 @@ class Ask(StrEnum):
     DELETED_THERE = "deleted_there"
     DESCRIBED = "described"  # a game's label, note or date differs, or a season's name
     WHOSE = "whose"  # is this payment the first person's of two, or the second's?
+    PARTIES = "parties"  # the same payments are between other people in each copy
     PAID = "paid"  # is this the same cash?
 
 

@@ -54,6 +54,8 @@ def upgrade() -> None:
         sa.Column("undone", TIME),
         sa.Column("undone_by", TEXT),
         sa.Column("double_of", TEXT),
+        sa.Column("went_with", TEXT),
+        sa.Column("renamed", TEXT),
         sa.Column("import_number", sa.Integer, nullable=False, server_default="0"),
         sa.PrimaryKeyConstraint("table_id", "id", name="pk_payment"),
         sa.ForeignKeyConstraint(
