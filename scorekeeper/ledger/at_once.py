@@ -49,8 +49,9 @@ def latest_payments(
 
 def still_paid(entries: Entries) -> set[str]:
     """The entries whose payments have not been taken back, as `Payment.went_with` names them."""
-    stamped = (number for number, entry in enumerate(entries, 1) if entry.get("paid"))
-    taken_back = dict(subject_of(entries, number) for number in stamped)
+    # Not by the `paid` stamp, which a copy that does not pay as it goes lacks.
+    undos = (n for n, e in enumerate(entries, 1) if e["type"] == "undo" and e["entry"] == n - 1)
+    taken_back = dict(subject_of(entries, number) for number in undos)
     digests = enumerate(log_digests(entries), 1)
     return {fingerprint(digest) for number, digest in digests if not taken_back.get(number)}
 

@@ -117,20 +117,21 @@ class Payments:
 def pay_at_once(session: Session, table: TableRow, row: GameRow, before: Game, game: Game) -> None:
     """Record as paid what the game's latest entry has changed in its winnings.
 
-    Taking an entry back strikes out its payments instead, and restoring it restores them.
+    Taking an entry back strikes out its payments instead, and restoring it pays it anew.
     """
     for payment in latest_payments(row.permanent_id, row.people, before, game, now()):
-        # Where a game's log has been replaced, the same play may be saved a second time.
+        # The same play is paid again when it is restored, or saved anew on a replaced log.
         last = None
         while taken := session.connection().execute(_one(table.id, payment.id)).first():
             last, payment = _payment(taken), replace(payment, id=fingerprint(payment.id))
         if payment.undone:
             if last and not last.undone:
                 _change(session, table, last, last.undone_like(payment))
-        elif last and last.went_with:
-            _change(session, table, last, last.restored())
-        else:
-            _put(session, table, [payment])
+            continue
+        if last and last.went_with:
+            # It is paid anew, so no import may restore the old payment as well.
+            _change(session, table, last, replace(last, went_with=None))
+        _put(session, table, [payment])
 
 
 def follow_seats(

@@ -529,6 +529,25 @@ def test_a_payment_undone_by_hand_does_not_come_back_with_its_hand(a, b, answer)
     assert a.paid == b.paid == []
 
 
+def test_a_hand_undone_at_both_stays_unpaid_where_only_one_pays_as_it_goes(a, b):
+    a.start(NEW)
+    b.read(a.file)
+    a.store.tables.change(a.id, pays_as_it_goes=True)
+    for side in (a, b):
+        side.play(side.games[0], ANNA, undo(1))
+    assert swap(b, a) == [] and a.paid == b.paid == []
+
+
+def test_an_older_file_does_not_undo_what_was_paid_for_a_restored_hand(a):
+    a.store.tables.change(a.id, pays_as_it_goes=True)
+    game = a.start(NEW, ANNA, undo(1))
+    older = a.file
+    a.play(game, undo(2))
+    a.store.games.delete(game)
+    a.read(older, deleted_here="ours")
+    assert a.paid == ["Béla paid Anna 20 Ft"]
+
+
 def test_a_payment_undone_by_hand_stays_undone_whichever_version_is_kept(a, b):
     a.store.tables.change(a.id, pays_as_it_goes=True)
     a.start(NEW, ANNA)
