@@ -56,14 +56,24 @@ async function respond(event, path, query) {
     body: new Uint8Array(await request.arrayBuffer()),
   };
   try {
-    const reply = await (await engine()).answer(sent);
+    // WebKit now and then crashes Python. A crash has stored nothing, so a second try is safe.
+    const reply = await answer(sent).catch(() => answer(sent));
     event.waitUntil(drawOpening());
     return toResponse(reply);
   } catch (error) {
+    return request.mode === "navigate" ? failurePage(error) : Response.error();
+  }
+}
+
+async function answer(sent) {
+  const started = engine();
+  try {
+    return await (await started).answer(sent);
+  } catch (error) {
     console.error(error);
     // Flask answers for its own errors, so Python itself has failed. The next request starts anew.
-    [starting, running] = [null, false];
-    return request.mode === "navigate" ? failurePage(error) : Response.error();
+    if (starting === started) [starting, running] = [null, false];
+    throw error;
   }
 }
 

@@ -210,3 +210,29 @@ def test_a_store_that_refuses_says_so_and_no_game_is_half_made(phone, pocket):
     expect(page.get_by_text("Carry on")).to_have_count(0)
     phone.start().hand("Anna", "512238")
     assert phone.stored().version == 1
+
+
+# Python hands its reply over through this, after the write and before anything is stored.
+CRASH_ONCE = """() => {
+    const fromEntries = Object.fromEntries;
+    Object.fromEntries = (entries) => {
+        if (entries instanceof Headers) {
+            self.posting = entries.has("x-shape");
+        } else if (self.posting) {
+            Object.fromEntries = fromEntries;
+            console.error = () => (self.crashed = true);
+            throw new WebAssembly.RuntimeError("Out of bounds memory access");
+        }
+        return fromEntries(entries);
+    };
+}"""
+
+
+def test_when_python_crashes_it_starts_again_and_the_request_counts_once(phone):
+    page = phone.start().page
+    phone.hand("Anna", "512239")
+    [worker] = page.context.service_workers
+    worker.evaluate(CRASH_ONCE)
+    phone.press("Undo")
+    phone.shows(0, 0, 0, 0)
+    assert worker.evaluate("self.crashed") and phone.stored().version == 2
