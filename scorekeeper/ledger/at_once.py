@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from scorekeeper.ledger.accounts import winnings
 from scorekeeper.ledger.ids import fingerprint, original
@@ -17,25 +17,14 @@ from scorekeeper.rules.scoring.paid import Paid
 Entries = Sequence[Mapping[str, Any]]
 
 
-class Subject(NamedTuple):
-    """The entry that an undo is about, through any undos of undos. Another entry is its own."""
-
-    number: int
-    taken_back: bool
-
-
-def subject_of(entries: Entries, number: int) -> Subject:
-    undos = 0
-    while entries[number - 1]["type"] == "undo":
-        undos, number = undos + 1, entries[number - 1]["entry"]
-    return Subject(number, undos % 2 == 1)
-
-
 def latest_payments(
     game_id: str, people: Mapping[str, str], before: Game, game: Game, at: datetime
 ) -> Iterator[Payment]:
-    """The payments of the latest entry's subject. They are undone where it is taken back."""
-    number, back = subject_of(game.entries, game.version)
+    """The payments of the latest entry, or of the one that it restores or takes back.
+
+    Those of an entry that is taken back are given as undone.
+    """
+    number, back = _subject_of(game.entries, game.version)
     was, won = map(winnings, (game, before) if back else (before, game))
     digest, by = log_digests(game.entries)[number - 1], game.records[-1].by
     for currency in dict.fromkeys([*won, *was]):
@@ -51,9 +40,17 @@ def still_paid(entries: Entries) -> set[str]:
     """The entries whose payments have not been taken back, as `Payment.went_with` names them."""
     # Not by the `paid` stamp, which a copy that does not pay as it goes lacks.
     undos = (n for n, e in enumerate(entries, 1) if e["type"] == "undo" and e["entry"] == n - 1)
-    taken_back = dict(subject_of(entries, number) for number in undos)
+    taken_back = dict(_subject_of(entries, number) for number in undos)
     digests = enumerate(log_digests(entries), 1)
     return {fingerprint(digest) for number, digest in digests if not taken_back.get(number)}
+
+
+def _subject_of(entries: Entries, number: int) -> tuple[int, bool]:
+    """The entry that this one is about, through undos of undos, and whether it is taken back."""
+    undos = 0
+    while entries[number - 1]["type"] == "undo":
+        undos, number = undos + 1, entries[number - 1]["entry"]
+    return number, undos % 2 == 1
 
 
 def log_digests(entries: Iterable[Mapping[str, Any]]) -> list[str]:

@@ -621,7 +621,7 @@ def paid_between(a):
     return game
 
 
-def test_that_payment_follows_its_seat_through_further_renames(a, paid_between):
+def test_a_typos_payment_follows_its_seat_through_further_renames(a, paid_between):
     a.play(paid_between, MEND, entry("rename", "Béla", to="Csaba"))
     assert (a.paid, a.owed) == (["Csaba paid Béla 20 Ft"], [])
     a.play(paid_between, entry("rename", "Csaba", to="Bela"))

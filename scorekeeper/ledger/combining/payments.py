@@ -51,21 +51,20 @@ def add_payments(union: Union) -> None:
 def _add_theirs(union: Union) -> list[str]:
     """Add their payments to ours. Returns the ids of those that we lacked."""
     games = ((game, union.ids.get(own)) for own, game in union.theirs.games.items())
-    seats, new, differing = _changed_seats(union, games, union.ids), [], []
+    seats, new, in_both = _changed_seats(union, games, union.ids), [], []
     for payment in union.theirs.payments.values():
         payment = _follow(_under_our_ids(union, payment), seats)
         here = union.here(payment.id)
         if own := next((own for own in here if own in union.payments), None):
             held = _with_restored_people(union, union.payments[own], payment)
-            union.payments[own] = held = _as_both_have_it(held, payment)
+            union.payments[own] = _as_both_have_it(held, payment)
             union.link(payment.id, own)
-            if held.people != payment.people and not (held.undone or payment.is_moot):
-                differing.append((held, payment))
+            in_both.append((union.payments[own], payment))
         elif not payment.is_moot:
             new.append(here[0])
             union.payments[here[0]] = replace(payment, id=here[0])
             union.link(payment.id, here[0])
-    _ask_about_parties(union, differing)
+    _ask_about_parties(union, in_both)
     return new
 
 
@@ -226,14 +225,18 @@ def _restore_with_entries(union: Union) -> None:
     }
 
 
-def _ask_about_parties(union: Union, pairs: Sequence[tuple[Payment, Payment]]) -> None:
+def _ask_about_parties(union: Union, in_both: Sequence[tuple[Payment, Payment]]) -> None:
     """Ask which copy is right, where one payment is between other people in each."""
     one = {pair.gone: pair.kept for pair in union.merged_in_error}
-    differing = [(a, b) for a, b in pairs if a.between(one).people != b.between(one).people]
-    if (
-        differing
-        and union.ask(Ask.PARTIES, (OURS, THEIRS), *zip(*differing, strict=True)) == THEIRS
-    ):
+    differing = [
+        (ours, theirs)
+        for ours, theirs in in_both
+        if ours.between(one).people != theirs.between(one).people
+        and not (ours.undone or theirs.is_moot)
+    ]
+    if not differing:
+        return
+    if union.ask(Ask.PARTIES, (OURS, THEIRS), *zip(*differing, strict=True)) == THEIRS:
         for ours, theirs in differing:
             union.payments[ours.id] = replace(theirs, id=ours.id).undone_like(ours)
 
