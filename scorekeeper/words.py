@@ -87,6 +87,10 @@ class Words:
         letters = self.gettext("J Q K A").split()
         return dict(zip((JACK, QUEEN, KING, ACE), letters, strict=True)).get(rank, RANK_CODES[rank])
 
+    def card_corner(self, card: Card) -> str:
+        """The card in a letter, and its suit's sign if it has one."""
+        return self.rank_letter(card.rank) + (SUIT_SIGNS[card.suit] + "\ufe0e" if card.suit else "")
+
     def card_name(self, card: Card) -> str:
         """The card as it is read aloud."""
         if card.is_joker:

@@ -7,7 +7,7 @@ from scorekeeper.rules.changes import changes
 from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import Record, read_stamps
-from scorekeeper.rules.names import clean_name
+from scorekeeper.rules.names import clean_name, same_name
 from scorekeeper.rules.reasons import Phrase, Reason, Refusal
 from scorekeeper.rules.scoring.hand import Hand
 from scorekeeper.rules.scoring.moves import Move
@@ -40,7 +40,8 @@ def instead_of(number: int, entry: dict[str, Any]) -> dict[str, Any]:
 
 
 def read_move(game: Game, move: dict[str, Any]) -> Move:
-    fields = FieldReader(move, clean_name)
+    """With each player's name as the game spells it."""
+    fields = FieldReader(move, lambda name: same_name(name, game.names) or clean_name(name))
     read_stamps(fields)
     return game.game_type.read_move(fields)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.rules.scoring.hand import Hand
+from scorekeeper.rules.scoring.moves import REASON_LABELS, Adjust, Move, PlayerMove
 
 
 class Figure(NamedTuple):
@@ -18,7 +19,17 @@ class Figure(NamedTuple):
 Figures = dict[str, Figure]
 
 
-def figures_of(hand: Hand, rules: HouseRules) -> Figures:
+def figures_of(move: Move, rules: HouseRules) -> Figures:
+    """Of a hand, a false call, a buy-back or a join."""
+    if isinstance(move, Hand):
+        return _of_hand(move, rules)
+    if isinstance(move, Adjust):
+        return {move.player: Figure(move.points, REASON_LABELS.get(move.reason))}
+    assert isinstance(move, PlayerMove)
+    return {move.player: Figure(None, move.LABEL)}
+
+
+def _of_hand(hand: Hand, rules: HouseRules) -> Figures:
     """Cards count as their total, so that a hand is the same however it was typed."""
     with suppress(Refusal):
         hand = hand.with_cards_counted(rules)

@@ -1,6 +1,6 @@
-"""Puts the hands that one phone queued in one order with those that were saved meanwhile."""
+"""Puts what one phone queued in one order with the hands and arrivals saved meanwhile."""
 
-import heapq
+from collections import deque
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from difflib import SequenceMatcher
@@ -8,22 +8,24 @@ from itertools import product
 from typing import NamedTuple
 
 from scorekeeper.play.figures import Figures, differing, figures_of
-from scorekeeper.rules.deals import deals_since
+from scorekeeper.rules.deals import is_deal, played_since
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.scoring.hand import Hand
+from scorekeeper.rules.scoring.moves import Move
 
 
 class Version(NamedTuple):
-    """A hand as one phone has it. `number` is its entry if saved, else its place in the queue."""
+    """A move as one phone has it. `number` is its entry if saved, else its place in the queue."""
 
     number: int
+    move: Move
     figures: Figures
     at: datetime
-    first_saved: Figures | None = None  # before any correction
+    first_saved: Figures | None = None  # a hand's, before any correction
 
 
 class Step(NamedTuple):
-    """One hand in the order: saved, queued, or both."""
+    """One move in the order: saved, queued, or both."""
 
     saved: Version | None
     queued: Version | None
@@ -39,37 +41,46 @@ class Step(NamedTuple):
     def is_new(self) -> bool:
         return not self.saved or bool(self.clashes)
 
+    @property
+    def move(self) -> Move:
+        return next(version.move for version in self if version)
+
 
 def saved_since(game: Game, seen: int) -> list[Version]:
     versions = []
-    for line in deals_since(game, seen).played:
-        if isinstance(line.move, Hand):
-            record, rules = game.records[line.number - 1], line.before.rules
-            first = record.new and record.new.move
-            at = datetime.fromisoformat(record.at or "2000-01-01").astimezone(UTC)
-            original = figures_of(first, rules) if isinstance(first, Hand) else None
-            versions.append(Version(line.number, figures_of(line.move, rules), at, original))
+    for line in played_since(game, seen).lines:
+        assert line.move
+        record, rules = game.records[line.number - 1], line.before.rules
+        first = record.new and record.new.move
+        at = datetime.fromisoformat(record.at or "2000-01-01").astimezone(UTC)
+        original = figures_of(first, rules) if isinstance(first, Hand) else None
+        versions.append(Version(line.number, line.move, figures_of(line.move, rules), at, original))
     return versions
 
 
 def line_up(saved: Sequence[Version], queued: Sequence[Version]) -> list[Step]:
     """Identical hands are one. Between those, so are the nearly identical; the rest go by time."""
-    typed = [hand.figures for hand in queued]
+    typed = [move.figures for move in queued]
     known = [s.first_saved if s.first_saved in typed else s.figures for s in saved]
     a, b = ([frozenset((each or {}).items()) for each in side] for side in (known, typed))
+    # One player's buy-backs all look alike, so it is the hands that say which is which.
+    matcher = SequenceMatcher(lambda figures: len(figures) == 1, a, b, autojunk=False)
     steps: list[Step] = []
-    for kind, s, s_end, q, q_end in SequenceMatcher(None, a, b, autojunk=False).get_opcodes():
+    for kind, s, s_end, q, q_end in matcher.get_opcodes():
         pair_up = map(Step, saved[s:s_end], queued[q:q_end])
         steps += pair_up if kind == "equal" else _interleave(saved[s:s_end], queued[q:q_end])
     return steps
 
 
 def is_plain(steps: Sequence[Step]) -> bool:
-    """Is there nothing to ask, since all that is new follows a hand that both phones have?"""
-    last = max((place for place, step in enumerate(steps) if step.saved), default=-1)
-    if any(step.is_new for step in steps[: last + 1]):
+    """Is there nothing to ask, since all that is new comes last, and can be no saved deal?"""
+    end = max((place + 1 for place, step in enumerate(steps) if step.saved), default=0)
+    if any(step.is_new for step in steps[:end]):
         return False
-    return last in (-1, len(steps) - 1) or bool(steps[last].queued)
+    if not any(is_deal(step.move) for step in steps[end:]):
+        return True
+    telling = [step for step in steps[:end] if step.queued or is_deal(step.move)]
+    return not telling or bool(telling[-1].queued)
 
 
 def write_order(steps: Sequence[Step]) -> str:
@@ -97,15 +108,34 @@ def swapped(steps: Sequence[Step], place: int) -> list[Step] | None:
 
 
 def _interleave(saved: Sequence[Version], queued: Sequence[Version]) -> Iterator[Step]:
-    for q, s in product(range(len(queued)), range(len(saved))):
-        if len(differing(saved[s].figures, queued[q].figures)) == 1:
-            yield from _by_time(saved[:s], queued[:q])
-            yield Step(saved[s], queued[q])
-            yield from _interleave(saved[s + 1 :], queued[q + 1 :])
-            return
-    yield from _by_time(saved, queued)
+    pairs = product(range(len(queued)), range(len(saved)))
+    alike = [(q, s) for q, s in pairs if _are_alike(saved[s], queued[q])]
+    if not alike:
+        yield from _by_time(saved, queued)
+        return
+    q, s = min(alike, key=lambda pair: not isinstance(queued[pair[0]].move, Hand))
+    yield from _interleave(saved[:s], queued[:q])
+    yield Step(saved[s], queued[q])
+    yield from _interleave(saved[s + 1 :], queued[q + 1 :])
+
+
+def _are_alike(saved: Version, queued: Version) -> bool:
+    return saved.move.TYPE == queued.move.TYPE and len(differing(saved.figures, queued.figures)) < 2
 
 
 def _by_time(saved: Sequence[Version], queued: Sequence[Version]) -> Iterator[Step]:
-    sides = [(s.at, Step(s, None)) for s in saved], [(q.at, Step(None, q)) for q in queued]
-    return (step for _, step in heapq.merge(*sides, key=lambda timed: timed[0]))
+    theirs, ours = deque(saved), deque(queued)
+    while theirs or ours:
+        if theirs and (not ours or _came_first(theirs[0], ours[0])):
+            yield Step(theirs.popleft(), None)
+        else:
+            yield Step(None, ours.popleft())
+
+
+def _came_first(saved: Version, queued: Version) -> bool:
+    """A hand itself says whether it was played before someone came in, unless they sat it out."""
+    if saved.move.BRINGS_IN and isinstance(hand := queued.move, Hand):
+        (player,) = saved.figures
+        if player not in hand.sat_out:
+            return player in hand.dealt_in
+    return saved.at <= queued.at

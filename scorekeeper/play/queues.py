@@ -1,4 +1,7 @@
-"""Saves the hands that a phone has queued, without repeating any that another phone has saved."""
+"""Saves what a phone has queued, without repeating anything that another phone has saved.
+
+A queue holds hands, false calls, buy-backs and joins.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -12,16 +15,17 @@ from scorekeeper.play.line_up import Step, Version, is_plain, line_up, read_orde
 from scorekeeper.play.saving import Accepted, Submission, save
 from scorekeeper.play.visits import GameVisit
 from scorekeeper.rules.changes import changes
-from scorekeeper.rules.deals import brought_in_by
+from scorekeeper.rules.deals import brought_in_by, is_deal
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Reason, Refusal
 from scorekeeper.rules.scoring.hand import Hand
+from scorekeeper.rules.scoring.moves import PlayerMove
 from scorekeeper.store import Store, StoredGame
 
 LONGEST_QUEUE = 30
 
 
-class QueuedHand(NamedTuple):
+class QueuedMove(NamedTuple):
     entry: dict[str, Any]
     key: str
     at: datetime  # when Save was tapped
@@ -30,93 +34,157 @@ class QueuedHand(NamedTuple):
 
 
 class QueueSaved(NamedTuple):
-    """The first `done` hands are dealt with, and the rest follow version `seen`."""
+    """`done` are the places in the queue that are dealt with. The rest follow version `seen`."""
 
     stored: StoredGame
-    done: int
+    done: list[int]
     seen: int
 
 
 class ProposedOrder(NamedTuple):
-    """Nothing has been saved. `first_hand` is the number that the first step would have."""
+    """Nothing has been saved. `first_hand` is the number that the first hand in it would have."""
 
     steps: list[Step]
     first_hand: int
     consequences: list[Reason]
 
 
-def save_queue(
-    store: Store, visit: GameVisit, queue: Sequence[QueuedHand], sent: Submission, order: str = ""
-) -> QueueSaved | ProposedOrder | Conflict:
-    """`order` is one that was proposed before. Raises `Refusal` for the first hand only."""
-    game = visit.game
-    saved, queued = saved_since(game, sent.seen), _versions(game, queue)
-    agreed = read_order(order, saved, queued)
-    steps = agreed or line_up(saved, queued)
-    undecided = any(s.clashes and s.queued and not queue[s.queued.number].choice for s in steps)
-    if not is_plain(steps) and (undecided or not agreed or not sent.confirmed):
-        return _question(game, steps, queue)
+class _Write(NamedTuple):
+    """The entry to add for the move at this place in the queue."""
 
-    stored, done = visit.stored, len(queue)
-    for place, entry in _entries(steps, queue):
+    place: int
+    entry: dict[str, Any]
+
+
+def save_queue(
+    store: Store, visit: GameVisit, queue: Sequence[QueuedMove], sent: Submission, order: str = ""
+) -> QueueSaved | ProposedOrder | Conflict:
+    """`order` is one that was proposed before. Raises `Refusal` where the first move is refused."""
+    game, steps = visit.game, list[Step]()
+    if saved := saved_since(game, sent.seen):
+        queued = _versions(game, queue)
+        queue, steps = queue[: len(queued)], line_up(saved, queued)
+        if repeats := _repeated_arrivals(game, steps, queue):
+            queued = [version for version in queued if version.number not in repeats]
+            steps = line_up(saved, queued)
+        agreed = read_order(order, saved, queued)
+        steps = agreed or steps
+        undecided = any(s.clashes and s.queued and not queue[s.queued.number].choice for s in steps)
+        if not is_plain(steps) and (undecided or not agreed or not sent.confirmed):
+            return _question(game, steps, queue)
+        writes = list(_lined_up(steps, queue))
+    else:
+        writes = [_Write(place, move.entry) for place, move in enumerate(queue)]
+
+    stored, written = visit.stored, set[int]()
+    while writes:
+        place, entry = writes[0]
+        stamped = entry | {"at": queue[place].at.isoformat(timespec="seconds")}
         once = Submission(stored.game.version, queue[place].key, confirmed=True)
         try:
-            outcome = save(store, replace(visit, stored=stored), entry, once)
+            outcome = save(store, replace(visit, stored=stored), stamped, once)
         except Refusal:
-            if not place:
+            if freeing := _what_frees(stored.game, writes):
+                writes.insert(0, writes.pop(freeing))
+                continue
+            if not (place or written):
                 raise
-            done = place
             break
-        if not isinstance(outcome, Accepted):  # another phone saved in this very moment
+        if not isinstance(outcome, Accepted) or outcome.stored.game.version > once.seen + 1:
+            # Another phone has saved in this very moment, so the queue is lined up again.
             latest = store.games.get(visit.id) or stored
             return save_queue(store, replace(visit, stored=latest), queue, sent)
         stored = outcome.stored
-    return QueueSaved(stored, done, _seen_after(steps, done, stored.game))
+        written.add(writes.pop(0).place)
+    stopped_at = writes[0].place if writes else len(queue)
+    done = sorted({*range(stopped_at), *written})
+    return QueueSaved(stored, done, _seen_after(steps, stopped_at, stored.game))
 
 
-def _versions(game: Game, queue: Sequence[QueuedHand]) -> list[Version]:
-    versions = []
+def _versions(game: Game, queue: Sequence[QueuedMove]) -> list[Version]:
+    """Up to the first move that cannot be read, which is refused when its turn comes."""
+    versions: list[Version] = []
     for place, queued in enumerate(queue):
-        hand = read_move(game, queued.entry)
-        assert isinstance(hand, Hand)
-        versions.append(Version(place, figures_of(hand, game.rules), queued.at))
+        try:
+            move = read_move(game, queued.entry)
+        except Refusal:
+            if not versions:
+                raise
+            break
+        versions.append(Version(place, move, figures_of(move, game.rules), queued.at))
     return versions
 
 
-def _entries(
-    steps: Sequence[Step], queue: Sequence[QueuedHand]
-) -> Iterator[tuple[int, dict[str, Any]]]:
-    """What is to be written, each with its hand's place in the queue."""
+def _lined_up(steps: Sequence[Step], queue: Sequence[QueuedMove]) -> Iterator[_Write]:
     for index, step in enumerate(steps):
         if not (step.queued and step.is_new):
             continue
-        hand = queue[step.queued.number]
-        choice, entry = hand.choice or ("saved" if step.saved else "both"), hand.entry
+        move = queue[step.queued.number]
+        choice, entry = move.choice or ("saved" if step.saved else "both"), move.entry
         if choice == "saved":
             continue
         if step.saved and choice == "mine":
             entry = instead_of(step.saved.number, entry)
         elif later := next((each.saved for each in steps[index + 1 :] if each.saved), None):
             entry = {"type": "insert", "before": later.number, "with": entry}
-        yield step.queued.number, entry | {"at": hand.at.isoformat(timespec="seconds")}
+        yield _Write(step.queued.number, entry)
 
 
-def _seen_after(steps: Sequence[Step], done: int, game: Game) -> int:
-    """A saved hand that comes later in the order may yet be one that the phone still holds."""
-    last = max(i for i, step in enumerate(steps) if step.queued and step.queued.number < done)
-    later = [step.saved.number - 1 for step in steps[last + 1 :] if step.saved]
+def _repeated_arrivals(game: Game, steps: Sequence[Step], queue: Sequence[QueuedMove]) -> set[int]:
+    """Find the buy-backs and joins that were saved at another place than this phone has them.
+
+    Those are refused at this phone's place, where their player is in already.
+    """
+    saved = [step.move for step in steps if not step.queued and step.move.BRINGS_IN]
+    alike = {
+        step.queued.number for step in steps if step.queued and step.is_new and step.move in saved
+    }
+    repeats = set()
+    for place, entry in _lined_up(steps, queue) if alike else ():
+        try:
+            game = game.add(entry)
+        except Refusal:
+            if place not in alike:
+                break
+            repeats.add(place)
+    return repeats
+
+
+def _what_frees(game: Game, writes: Sequence[_Write]) -> int | None:
+    """Find a buy-back or join that was entered after a refused hand which its player played in."""
+    if writes[0].entry["type"] != Hand.TYPE:
+        return None
+    for index, (_, entry) in enumerate(writes):
+        if not game.game_type.moves[entry["type"]].BRINGS_IN:
+            continue
+        with suppress(Refusal):
+            hand, arrival = read_move(game, writes[0].entry), read_move(game, entry)
+            assert isinstance(hand, Hand) and isinstance(arrival, PlayerMove)
+            if arrival.player in hand.dealt_in:
+                game.add(entry)
+                return index
+    return None
+
+
+def _seen_after(steps: Sequence[Step], stopped_at: int, game: Game) -> int:
+    """Return the version that the rest of the queue should send as `seen`.
+
+    It leaves out any saved move that comes later in the order, which the phone may hold too.
+    """
+    done = (i for i, step in enumerate(steps) if step.queued and step.queued.number < stopped_at)
+    later = [step.saved.number - 1 for step in steps[max(done, default=-1) + 1 :] if step.saved]
     return min(later, default=game.version)
 
 
 def _question(
-    game: Game, steps: list[Step], queue: Sequence[QueuedHand]
+    game: Game, steps: list[Step], queue: Sequence[QueuedMove]
 ) -> ProposedOrder | Conflict:
     found = [game.locate(step.saved.number) for step in steps if step.saved]
     lines = [place[1] for place in found if place]
-    if len(lines) == len(queue) == 1:
+    if len(lines) == len(queue) == 1 and all(is_deal(step.move) for step in steps):
         return describe_conflict(game, brought_in_by(game, lines[0]).number, queue[0].entry)
     after = game
     with suppress(Refusal):
-        for _, entry in _entries(steps, queue):
-            after = after.add(entry)
+        for write in _lined_up(steps, queue):
+            after = after.add(write.entry)
     return ProposedOrder(steps, lines[0].before.hands + 1, changes(game, after).consequences)

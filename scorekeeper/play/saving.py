@@ -10,6 +10,7 @@ from scorekeeper.play.conflicts import Conflict, describe_conflict, instead_of, 
 from scorekeeper.play.merging import merge_correction
 from scorekeeper.play.visits import GameVisit
 from scorekeeper.rules.changes import Changes, changes
+from scorekeeper.rules.deals import is_deal_or_arrival
 from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Refusal
@@ -62,6 +63,8 @@ def save(store: Store, visit: GameVisit, entry: dict[str, Any], sent: Submission
     try:
         saved = store.entries.append(visit.id, stamped, seen=sent.seen, key=sent.key)
     except ConflictError as error:
+        if _reported_twice(error.stored.game, error.number, entry):
+            return Accepted(error.stored, error.number)
         return describe_conflict(error.stored.game, error.number, entry)
     return Accepted(saved.stored, saved.number)
 
@@ -72,6 +75,14 @@ def under_present_names(entry: dict[str, Any], then: Game, now: Game) -> dict[st
     if entry["type"] not in now.game_type.moves or all(old == new for old, new in names.items()):
         return entry
     return now.game_type.read_move(FieldReader(entry, lambda name: names.get(name, name))).to_json()
+
+
+def _reported_twice(game: Game, rival: int, entry: dict[str, Any]) -> bool:
+    """Is the rival this very hand, false call, buy-back or join, from another phone?"""
+    added = game.records[rival - 1].added
+    if not (added and entry["type"] == added.move.TYPE and is_deal_or_arrival(added.move)):
+        return False
+    return read_move(game, entry) == added.move
 
 
 def _changes_to_confirm(game: Game, entry: dict[str, Any], seen: int) -> Changes | None:

@@ -1,15 +1,21 @@
 """A hand as it is typed. Its fields go by player number, which a rename does not change."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
-from scorekeeper.rules.cards.notation import read_shown
+from scorekeeper.rules.cards.notation import ShownCards, read_shown
 from scorekeeper.rules.cards.totals import read_total
 from scorekeeper.rules.fields import within
 from scorekeeper.rules.game import Game
+from scorekeeper.rules.names import same_name
 from scorekeeper.rules.reasons import Label, Phrase, Reason, Refusal, Unreadable
 from scorekeeper.rules.scoring.hand import Hand, attributed_to
+from scorekeeper.rules.scoring.moves import MOST_SEATS
 from scorekeeper.rules.scoring.state import GameState
+
+# The letters of each player's fields: the total, the cards that it was counted from, an absence.
+PLAYER_FIELDS = "tcs"
 
 NOBODY_ENDED = Phrase("form.nobody_ended", "%(ask)s.")
 NO_FINISH = Phrase("form.no_way", "Choose how the hand was finished.")
@@ -20,27 +26,35 @@ class SeatRow(NamedTuple):
     number: int
     name: str
     text: str
+    cards: str
     absence: str
     open: bool  # takes a figure
     error: Reason | None
 
 
 class TypedHand:
-    """`values` holds `lead` and `way`, and each player's text `t0` and absence `s0`."""
+    """`values` holds `lead` and `way`, and each player's fields, such as `t0`, `c0` and `s0`."""
 
     def __init__(self, game: Game, state: GameState, values: Mapping[str, str]) -> None:
         self.game, self.state, self.hand = game, state, game.game_type.hand
-        keys = ["lead", "way", *(f"{field}{n}" for n in range(len(game.names)) for field in "ts")]
-        self.values = {key: values[key] for key in keys if values.get(key)}
+        self.names, values = _number_newcomers(game.names, values)
+        fields = (f"{field}{n}" for n in range(len(self.names)) for field in PLAYER_FIELDS)
+        self.values = {key: values[key] for key in ("lead", "way", *fields) if values.get(key)}
         self.refusal: Refusal | None = None
 
     @classmethod
     def filled(cls, game: Game, state: GameState, hand: Hand) -> Self:
         """A saved hand as it counts: with the cards of anyone now out, which still decide it."""
         values = {"way": getattr(hand, hand.FINISH_FIELD) if hand.FINISH_FIELD else ""}
+        totals, counted = hand.totals, False
+        with suppress(Refusal):
+            totals, counted = hand.with_cards_counted(state.rules).totals, True
         for name in [name for name in game.names if state.is_in(name) or name in hand.dealt_in]:
             number = game.names.index(name)
-            values[f"t{number}"] = hand.cards.get(name) or str(hand.totals.get(name, ""))
+            values[f"t{number}"] = str(totals.get(name, ""))
+            if name in hand.cards:
+                # Cards that can no longer be counted stand in the field itself, to be mended.
+                values[f"c{number}" if counted else f"t{number}"] = hand.cards[name]
             values[f"s{number}"] = hand.absence(name) or (
                 "" if name in hand.dealt_in else "sat_out"
             )
@@ -51,18 +65,15 @@ class TypedHand:
     @property
     def ended_by(self) -> str | None:
         lead = self.values.get("lead")
-        return next((name for n, name in enumerate(self.game.names) if str(n) == lead), None)
+        return next((name for n, name in enumerate(self.names) if str(n) == lead), None)
 
-    def own(self, name: str) -> dict[str, str]:
-        """The part of the form that one player may report."""
-        number = self.game.names.index(name)
-        keys = [f"t{number}", f"s{number}", *(["lead", "way"] if self.ended_by == name else [])]
-        return {key: self.values[key] for key in keys if key in self.values}
+    def fields_of(self, name: str) -> list[str]:
+        """The player's total, cards and absence, as typed."""
+        number = self.names.index(name)
+        return [self.values.get(f"{field}{number}", "") for field in PLAYER_FIELDS]
 
-    def check_own(self, name: str) -> None:
-        """Refuse a player's own report that no hand could hold."""
-        self.state.require_running()
-        self.state.require_in(name)
+    def check_figure(self, name: str) -> None:
+        """Refuse a figure, sent by itself, that no hand could hold."""
         figure, limits = self.figure(name), self.limits()
         with attributed_to(name):
             if isinstance(figure, str):
@@ -76,13 +87,13 @@ class TypedHand:
     def rows(self) -> list[SeatRow]:
         """The seats, and anyone else for whom something is typed, so that it can be cleared."""
         rows = []
-        for name in dict.fromkeys([*self.state.seats, *self.game.names]):
-            number = self.game.names.index(name)
-            text, absence = self.values.get(f"t{number}", ""), self.values.get(f"s{number}", "")
-            is_open = self.state.is_in(name) or bool(self.own(name))
+        for name in dict.fromkeys([*self.state.seats, *self.names]):
+            total, cards, absence = typed = self.fields_of(name)
+            is_open = self.state.is_in(name) or any(typed) or name == self.ended_by
             error = self.refusal.reason if self.refusal and self.refusal.player == name else None
             if is_open or name in self.state.totals:
-                rows.append(SeatRow(number, name, text, absence, is_open, error))
+                number = self.names.index(name)
+                rows.append(SeatRow(number, name, total, cards, absence, is_open, error))
         return rows
 
     @property
@@ -96,13 +107,13 @@ class TypedHand:
         return self.hand.penalty_for(self.refusal, self.state.rules) if self.refusal else None
 
     def limits(self) -> dict[str, int | None]:
-        """For the keypad: anyone's range, one card's most, and the ender's most by finish."""
+        """For the keypad: anyone's range, the cards in a hand, and the ender's most by finish."""
         rules = self.state.rules
         finish_choices = self.hand.finish_choices(rules) or [""]
         return {
             "any": self.hand.highest(rules, len(self.state.players_in)),
             "lowest": self.hand.lowest(rules, len(self.state.players_in)),
-            "card": self.hand.highest_card(rules),
+            "cards": self.hand.most_cards(rules),
             **{
                 f"lead:{finish}": self.hand.highest_ending_total(rules, finish)
                 for finish in finish_choices
@@ -117,34 +128,68 @@ class TypedHand:
 
     def entry(self) -> dict[str, Any]:
         """Read from the fields alone, so that a second try gives the same entry as the first."""
-        hand = self.hand
-        if self.ended_by is None:
+        hand, ended_by = self.hand, self.ended_by
+        if ended_by is None:
             raise Unreadable(NOBODY_ENDED(ask=Label(hand.ASK_WHO_ENDED)), "lead")
-        entry: dict[str, Any] = {
-            "type": hand.TYPE,
-            hand.ENDED_BY_FIELD: self.ended_by,
-            "totals": {},
-        }
+        entry: dict[str, Any] = {"type": hand.TYPE, hand.ENDED_BY_FIELD: ended_by, "totals": {}}
         if hand.FINISH_FIELD:
             if "way" not in self.values:
                 raise Unreadable(NO_FINISH(), "way")
             entry[hand.FINISH_FIELD] = self.values["way"]
-        for number, name in enumerate(self.game.names):
+        for number, name in enumerate(self.names):
             figure, absence = self.figure(name), self.values.get(f"s{number}", "")
             if absence in hand.ABSENCES:
-                if figure is not None or name == self.ended_by:
+                if figure is not None or name == ended_by:
                     raise Unreadable(
                         BOTH(name=name, mark=Label(hand.ABSENCES[absence])), player=name
                     )
                 entry.setdefault(absence, []).append(name)
             elif figure is not None:
-                entry.setdefault("totals" if isinstance(figure, int) else "cards", {})[name] = (
-                    figure
-                )
+                field = "totals" if isinstance(figure, int) else "cards"
+                entry.setdefault(field, {})[name] = figure
         return entry
 
     def figure(self, name: str) -> int | str | None:
+        """A total, or cards. What the field shows is what counts, so other cards are left out."""
+        text, cards, _ = self.fields_of(name)
         with attributed_to(name):
-            return read_total(
-                self.values.get(f"t{self.game.names.index(name)}", ""), self.game.names
-            )
+            figure = read_total(text, self.names)
+            if cards and (figure is None or self._bear_out(read_shown(cards), figure, name)):
+                return cards
+        return figure
+
+    def _bear_out(self, shown: ShownCards, figure: int | str, name: str) -> bool:
+        finish = self.values.get("way") if name == self.ended_by else None
+        if finish not in self.hand.finish_choices(self.state.rules):
+            finish = None
+        try:
+            return self.hand.count(shown, self.state.rules, finish) == figure
+        except Refusal:
+            # The counter gives no suits, and its cards are loose whatever suits might have melded
+            # them. Picked cards stay, for the rules to say what is wrong with them.
+            return any(card.suit for card in shown.cards)
+
+
+def _number_newcomers(
+    known: Sequence[str], values: Mapping[str, str]
+) -> tuple[list[str], dict[str, str]]:
+    """Give a number to whoever has joined on a phone that could not yet learn theirs.
+
+    That phone writes a colon and the name in place of the number, as in `t:Dana`.
+    """
+    names, numbered = list(known), dict(values.items())
+
+    def number(name: str) -> str:
+        if not (found := same_name(name, names)):
+            if len(names) > MOST_SEATS:
+                return ""
+            names.append(found := name)
+        return str(names.index(found))
+
+    for key, text in values.items():
+        field, _, name = key.partition(":")
+        if name and text and field in list(PLAYER_FIELDS):
+            numbered[field + number(name)] = text
+    if name := values.get("lead", "").partition(":")[2]:
+        numbered["lead"] = number(name)
+    return names, numbered

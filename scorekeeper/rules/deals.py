@@ -1,7 +1,7 @@
 """Which hand a phone means, when the game has moved on since it last saw it.
 
 A deal is a hand, or a false call that ended one. Hand numbers shift with every hand inserted or
-struck out, so a phone names a deal by the version that it saw and how many deals further it is.
+struck out, so a phone names the open deal by the version of the game that it saw.
 """
 
 from typing import NamedTuple
@@ -10,36 +10,41 @@ from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import Record
 from scorekeeper.rules.scoring.hand import Hand
 from scorekeeper.rules.scoring.lines import Line
-from scorekeeper.rules.scoring.moves import Adjust
+from scorekeeper.rules.scoring.moves import Adjust, Move
 
 
-class DealsSince(NamedTuple):
+class PlayedSince(NamedTuple):
     """How the end of the game has changed. Amendments further back do not count."""
 
-    played: list[Line]  # in the order of play
-    taken_back: int
+    lines: list[Line]  # the deals, buy-backs and joins, in the order of play
+    taken_back: int  # how many deals that stood then have been struck out
 
-    def ahead_now(self, ahead: int) -> int:
-        """0 is the coming deal. Below 0 it has been played, and this is its index in `played`."""
-        return ahead + self.taken_back - len(self.played)
+    @property
+    def ended_by(self) -> Line | None:
+        """The line that ended the deal which was open then, if that is over."""
+        deals = [line for line in self.lines if is_deal(line.move)]
+        return deals[self.taken_back] if len(deals) > self.taken_back else None
 
 
-def deals_since(game: Game, seen: int) -> DealsSince:
+def played_since(game: Game, seen: int) -> PlayedSince:
     stood = {r.old.number: not r.old.voided for r in reversed(game.records[seen:]) if r.old}
-    played, taken_back = [], 0
-    for line in filter(_is_deal, reversed(game.lines)):
+    lines, taken_back = [], 0
+    for line in reversed(game.lines):
+        if not is_deal_or_arrival(line.move):
+            continue
         stood_then = line.number <= seen and stood.get(line.number, not line.voided)
         if line.voided:
-            taken_back += stood_then
+            taken_back += stood_then and is_deal(line.move)
         elif stood_then:
             break
         else:
-            played.append(line)
-    return DealsSince(played[::-1], taken_back)
+            lines.append(line)
+    return PlayedSince(lines[::-1], taken_back)
 
 
 def last_deal(game: Game) -> Line | None:
-    return next((line for line in reversed(game.lines) if _is_deal(line) and not line.voided), None)
+    standing = (line for line in reversed(game.lines) if not line.voided)
+    return next((line for line in standing if is_deal(line.move)), None)
 
 
 def brought_in_by(game: Game, line: Line) -> Record:
@@ -49,6 +54,10 @@ def brought_in_by(game: Game, line: Line) -> Record:
     return next(restored, game.records[line.number - 1])
 
 
-def _is_deal(line: Line) -> bool:
-    move = line.move
+def is_deal(move: Move | None) -> bool:
     return isinstance(move, Hand) or (isinstance(move, Adjust) and move.reason == "false_call")
+
+
+def is_deal_or_arrival(move: Move | None) -> bool:
+    """Is it one of the moves that any phone at the table may report, and whose order matters?"""
+    return move is not None and (is_deal(move) or move.BRINGS_IN)

@@ -39,6 +39,7 @@ from scorekeeper.store.models import (
     now,
 )
 from scorekeeper.store.payments import payment_values
+from scorekeeper.store.seats import pass_seat, phone_of
 from scorekeeper.store.summaries import summary_text
 from scorekeeper.store.table_copies import Snapshot
 
@@ -171,7 +172,7 @@ class CombinedRows:
             session.merge(self._season(season))
         for person in combined.people.removed:
             heir = self.people[combined.table.merged[person.id]]
-            _pass_seat(session, _phone_of(session, self.people[person.id]), heir)
+            pass_seat(session, phone_of(session, self.people[person.id]), heir)
         if other:
             self._take_phones(session, other)
             self._forward_addresses(run, other)
@@ -204,7 +205,7 @@ class CombinedRows:
             session.add(new)
             if old.person_id and not new.person_id:
                 person = self.combined.ids[permanent[old.person_id]]
-                _pass_seat(session, new, self.people.get(person))
+                pass_seat(session, new, self.people.get(person))
         session.exec(delete(LinkRow).where(col(LinkRow.table_id) == other.id))
         merged = session.get_one(TableRow, other.id)
         merged.hidden, merged.revision = True, merged.revision + 1
@@ -315,13 +316,3 @@ def _entries(game: GameCopy, row: Values) -> list[Values]:
         {"game_id": row["id"], "number": number, "tag": row["tag"], "data": entry}
         for number, entry in enumerate(game.log.file()["entries"], 1)
     ]
-
-
-def _phone_of(session: Session, person_id: str) -> GrantRow | None:
-    return session.exec(select(GrantRow).where(GrantRow.person_id == person_id)).first()
-
-
-def _pass_seat(session: Session, phone: GrantRow | None, person_id: str | None) -> None:
-    """Give a phone this person's seat, unless they have a phone already."""
-    if phone and person_id:
-        phone.person_id = None if _phone_of(session, person_id) else person_id

@@ -4,19 +4,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from sqlalchemy import bindparam
-from sqlmodel import Session, select
+from sqlmodel import select
 
 from scorekeeper.ledger import sizes
 from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.ledger.table_copy import compact, log_size
-from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import unstamped
 from scorekeeper.rules.reasons import Illegal, Phrase
 from scorekeeper.rules.scoring.paid import Paid
 from scorekeeper.store.errors import ConflictError
 from scorekeeper.store.games import Games, as_stored, size_of
 from scorekeeper.store.ids import new_id
-from scorekeeper.store.models import EntryRow, GameRow, ReportRow, now
+from scorekeeper.store.models import EntryRow, now
 from scorekeeper.store.payments import follow_seats, pay_at_once
 from scorekeeper.store.people import Roster
 from scorekeeper.store.records import Saved
@@ -58,7 +57,7 @@ class Entries:
             drop_played(session, game_id, before)
             people, size = row.people, size_of(row)
             if (list(game.names), game.struck_out) != (list(row.people), row.struck_out or []):
-                _follow_names(session, row, game)
+                Roster(session, row.table_id).follow(row, game)
                 follow_seats(session, table, row, people)
             if record.paid:
                 pay_at_once(session, table, row, before, game)
@@ -75,10 +74,3 @@ class Entries:
             )
         self._replays.keep(game_id, game, row.tag)
         return Saved(as_stored(table, row, game), game.version, repeated=False)
-
-
-def _follow_names(session: Session, row: GameRow, game: Game) -> None:
-    for old, new in zip(row.people, game.names, strict=False):
-        if old != new and (report := session.get(ReportRow, (row.id, old))):
-            report.name = new
-    Roster(session, row.table_id).follow(row, game)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from sqlalchemy import bindparam
-from sqlmodel import col, delete, select
+from sqlmodel import col, select
 
 from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.store.database import Database
@@ -12,6 +12,7 @@ from scorekeeper.store.errors import Missing
 from scorekeeper.store.ids import new_token, safe_id
 from scorekeeper.store.models import GameRow, GrantRow, LinkRow, PersonRow, TableRow
 from scorekeeper.store.records import Access, Role, Table
+from scorekeeper.store.seats import leave_seat
 from scorekeeper.store.tables import as_table, lock_table
 
 _LINK = select(LinkRow.table_id, LinkRow.role).where(LinkRow.token == bindparam("token"))
@@ -132,11 +133,12 @@ class Links:
             lock_table(session, table_id).change_count += 1  # so that held polls hear of it
             link = session.get_one(LinkRow, (table_id, int(role)))
             link.token = new_token()
-            session.exec(
-                delete(GrantRow).where(
-                    col(GrantRow.table_id) == table_id,
-                    col(GrantRow.role) == int(role),
-                    col(GrantRow.device) != fingerprint(device),
-                )
+            others = select(GrantRow).where(
+                GrantRow.table_id == table_id,
+                GrantRow.role == int(role),
+                GrantRow.device != fingerprint(device),
             )
+            for grant in session.exec(others).all():
+                leave_seat(session, grant)
+                session.delete(grant)
             return link.token

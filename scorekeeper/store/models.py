@@ -220,14 +220,21 @@ class GrantRow(Model, table=True):
 
 
 class ReportRow(Model, table=True):
-    """A player's own figures for hands that are not saved yet, as `reports.py` writes them."""
+    """What one person has sent from their own phone: see `reports.Report`."""
 
     __tablename__ = "report"
 
     game_id: str = Field(primary_key=True, foreign_key="game.id", ondelete="CASCADE")
-    name: str = Field(primary_key=True)
-    # As JSON, since PostgreSQL's own text cannot hold every character.
-    text: Any = Field(sa_type=JSON)
+    person_id: str = Field(
+        primary_key=True, foreign_key="person.id", ondelete="CASCADE", index=True
+    )
+    number: int = Field(default=0, primary_key=True)
+    seen: int | None = None
+    total: str = ""
+    cards: str = ""
+    absence: str = ""
+    ended_by: int | None = None
+    finish: str = ""
 
 
 class SettingRow(Model, table=True):

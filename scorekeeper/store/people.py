@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, select
 
 from scorekeeper.ledger import sizes
 from scorekeeper.ledger.ids import fingerprint
@@ -23,6 +23,7 @@ from scorekeeper.store.models import (
     now,
 )
 from scorekeeper.store.records import Person
+from scorekeeper.store.seats import leave_seat, pass_seat, phone_of
 from scorekeeper.store.tables import lock_table
 
 
@@ -53,10 +54,10 @@ class People:
             grant = session.get(GrantRow, (fingerprint(device), table_id))
             if grant is None:
                 raise Missing(table_id)
-            grant.person_id = None
-            if name is not None:
-                person_id = _person_called(session, table_id, name, game_id)
-                _pass_seat(session, person_id, None)
+            person_id = None if name is None else _person_called(session, table_id, name, game_id)
+            if person_id != grant.person_id:
+                leave_seat(session, grant)
+                leave_seat(session, phone_of(session, person_id) if person_id else None)
                 grant.person_id = person_id
             table.change_count += 1
 
@@ -69,12 +70,6 @@ def _person_called(session: Session, table_id: str, name: str, game_id: str | No
     if person is None or not person.games:
         raise Illegal(NOT_PLAYING(name=name), "seat")
     return person.id
-
-
-def _pass_seat(session: Session, person_id: str, heir: str | None) -> None:
-    session.exec(
-        update(GrantRow).where(col(GrantRow.person_id) == person_id).values(person_id=heir)
-    )
 
 
 def _played(game: GameRow | PastResultRow) -> set[str]:
@@ -171,9 +166,8 @@ class Roster:
             return person
         # The table knows this name, so the seat was that person's all along. The one who leaves
         # it is kept even with no game left, so that an undo finds them again.
-        phone = select(GrantRow.device).where(GrantRow.person_id == other.id)
-        if person.games == 1 and not self._session.exec(phone).first():
-            _pass_seat(self._session, person.id, other.id)
+        if person.games == 1 and not phone_of(self._session, other.id):
+            pass_seat(self._session, phone_of(self._session, person.id), other.id)
         return other
 
     def _add(self, name: str, game_id: str) -> str:

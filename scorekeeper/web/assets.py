@@ -16,8 +16,19 @@ STATIC = ROOT / "static"
 # Scripts that are sent as one file, which weighs a quarter less than they do apart.
 BUNDLES = {
     "js/first.js": ("stored", "taps"),
-    "js/sending.js": ("forms", "back", "outbox", "outbox_panel"),
-    "js/scoreboard.js": ("live", "hand_form", "keypad", "draft", "board_form", "sent_figures"),
+    "js/sending.js": ("forms", "back", "outbox_store", "outbox", "outbox_panel"),
+    "js/scoreboard.js": (
+        "live",
+        "hand_form",
+        "counter",
+        "keypad",
+        "seats",
+        "draft",
+        "board_form",
+        "sent_figures",
+    ),
+    "js/hand_editor.js": ("hand_form", "counter", "keypad", "seats", "draft"),
+    "js/whole_hand.js": ("picker", "melds"),
 }
 
 # Not the mimetypes module: on Windows it reads the registry, which may call .js plain text.

@@ -4,7 +4,7 @@ import hashlib
 
 from flask import render_template
 
-from scorekeeper.play.reports import reported_hands
+from scorekeeper.play.reports import fields, open_hand
 from scorekeeper.play.tonight import next_game
 from scorekeeper.rules.deals import brought_in_by, last_deal
 from scorekeeper.store import Role
@@ -19,14 +19,15 @@ def render_board(visit: GameVisit, *, whole: bool) -> str:
 
 def render_for(template: str, visit: GameVisit, reports: list[Report], shape: str) -> str:
     game = visit.game
-    coming, deal = reported_hands(game, reports), last_deal(game)
+    coming, deal = open_hand(game, reports), last_deal(game)
     return render_template(
         template,
         visit=visit,
         coming=coming,
         form=coming.typed,
         may_report=_may_report(visit),
-        last_deal=deal.number if deal else 0,
+        report_fields=fields,
+        last_deal=deal,
         last_deal_since=brought_in_by(game, deal).number if deal else 0,
         shape=shape,
         later_game=next_game(store(), visit) if game.state.over else None,

@@ -3,10 +3,12 @@
 import gzip
 import threading
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from wsgiref.types import WSGIEnvironment
 
 from cachetools import LRUCache, TTLCache, cached
-from flask import request
+from flask import redirect, request, url_for
+from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 from werkzeug import Request
 
@@ -14,7 +16,7 @@ from scorekeeper.store import Access, Role
 from scorekeeper.web.access import GameVisit, store
 from scorekeeper.web.board import render_board, render_for, shape_of
 from scorekeeper.web.language import language_of, words
-from scorekeeper.web.responses import SECURITY_HEADERS
+from scorekeeper.web.responses import SECURITY_HEADERS, wants_fragment
 
 MOST_SHARED = 400
 # What stands for one phone's own shape in a shared drawing. No user's text holds a NUL.
@@ -33,6 +35,20 @@ def render_news(visit: GameVisit, shape: str | None) -> str:
     if shape and _fits(visit, shape) and (parts := _live_parts(visit)):
         return parts.replace(_SHAPE, shape)
     return render_board(visit, whole=False)
+
+
+def answer_saved(visit: GameVisit, seen: int, done: Iterable[int] = (0,)) -> ResponseReturnValue:
+    """Tell the outbox which places in its queue are dealt with, and give it the board's news.
+
+    `seen` is the version that the phone's next hand follows.
+    """
+    if not wants_fragment():
+        return redirect(url_for("game.board", game_id=visit.id), 303)
+    stored = store().games.get(visit.id) or visit.stored
+    # Read after the game, so that no older setting is drawn under its change count.
+    visit = replace(visit, stored=stored, table=store().tables.get(stored.table_id) or visit.table)
+    headers = {"X-Entry": str(seen), "X-Done": " ".join(map(str, done))}
+    return render_news(visit, request.headers.get("X-Shape")), headers
 
 
 def drawn_visit(game_id: str, change_count: int | None, access: Access) -> GameVisit | None:

@@ -5,12 +5,16 @@ from typing import Any
 
 from flask import render_template
 
+from scorekeeper.ledger.accounts import ending
 from scorekeeper.play.conflicts import Conflict
 from scorekeeper.play.line_up import swapped, write_order
 from scorekeeper.play.queues import ProposedOrder
 from scorekeeper.play.reports import Disagreement
 from scorekeeper.play.saving import NeedsConfirmation
+from scorekeeper.play.typed_hand import TypedHand
 from scorekeeper.play.visits import GameVisit
+from scorekeeper.rules.reasons import Refusal
+from scorekeeper.rules.scoring.why_out import went_out_at
 from scorekeeper.web.responses import wants_fragment
 
 Question = Conflict | NeedsConfirmation | ProposedOrder | Disagreement
@@ -29,6 +33,22 @@ def question_page(
     name, status = _PAGES[type(question)]
     facts = question._asdict() | {"swapped": swapped, "write_order": write_order}
     return render_question(name, visit=visit, posted=posted, **facts), status
+
+
+def refusal_page(
+    visit: GameVisit, typed: TypedHand, refusal: Refusal, posted: Mapping[str, str]
+) -> tuple[str, int]:
+    """The refused form, to mend. The outbox has the form, and is told what would free its queue."""
+    typed.show_error(refusal)
+    facts = {"visit": visit, "form": typed, "posted": posted}
+    if not wants_fragment():
+        return render_question("refused", **facts), 422
+    game, cause = visit.game, None
+    if refusal.player in game.state.out:
+        cause = went_out_at(refusal.player or "", game.lines)
+    elif game.state.over:
+        cause = ending(game.lines)
+    return render_question("stopped", refusal=refusal, cause=cause, **facts), 422
 
 
 def render_question(template: str, /, **facts: Any) -> str:

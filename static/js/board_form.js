@@ -3,82 +3,99 @@
   const SLOW_MS = 1500;
   const { form } = handForm;
   const board = () => live.board().dataset;
+  const byId = (id) => document.getElementById(id);
   const { game } = board();
   // The hand just saved, which stays in the form until the server answers or is slow.
   let justSaved = null, askedAt;
 
-  const waiting = () => outbox.queue(game).filter(({ key }) => key !== justSaved?.key);
-  const after = (items) => Math.max(Number(board().hand), ...items.map(({ hand }) => (hand ?? 0) + 1));
-  const nextHand = () => after(waiting().filter(outbox.isHand));
-  // The hand after the last that this player has sent a figure for.
-  const nextOwnHand = () => Math.max(after(waiting().filter(({ report }) => report)), Number(board().hand) + Number(board().ownAhead));
-
-  function draw(redraw = true) {
-    const hasSent = nextOwnHand() > nextHand();
-    const hasHands = waiting().some(outbox.isHand);
-    document.body.classList.toggle("waiting", hasHands);
-    if (form()) form().dataset.ownSent = hasSent ? "yes" : "";
-    for (const number of form()?.querySelectorAll("[data-own-hand]") ?? []) {
-      number.textContent = nextOwnHand() + Number(number.dataset.ownHand);
-    }
-    draft.setQueue({ hasHands, ownHand: hasSent ? nextOwnHand() : 0 }, redraw);
+  function draw() {
+    const mended = draft.mended();
+    const waiting = outbox.queue(game);
+    document.body.classList.toggle("waiting", waiting.some(outbox.isPlay));
+    // A figure is for the hand that the server has open, and with hands waiting that is an old one.
+    form().classList.toggle("whole-hands", mended ? outbox.isHand(mended) : waiting.some(outbox.isPlay));
+    form().classList.toggle("one-figure", !!mended && outbox.isFigure(mended));
+    form().classList.toggle("has-sent", !draft.overtaken() && (!!byId("own-figure") || waiting.some(outbox.isFigure)));
+    byId("stale").hidden = !draft.overtaken();
+    byId("mending").hidden = !mended;
+    for (const number of form().querySelectorAll("[data-hand-number]")) number.textContent = draft.hand();
   }
 
-  function reportOf(item, button) {
-    const hand = Math.max(nextOwnHand(), nextHand()) - (button.id === "correct-report");
-    const seat = form().querySelector(`[name=t${form().dataset.own}]`).closest(".seat");
-    const figures = item.figures.filter((text) => text.startsWith(`\u2068${seat.dataset.name}\u2069`));
-    const late = draft.isOvertaken() && { seen: draft.seen(), ahead: 0, hand: null };
-    return { ...item, report: true, figures, hand, seen: Number(board().version), ahead: hand - board().hand, ...late };
+  // Is this field a part of what one player may send?
+  const isOwn = (key) => !/^[tcs][\d:]/.test(key) || key.slice(1) === form().elements.player.value;
+  const only = (fields, test) => Object.fromEntries(Object.entries(fields).filter(([key]) => test(key)));
+
+  // `checked`: the server is about to say what is wrong with the hand, if anything.
+  function isFitToSave(checked) {
+    // Half a hand would only stop the queue later.
+    if (!checked && !handForm.complete()) {
+      byId("unfinished").hidden = false;
+      keypad.open();
+      return false;
+    }
+    return !keypad.mayHaveSlipped();
   }
 
-  function save(from, button) {
-    if (justSaved) return;
-    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const whole = { ...outbox.itemOf(from, button), key, seen: draft.seen(), hand: nextHand() };
-    const item = outbox.isHand(whole) ? whole : reportOf(whole, button);
-    const first = !outbox.queue(game).length && !document.body.classList.contains("offline");
-    const fromKeypad = from === form();
-    // Half a hand cannot be checked without the server, and would only stop the queue later.
-    if (fromKeypad && !first && !item.report && !from.classList.contains("complete")) {
-      document.getElementById("unfinished").hidden = false;
-      return keypad.open();
+  async function save(button) {
+    const [typed, mended] = [draft.begun(), draft.mended()];
+    const item = { ...outbox.itemOf(form(), button), key: typed.key, seen: typed.seen, hand: draft.hand(), figures: handForm.inWords() };
+    const atOnce = !mended && !outbox.queue(game).length && !document.body.classList.contains("offline");
+    if (outbox.isFigure(item)) {
+      item.fields = only(item.fields, isOwn);
+      item.figures = handForm.inWords((seat) => seat.matches(".mine, :has([name=lead]:checked)"));
+    } else if (!isFitToSave(atOnce)) {
+      return;
     }
-    if (fromKeypad && !item.report && keypad.mayHaveSlipped()) {
-      document.getElementById("slipped").hidden = false;
-      return handForm.reveal(from.querySelector(".seats"));
+    form().inert = true;
+    if (mended) {
+      const { fields, figures } = item;
+      await (outbox.isHand(item) ? outbox.change(game, mended, { fields, figures }) : outbox.add(game, item, (old) => outbox.isSame(old, mended)));
+      form().inert = false;
+      return stopMending();
     }
-    justSaved = { key, giveBack: draft.handOver(item.report), slow: setTimeout(release, first ? SLOW_MS : 0) };
-    from.inert = fromKeypad;
-    outboxPanel.leaveOut(key);
-    outbox.add(game, item, ({ report, hand }) => item.report && report && hand === item.hand);
+    justSaved = { key: item.key, typed };
+    outboxPanel.leaveOut(item.key);
+    await outbox.add(game, item, ({ key }) => key === item.key);
+    justSaved.slow = setTimeout(release, atOnce ? SLOW_MS : 0);
+    // What was typed for the others is not sent with a player's own figure.
+    if (outbox.isFigure(item)) draft.restore({ ...typed, mine: only(typed.mine, (key) => !isOwn(key)) });
   }
 
-  // The form is free again: for the next hand, or with `keep` to mend this one.
-  function release(keep) {
-    const { giveBack, slow } = justSaved;
-    clearTimeout(slow);
+  const showOutbox = () => byId("outbox").scrollIntoView({ block: "nearest" });
+
+  // The form is free again, for the next hand.
+  function release() {
+    clearTimeout(justSaved.slow);
     justSaved = null;
     if (form()) form().inert = false;
     outboxPanel.leaveOut(null);
-    draw();
-    if (keep) return giveBack();
-    draft.reset();
-    handForm.focus(form()?.querySelector("[name=lead]") ?? live.board());
-    if (waiting().length) document.getElementById("outbox").scrollIntoView({ block: "nearest" });
+    draft.show();
+    if (form()?.matches(".entering")) return;
+    handForm.focus(form()?.querySelector("#hand:not([hidden]) [name=lead]:enabled") ?? live.board());
+    showOutbox();
+  }
+
+  function stopMending() {
+    draft.mend(null);
+    showOutbox();
   }
 
   // The totals come first, and as much of the news as fits under them.
   function showResult() {
     scrollTo(0, 0);
-    if (!form()) return;
-    const below = document.getElementById("news").getBoundingClientRect().bottom - innerHeight;
+    if (!form() || form().hidden) return;
+    const below = byId("news").getBoundingClientRect().bottom - innerHeight;
     scrollBy(0, Math.min(below, form().querySelector(".seats").getBoundingClientRect().top));
   }
 
-  const placeFor = (fault) => form()?.querySelector(`[data-fault="${fault.dataset.fault}"]`);
+  const placeFor = ({ dataset }) => form()?.querySelector(`[data-fault="${dataset.fault}"]:not(:disabled ~ *)`);
 
-  function showFault(fault) {
+  // The hand just saved was refused, and comes out of the outbox to be mended where it stands.
+  async function giveBack(item, fault) {
+    clearTimeout(justSaved.slow);
+    draft.restore(justSaved.typed);
+    await outbox.finish(game, [item]);
+    release();
     const field = form().elements[fault.dataset.fault];
     const place = placeFor(fault);
     place.replaceChildren(...fault.children);
@@ -91,40 +108,44 @@
   document.addEventListener("outbox:answered", (event) => {
     const { item, reply, saved, answered } = event.detail;
     if (event.detail.game !== game) return;
-    const inForm = item.key === justSaved?.key;
     if (answered || !forms.serverWords(reply)) live.contact(answered);
     // A poll may have brought newer news while this answer was on its way.
     const late = Number(reply.html.getElementById("board")?.dataset.changeCount) < Number(board().changeCount);
     if (saved && !late) live.show(reply.html);
     askedAt = board().version + board().shape;
-    // A fault with no field left on the board is mended in the refusal's own form.
-    const faults = saved ? [] : [...reply.html.querySelectorAll("[data-fault]:has(*)")];
-    if (inForm && faults.length && faults.every(placeFor)) {
+    if (item.key !== justSaved?.key) return;
+    // Where a buy-back or a correction would free the hand, it waits for that.
+    const fault = !saved && !reply.html.querySelector("a") && reply.html.querySelector("[data-fault]");
+    if (fault && placeFor(fault)) {
       event.preventDefault();
-      outbox.finish(game, outbox.queue(game).filter(({ key }) => key === item.key));
-      release(true);
-      faults.forEach(showFault);
-    } else if (inForm) {
+      giveBack(item, fault);
+    } else {
       release();
       if (saved) showResult();
     }
   });
+  document.addEventListener("hand:filled", draw);
   document.addEventListener("board:shown", () => {
-    draw();
-    // What was asked may have been undone, corrected or allowed since. Mending is left in peace.
-    const question = outbox.questions.get(game);
-    if (!question || question.reply.html.querySelector(".seats") || askedAt === board().version + board().shape) return;
-    outbox.askAgain(game);
+    // What was asked may have been undone, corrected or allowed since.
+    if (outbox.questions.has(game) && askedAt !== board().version + board().shape) outbox.askAgain(game);
   });
-  document.addEventListener("outbox:changed", () => draw());
+  document.addEventListener("outbox:mend", ({ detail }) => justSaved || draft.mend(detail));
+  handForm.on("click", "[data-mending]", async (button) => {
+    if (button.dataset.mending === "remove") await outbox.remove(game, draft.mended());
+    stopMending();
+  });
   document.addEventListener("submit", (event) => {
     const from = event.target;
-    if (from.id === "hand" || from.id === "stale") save(from, event.submitter);
+    if (from.closest("#arrivals")) from.elements.seen.value = board().version;
     // Undo names the latest entry that the server has, which is not the latest that was played.
-    else if (!from.querySelector("#undo") || !waiting().some(outbox.isHand)) return;
-    event.preventDefault();
+    const heldBack = from.querySelector("#undo") && outbox.queue(game).some(outbox.isPlay) && !outbox.questions.has(game);
+    if (heldBack || from === form()) event.preventDefault();
+    if (from === form() && !from.inert && !justSaved) save(event.submitter);
   });
-
-  draw(false);
-  draft.start();
+  document.addEventListener("outbox:added", () => {
+    for (const open of document.querySelectorAll("#arrivals [open]")) {
+      open.open = false;
+      open.querySelector("form").reset();
+    }
+  });
 })();

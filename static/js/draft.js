@@ -1,145 +1,148 @@
 // What this phone has typed into #hand. It outlives a reload, a visit elsewhere and a live update.
 // The form shows that, over what the server gave: other players' reports, or the saved hand.
+//
+// A draft is { key, mine, shown, seen, after, hand }. `mine` holds the typed fields, and `shown` the
+// given ones. `seen` is the game's version when typing began, `after` its last deal, and `hand` the
+// number of the hand that was then open. Its key goes into the outbox with it, and that ends it.
 const draft = (() => {
-  const FIELD = /^(lead|way|[ts]\d+)$/;
+  const FIELD = /^(lead|way|[tcs](\d+|:.+))$/;
   const { form } = handForm;
   const board = () => document.getElementById("board")?.dataset;
-  const name = `draft:${board()?.game ?? form().dataset.draft}`;
+  const name = `draft:${board()?.game ?? form().dataset.name}`;
   const storage = board() ? stored.onPhone : stored.inTab;
-  // `mine` holds the fields. `seen` is the game's version when typing began, and `after` its last
-  // deal. `ownHand` is the hand that the player's own figure would then have been for, had they
-  // sent the one before.
-  const read = () => storage.get(name) ?? { mine: {}, seen: null };
-  const write = (changes) => {
-    const next = { ...read(), ...changes };
-    storage.set(name, Object.keys(next.mine).length ? next : null);
-  };
-  let queue = { hasHands: false, ownHand: 0 }, lastServerValues = {};
+  // A draft of an item that waits in the outbox, with that `item`. The other is left as it is.
+  let mending = null;
 
-  const isOwn = (key) => key.slice(1) === form()?.dataset.own;
+  const typedIn = (fields) => Object.fromEntries(Object.entries(fields).filter(([key]) => FIELD.test(key)));
+  const isBlank = (typed) => !Object.values(typed?.mine ?? {}).some(Boolean);
+  const write = (next) => (mending ? (mending = next) : storage.set(name, next));
 
-  // A hand that was undone and restored meanwhile is no news.
-  function overtaken({ seen, after } = read()) {
-    return seen !== null && !queue.hasHands && Number(board()?.lastDealSince) > seen && board().lastDeal !== after;
+  function read() {
+    const kept = storage.get(name);
+    return mending ?? (kept && !outbox.hasTaken(kept.key) ? kept : null);
   }
 
-  function isOnlyOwn({ mine } = read()) {
-    const figures = Object.keys(mine).filter((key) => /^[ts]\d/.test(key) && mine[key]);
-    return figures.length ? figures.every(isOwn) : !mine.lead || mine.lead === form()?.dataset.own;
+  // What waits in the outbox, and comes before the hand that is being typed.
+  function waiting() {
+    const queue = outbox.queue(board()?.game);
+    return mending ? queue.slice(0, Math.max(queue.findIndex((item) => outbox.isSame(item, mending.item)), 0)) : queue;
   }
 
-  // A player who has sent their figure is typing another. Nothing of the last belongs to it.
-  const isAnotherOwn = () => !!queue.ownHand && read().seen !== null && isOnlyOwn();
+  const nextHand = () => Math.max(Number(board()?.hand), ...waiting().filter(outbox.isHand).map(({ hand }) => (hand ?? 0) + 1));
+  const now = () => ({ seen: Number(board()?.version ?? 0), after: board()?.lastDeal, hand: nextHand() });
 
-  // The hand that is being typed here has been saved meanwhile.
-  function catchUp() {
-    const { mine, ownHand } = read();
-    // A whole hand keeps the reports that it showed. A player's own figure was for one hand alone.
-    if (!isOnlyOwn() || (document.getElementById("save") && !Object.keys(mine).some(isOwn) && mine.lead)) {
-      write({ mine: { ...lastServerValues, ...mine } });
-    } else if (ownHand >= Number(board().hand)) {
-      write({ seen: Number(board().version) });
-    } else {
-      write({ mine: {} });
-      keypad.close();
-    }
+  // Has the hand that is being typed been saved meanwhile? One that was undone and restored has not.
+  function overtaken() {
+    const typed = read();
+    if (!typed || mending || waiting().some(outbox.isHand)) return false;
+    return Number(board()?.lastDealSince) > typed.seen && board().lastDeal !== typed.after;
+  }
+
+  // The open hand's figures, with this phone's own that has yet to be sent.
+  function given() {
+    if (mending || waiting().some(outbox.isHand)) return {};
+    if (overtaken()) return read().shown ?? {};
+    const own = waiting().find((item) => outbox.isFigure(item) && item.seen >= board().lastDealSince);
+    return { ...JSON.parse(document.getElementById("server-values").value), ...typedIn(own?.fields ?? {}) };
+  }
+
+  function begun() {
+    return { key: outbox.newKey(), mine: {}, shown: given(), ...now(), ...read() };
+  }
+
+  function openSeats(mine) {
+    const arrived = waiting().filter(({ fields }) => fields.type).map(({ fields }) => (fields.type === "join" ? `:${fields.player.trim()}` : fields.player));
+    const typedFor = Object.entries(mine).map(([key, value]) => (key === "lead" ? value : key.slice(1)));
+    seats.open(arrived, mending ? [...typedFor, ...seats.players()] : typedFor);
+    form().hidden = "over" in form().dataset && !arrived.length && isBlank(read()) && !mending;
+  }
+
+  // The same fields, with each newcomer under their number once they have one.
+  function numbered(fields) {
+    return Object.fromEntries(Object.entries(fields).map(([key, value]) => {
+      return key === "lead" ? [key, seats.numbered(value)] : [key[0] + seats.numbered(key.slice(1)), value];
+    }));
   }
 
   function fillForm() {
-    if (overtaken()) catchUp();
-    const stale = document.getElementById("stale");
-    if (stale) stale.hidden = !overtaken();
-    const alone = queue.hasHands || overtaken() || isAnotherOwn();
-    const given = JSON.parse((!alone && document.getElementById("server-values")?.value) || "{}");
-    const { mine } = read();
-    const refilled = Object.keys(given).filter((key) => mine[key] === "" && given[key] !== lastServerValues[key]);
-    for (const key of refilled) delete mine[key];
-    if (refilled.length) write({ mine });
-    lastServerValues = given;
-
-    const target = form() ?? stale;
-    if (!target) return;
-    for (const orphan of target.querySelectorAll(".orphan")) orphan.remove();
-    for (const control of target.elements) {
+    // A hand that has only just been saved stands in the form until it is answered.
+    if (!form() || form().inert) return;
+    const [typed, shown] = [read(), given()];
+    if (document.getElementById("newcomer")) openSeats(typed?.mine ?? {});
+    const mine = numbered(typed?.mine ?? {});
+    if (typed) {
+      // A field that was emptied gives way to a figure that is sent after that.
+      for (const key in shown) if (mine[key] === "" && shown[key] !== typed.shown?.[key]) delete mine[key];
+      const next = { ...typed, mine, shown };
+      if (JSON.stringify(next) !== JSON.stringify(typed)) write(next);
+    }
+    for (const control of form().elements) {
       if (!FIELD.test(control.name)) continue;
-      const value = mine[control.name] ?? given[control.name] ?? "";
+      const value = mine[control.name] ?? shown[control.name] ?? "";
       if (control.type === "radio") control.checked = control.value === value;
       else if (control.value !== value) control.value = value;
     }
-    // The saved hand may have put a player out. To compare the two, their figure is still needed.
-    const shown = new FormData(target);
-    for (const [key, value] of overtaken() ? Object.entries(mine) : []) {
-      if (!value || shown.has(key)) continue;
-      target.append(Object.assign(document.createElement("input"), { type: "hidden", name: key, value, className: "orphan" }));
-    }
-    form()?.classList.toggle("another-own", isAnotherOwn());
+    form().dispatchEvent(new Event("hand:filled", { bubbles: true }));
     keypad.refresh();
   }
 
   function type(values) {
-    const { mine, seen } = read();
-    const begun = seen === null && { seen: Number(board()?.version ?? 0), after: board()?.lastDeal, ownHand: queue.ownHand };
-    write({ mine: { ...mine, ...values }, ...begun });
+    const typed = begun();
+    write({ ...typed, mine: { ...typed.mine, ...values } });
     fillForm();
   }
 
-  function reset() {
+  // Shows the draft that is now in force, with the keypad open if there is one.
+  function show() {
     fillForm();
+    if (!form()) return;
     keypad.close();
+    if (read() && !form().hidden) keypad.open();
   }
 
   // Before the keypad hears of it, so that the keypad sees the form as it will stay.
   addEventListener("input", ({ target }) => {
-    if (target.form?.id !== "hand" || !FIELD.test(target.name)) return;
-    type({ [target.name]: target.type === "radio" && !target.checked ? "" : target.value });
+    if (target.form?.id === "hand" && FIELD.test(target.name)) type({ [target.name]: target.value });
   }, true);
-  document.addEventListener("click", ({ target }) => {
-    if (target.closest("[data-draft-renew]")) {
-      write({ seen: Number(board().version) });
-      fillForm();
-    } else if (target.closest("[data-draft-clear]")) {
-      write({ mine: {} });
-      reset();
-    }
+  // Whoever opens the keypad has a hand in mind, and must be told if it is saved before they type.
+  document.addEventListener("keypad:opened", () => board() && !read() && write(begun()));
+  handForm.on("click", "[data-draft=renew]", () => {
+    write({ ...read(), ...now(), shown: {} });
+    fillForm();
   });
-  document.addEventListener("board:shown", fillForm);
+  handForm.on("click", "[data-draft=clear]", () => {
+    write(mending && { ...mending, mine: {} });
+    show();
+  });
+  for (const event of ["board:shown", "outbox:changed"]) document.addEventListener(event, fillForm);
   // Two tabs share one draft, or each would save the same hand.
   addEventListener("storage", ({ key }) => key === name && fillForm());
-  addEventListener("pageshow", fillForm);
-  document.addEventListener("form:saved", () => board() || write({ mine: {} }));
+  addEventListener("pageshow", ({ persisted }) => persisted && fillForm());
+  document.addEventListener("form:saved", () => board() || write(null));
 
   // A correction that was left is still there after Back or a reload, but not when opened anew.
-  if (!board() && performance.getEntriesByType("navigation")[0]?.type === "navigate") write({ mine: {} });
-
-  function start() {
+  const openedAnew = !board() && performance.getEntriesByType("navigation")[0]?.type === "navigate";
+  if (openedAnew || !Object.keys(read()?.mine ?? {}).length) write(null);
+  // Only the outbox knows whether the draft has been saved.
+  outbox.ready.then(() => {
     fillForm();
-    const drafted = read().seen !== null;
-    if (form() && (drafted || form().dataset.open)) keypad.reopen(drafted);
-  }
-  // On the scoreboard it must first be known what waits in the outbox.
-  if (!board()) start();
+    if (form() && !form().hidden && (read() || form().dataset.open)) keypad.reopen(!!read());
+  });
 
   return {
-    start,
-    type,
-    reset,
-    seen: () => read().seen ?? Number(board().version),
-    isOvertaken: overtaken,
-    // The outbox holds it now, so a reload must not bring it back. The result takes it back.
-    handOver(asReport) {
-      const was = read();
-      const others = Object.entries(was.mine).filter(([key]) => !isOwn(key));
-      write({ mine: asReport && !isOnlyOwn() ? Object.fromEntries(others) : {} });
-      return () => {
-        write(was);
-        fillForm();
-      };
-    },
-    // Whether whole hands wait to be sent, and `ownHand` as above, or 0.
-    setQueue(next, redraw = true) {
-      const changed = next.hasHands !== queue.hasHands || next.ownHand !== queue.ownHand;
-      queue = next;
-      if (changed && redraw) fillForm();
+    type, show, begun, waiting, nextHand, overtaken, typedIn,
+    mended: () => mending?.item,
+    // The hand that a figure typed now is for.
+    hand: () => (mending || (read()?.after ?? board().lastDeal) !== board().lastDeal ? begun().hand : nextHand()),
+    // Puts back what the outbox had taken.
+    restore: (typed) => write(isBlank(typed) ? null : { ...typed, key: outbox.newKey() }),
+    // Begins to change an item, or with none stops. A figure that was sent ahead is for the open hand.
+    mend(item) {
+      mending = null;
+      const place = item?.ahead ? now() : { seen: item?.seen, hand: item?.hand ?? board().hand };
+      mending = item && { key: outbox.newKey(), mine: typedIn(item.fields), item, ...place };
+      outbox.pause(item && board().game);
+      show();
     },
   };
 })();

@@ -44,8 +44,8 @@ const forms = (() => {
     return { url, body };
   }
 
-  function follow(reply) {
-    const next = new URL(reply.headers.get("HX-Redirect"), location.href);
+  function follow(address) {
+    const next = new URL(address, location.href);
     const samePage = next.pathname === location.pathname && next.search === location.search;
     document.dispatchEvent(new Event("form:saved"));
     if (!samePage || !next.hash) return location.assign(next);
@@ -65,7 +65,8 @@ const forms = (() => {
     const { url, body } = read(form, button);
     // Only an entry names a version of its game.
     const game = /^\d+$/.test(body.get("seen")) && body.has("key") && url.match(/\/g\/([\w-]+)/)?.[1];
-    if (game && outbox.queue(game).length) return outbox.addForm(game, form, button);
+    await outbox.ready;
+    if (game && (outbox.queue(game).length || document.body.matches(".offline"))) return outbox.addForm(game, form, button);
     // A file is sent only once, by the browser, when the server is known to be there.
     const upload = form.enctype === "multipart/form-data";
     const reply = await (upload ? request(settings.csrf) : post(url, body));
@@ -76,7 +77,7 @@ const forms = (() => {
       return notSent.scrollIntoView({ block: "center" });
     }
     if (upload) (passing = form).requestSubmit(button);
-    else if (reply.headers.has("HX-Redirect")) follow(reply);
+    else if (reply.headers.has("HX-Redirect")) follow(reply.headers.get("HX-Redirect"));
     else showPage(url, body);
     passing = null;
     // The next page is on its way. If the browser stays, as after a download, the form is free again.

@@ -1,13 +1,16 @@
 // What the form #hand holds, and how that looks: its marks, its faults and the preview.
 const handForm = (() => {
   const form = () => document.getElementById("hand");
-  const fields = () => [...form().querySelectorAll(".typed")];
+  const fields = () => [...form().querySelectorAll(".typed:enabled")];
   const seatOf = (field) => field.closest(".seat");
   const absence = (field) => seatOf(field).querySelector("select");
+  // The cards that a field's figure was counted from.
+  const cards = (field) => field.nextElementSibling;
   const endedHand = (field) => seatOf(field).querySelector("[type=radio]").checked;
+  const hasEnder = () => !!form().querySelector("[name=lead]:checked:enabled");
   const finish = () => form().querySelector("[name=way]:checked");
   const hasFinishes = () => !!form().querySelector(".finishes");
-  const needsFinish = () => hasFinishes() && !finish() && fields().some(endedHand);
+  const needsFinish = () => hasFinishes() && !finish() && hasEnder();
   const limits = () => JSON.parse(form().dataset.limits);
   let previewed, htmxReady = false;
 
@@ -16,9 +19,26 @@ const handForm = (() => {
     return asEnder ? limits()[`lead:${finish()?.value ?? ""}`] ?? null : limits().any;
   }
 
-  const wanted = (field) => !absence(field).value && highest(field) !== null;
-  const blank = (field) => wanted(field) && !field.value.trim();
-  const complete = () => fields().some(endedHand) && !needsFinish() && !fields().some(blank);
+  const wanted = (field) => !absence(field).value && highest(field) !== null && !seatOf(field).matches(".out:not(.arrived)");
+  const filled = (field) => !!(field.value.trim() || cards(field).value);
+  const blank = (field) => wanted(field) && !filled(field);
+  const complete = () => hasEnder() && !needsFinish() && !fields().some(blank);
+  const edited = (control) => control.dispatchEvent(new Event("input", { bubbles: true }));
+
+  function set(control, value) {
+    if (control.value === value) return;
+    control.value = value;
+    edited(control);
+  }
+
+  // What each seat that `chosen` picks has typed, for the outbox to show.
+  function inWords(chosen = () => true) {
+    return [...form().querySelectorAll(".seat")].filter(chosen).flatMap((seat) => {
+      const [field, mark] = [seat.querySelector(".typed"), seat.querySelector(".mark").textContent];
+      const said = [field.value || (!endedHand(field) && cards(field).value), mark && `(${mark})`].filter(Boolean);
+      return said.length ? [`\u2068${seat.dataset.name}\u2069 \u2068${said.join(" ")}\u2069`] : [];
+    });
+  }
 
   // Android scrolls to whatever takes the focus, preventScroll or not.
   function focus(element) {
@@ -39,14 +59,16 @@ const handForm = (() => {
 
   function draw(active, choosing) {
     const hand = form();
-    for (const field of fields()) {
+    for (const field of hand.querySelectorAll(".typed")) {
       const ended = endedHand(field) && (finish()?.parentNode.textContent || hand.dataset.endedByLabel);
       const away = absence(field).value && absence(field).selectedOptions[0].text;
       field.inputMode = field.dataset.keyboard ?? "none";
       // WebKit has no field-sizing.
       field.size = Math.max(2, field.value.length);
       field.classList.toggle("active", field === active);
-      field.placeholder = wanted(field) || (endedHand(field) && needsFinish()) ? "" : "–";
+      // Picked cards have no number until the server has counted them.
+      field.placeholder = wanted(field) || (endedHand(field) && needsFinish()) ? (filled(field) ? "?" : "") : "–";
+      seatOf(field).classList.toggle("ended", endedHand(field));
       seatOf(field).querySelector(".mark").textContent = away || ended || "";
     }
     hand.classList.toggle("entering", !!active || choosing || "open" in hand.dataset);
@@ -73,7 +95,7 @@ const handForm = (() => {
       field.removeAttribute("aria-describedby");
     }
     form()?.querySelector("[data-fault='']").replaceChildren();
-    for (const note of document.querySelectorAll("#unfinished, #slipped")) note.hidden = true;
+    for (const note of document.querySelectorAll("#unfinished")) note.hidden = true;
   }
 
   function on(type, selector, handle) {
@@ -89,7 +111,7 @@ const handForm = (() => {
   document.addEventListener("DOMContentLoaded", () => (htmxReady = true));
 
   return {
-    form, fields, seatOf, absence, endedHand, finish, hasFinishes, needsFinish, limits, highest,
-    wanted, blank, complete, focus, reveal, draw, clearFaults, on,
+    form, fields, seatOf, absence, cards, endedHand, finish, hasFinishes, needsFinish, limits, highest,
+    wanted, filled, blank, complete, edited, set, inWords, focus, reveal, draw, clearFaults, on,
   };
 })();

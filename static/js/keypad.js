@@ -1,40 +1,43 @@
 // The on-page keypad of the form #hand. It knows each field's limits, and no rule.
 const keypad = (() => {
-  const { form, fields, seatOf, absence, endedHand, needsFinish, highest, wanted, blank, reveal, on } = handForm;
-  const FIGURE = /^[\d+-]*$/;
+  const { form, fields, seatOf, absence, cards, endedHand, needsFinish, highest, wanted, filled, blank, set, reveal, on } = handForm;
+  const FIGURE = /^-?\d*$/;
   // Fields go by id, since a live update may replace the elements. `by` is what brought the cursor:
   // "tap", "next" or "auto". While `arrived`, a digit replaces the figure. `parked`: all is typed.
-  let cursor = {}, choosing = false;
+  let cursor = {}, choosing = false, counting = false;
+  // Why the last key did nothing, and whether any figure's key has been left out for that.
+  let stopped, slipped = false;
   // The fields that were blank when typing began. A report that fills one must not make the keypad
   // skip it, or the figure meant for it would go to the next player.
   let expected = new Set();
+  // The field of whoever ended the hand, while it holds what only a finisher has.
+  let finisher;
   const lastCursor = stored.inTab.get("keypad");
-  const active = () => document.getElementById(cursor.id);
+  const active = () => fields().find(({ id }) => id === cursor.id);
   const due = (field) => blank(field) || (wanted(field) && expected.has(field.id));
-  const edited = (control) => control.dispatchEvent(new Event("input", { bubbles: true }));
-
-  function set(control, value) {
-    if (control.value === value) return;
-    control.value = value;
-    edited(control);
-  }
 
   function noteBlanks() {
-    if (!cursor.id) expected = new Set(fields().filter((field) => !field.value).map(({ id }) => id));
+    if (!cursor.id) expected = new Set(fields().filter((field) => !filled(field)).map(({ id }) => id));
   }
 
   function refresh() {
     if (!form()) return;
     if (cursor.id && !active()) cursor = { id: (fields().find(blank) || fields()[0]).id, arrived: true };
-    stored.inTab.set("keypad", { ...cursor, draft: form().dataset.draft });
-    document.getElementById("all-typed").hidden = !cursor.overflowed;
+    stored.inTab.set("keypad", { ...cursor, counting, form: form().dataset.name });
+    for (const notice of form().querySelectorAll("[data-stopped]")) notice.hidden = notice.dataset.stopped !== stopped;
+    form().classList.toggle("counting", counting);
+    if (active()) counter.draw(active());
+    const ender = handForm.hasFinishes() && fields().find(endedHand);
+    finisher = ender && ((handForm.finish() && highest(ender) !== null) || (!ender.value && filled(ender))) && ender;
     handForm.draw(active(), choosing);
   }
 
   function visit(field, by, from) {
+    if (!cursor.id) document.dispatchEvent(new Event("keypad:opened"));
     noteBlanks();
     expected.delete(field.id);
-    [cursor, choosing] = [{ id: field.id, by, from, arrived: true }, false];
+    [cursor, choosing, stopped] = [{ id: field.id, by, from, arrived: true }, false, null];
+    if (by === "tap") slipped = false;
     refresh();
     handForm.focus(field);
     field.select();
@@ -63,48 +66,61 @@ const keypad = (() => {
     return next;
   }
 
-  const justLeft = () => cursor.arrived && document.getElementById(cursor.from);
-  const typedSoFar = (field) => (cursor.arrived || !FIGURE.test(field.value) ? "" : field.value);
-  const termsOf = (text) => text.split("+").map(Number);
-  // A sum adds up cards, unless it has held more than a card can.
-  const addsCards = (terms) => terms.length > 1 && Math.max(...terms.slice(0, -1)) <= handForm.limits().card;
-
-  function digit(field, key) {
-    if (cursor.parked) return (cursor.overflowed = true);
-    const { card, lowest } = handForm.limits();
-    const text = typedSoFar(field) + key;
-    const terms = termsOf(text);
-    const last = terms.at(-1);
-    // After 10+1 a 2 makes no card, so it begins the next player's figure.
-    if (addsCards(terms) && last > 9 && last > card && moveOn(field)) return digit(active(), key);
-    set(absence(field), "");
-    set(field, text);
-    cursor.arrived = false;
-    // Someone who taps the caller's own field may mean a call that is too high.
-    const most = highest(field, endedHand(field) && cursor.by !== "tap");
-    const longer = terms.reduce((sum, term) => sum + term) + 9 * last;
-    const whole = last < 0 ? 10 * last < lowest : longer > most || (addsCards(terms) && 10 * last > card);
-    // One digit too many makes a figure that is refused, except after a 0.
-    if ((whole || !last) && !moveOn(field)) cursor.parked = !last;
+  // The figure is complete, so the next key is for the next player, or for nobody.
+  function leave(field) {
+    if (!moveOn(field)) cursor.parked = true;
   }
 
+  function stop(why) {
+    [stopped, slipped] = [why, true];
+  }
+
+  const justLeft = () => cursor.arrived && fields().find(({ id }) => id === cursor.from);
+  const typedSoFar = (field) => (cursor.arrived || cards(field).value || !FIGURE.test(field.value) ? "" : field.value);
+
+  function write(field, text) {
+    set(absence(field), "");
+    set(cards(field), "");
+    set(field, text);
+    cursor.arrived = false;
+  }
+
+  function digit(field, key) {
+    if (cursor.parked) return stop("all-in");
+    const { any, lowest } = handForm.limits();
+    const text = typedSoFar(field) + key;
+    const figure = Number(text);
+    if (figure > any || figure < lowest) return stop("too-high");
+    write(field, text);
+    // Someone who taps the caller's own field may mean a call that is too high.
+    const most = highest(field, endedHand(field) && cursor.by !== "tap");
+    if (!figure || 10 * figure > most || 10 * figure < lowest) leave(field);
+  }
+
+  // For a key that takes the place of a figure. One that has just been typed is not its place.
+  const unfilled = (field) => (filled(field) && !cursor.arrived && moveOn(field)) || field;
+
   const actions = {
-    "+"(field) {
-      field = resume(justLeft() || field);
-      if (/^[\d+-]*\d$/.test(field.value)) set(field, `${field.value}+`);
-    },
     "-"(field) {
-      if (cursor.parked) return (cursor.overflowed = true);
+      if (cursor.parked) return stop("all-in");
       const text = typedSoFar(field);
+      write(field, text.startsWith("-") ? text.slice(1) : `-${text}`);
+    },
+    card(field, key) {
+      if (cursor.parked) return stop("all-in");
+      if (!counter.add(field, key)) return stop("too-high");
       set(absence(field), "");
-      set(field, text.endsWith("-") ? text.slice(0, -1) : `${text.replace(/\d$/, "$&+")}-`);
       cursor.arrived = false;
     },
+    count(field) {
+      counting = !counting;
+      unfilled(field);
+    },
     erase(field) {
-      const filled = (other) => other.value || absence(other).value;
-      field = resume(justLeft() || [field, ...around(field).reverse()].find(filled) || field);
-      set(absence(field), "");
-      set(field, FIGURE.test(field.value) ? field.value.slice(0, -1) : "");
+      field = resume(justLeft() || [field, ...around(field).reverse()].find((each) => filled(each) || absence(each).value) || field);
+      slipped = false;
+      if (counting && cards(field).value) counter.takeBack(field);
+      else write(field, typedSoFar(field).slice(0, -1));
     },
     next(field) {
       // People tap Next after every figure, whether or not the keypad has moved on by itself.
@@ -112,25 +128,35 @@ const keypad = (() => {
       else if (!moveOn(field, "next")) cursor.parked = !blank(field);
     },
     absent(field, button) {
+      field = unfilled(field);
+      if (filled(field)) return (stopped = "has-figure");
       const away = absence(field).value !== button.value;
-      set(field, "");
       set(absence(field), away ? button.value : "");
       cursor.parked = false;
-      if (away && !moveOn(field)) cursor.parked = true;
+      if (away) leave(field);
     },
-    async cards(field) {
+    finish(_field, { value, dataset }) {
+      const ender = fields().find(endedHand);
+      draft.type({ way: dataset.way });
+      if (ender) {
+        write(ender, value);
+        expected.delete(ender.id);
+      }
+      begin();
+    },
+    async pick(field, button) {
+      const forFinisher = !!button.closest(".finishes");
+      const { id } = (forFinisher ? fields().find(endedHand) : unfilled(field)) ?? field;
       await fetchPicker();
-      field.dataset.cards = handForm.hasFinishes() ? "groups" : "hand";
-      if (!(await window.cardPicker?.open(field, FIGURE.test(field.value)))) {
+      visit(document.getElementById(id), "tap");
+      if (!(await window.pickWholeHand?.(active()))) {
         // With no picker to be had, cards can still be typed.
-        field.blur();
-        field.inputMode = field.dataset.keyboard = "text";
-        return field.focus();
+        active().blur();
+        active().inputMode = active().dataset.keyboard = "text";
+        return active().focus();
       }
-      if (active() && !FIGURE.test(active().value)) {
-        set(absence(active()), "");
-        if (!moveOn(active())) cursor.parked = true;
-      }
+      if (cursor.id === id && cards(active()).value && !needsFinish()) leave(active());
+      refresh();
     },
   };
 
@@ -144,17 +170,20 @@ const keypad = (() => {
     }));
   }
 
+  // Who ended the hand is known, and how, so the figures follow clockwise from there.
   function begin() {
     const ender = fields().find(endedHand);
-    if (!ender) return;
-    set(absence(ender), "");
-    if (highest(ender) === null && handForm.finish() && FIGURE.test(ender.value)) set(ender, "");
-    visit([ender, ...around(ender)].find(due) || ender, "auto");
+    const from = ender ?? fields()[0];
+    if (ender) set(absence(ender), "");
+    if (ender && highest(ender) === null && handForm.finish() && ender.value && FIGURE.test(ender.value)) write(ender, "");
+    const next = [from, ...around(from)].find(due);
+    visit(next ?? from, "auto");
+    cursor.parked = !next && (!ender || handForm.hasFinishes());
   }
 
   function close() {
     handForm.clearFaults();
-    [cursor, choosing] = [{}, false];
+    [cursor, choosing, counting, stopped, slipped] = [{}, false, false, null, false];
     if (document.activeElement.matches(".typed")) document.activeElement.blur();
     refresh();
   }
@@ -167,48 +196,46 @@ const keypad = (() => {
 
   // After a page load: in the middle of the very figure where a draft left off.
   function reopen(drafted) {
-    const field = drafted && lastCursor?.draft === form().dataset.draft && document.getElementById(lastCursor.id);
+    const field = drafted && lastCursor?.form === form().dataset.name && fields().find(({ id }) => id === lastCursor.id);
     if (!field) return open(form().dataset.open);
     lastCursor.arrived ? visit(field) : resume(field);
-    cursor = { ...lastCursor };
+    ({ counting, ...cursor } = lastCursor);
     refresh();
   }
 
-  // Someone who types round the table past a sent figure has put the later ones a seat too far.
+  // A key too many may mean that figures went a seat too far, so the first Save only says so.
   function mayHaveSlipped() {
-    const slipped = cursor.overflowed && !!form().querySelector("[data-sent]");
-    if (slipped) {
-      cursor.overflowed = false;
-      refresh();
-    }
-    return slipped;
+    if (!slipped) return false;
+    [stopped, slipped] = ["slipped", false];
+    refresh();
+    reveal(form().querySelector(".seats"));
+    return true;
   }
 
   // A key takes no focus, so the caret stays in its field.
   on("mousedown", "[data-key]", (_key, event) => event.preventDefault());
-  on("click", "[data-key]:not([data-draft-clear])", (button) => {
+  on("click", "[data-key]:not([data-draft])", (button) => {
     if (!active()) open();
     const key = button.dataset.key;
+    stopped = null;
     key in actions ? actions[key](active(), button) : digit(active(), key);
     refresh();
     // A notice above the keys may have come over the seats.
     if (active()) reveal(seatOf(active()));
   });
   // Arrow keys click a radio too, and must be able to pass over it.
-  let byPointer = false, claimed;
-  document.addEventListener("pointerdown", () => {
-    byPointer = true;
-    claimed = form() && fields().some(endedHand);
-  });
+  let byPointer = false;
+  document.addEventListener("pointerdown", () => (byPointer = true));
   document.addEventListener("keydown", () => (byPointer = false));
   on("click", "[type=radio]", (radio) => {
+    const [was, changed] = [finisher, radio.name === "lead" && !seatOf(radio).matches(".ended")];
+    handForm.edited(radio);
+    // A finish, and its knock card, belong to the player that they were chosen for.
+    if (changed && was) write(was, "");
+    if (changed && handForm.finish()) draft.type({ way: "" });
     if (!byPointer) return;
-    // A player who reports alone has no other name to tap, to take back a claim.
-    if (radio.name === "lead" && claimed && fields().length === 1 && !form().dataset.ownSent) radio.checked = false;
-    edited(radio);
-    if (!radio.checked) return;
     if (radio.name === "way" || !handForm.hasFinishes()) return begin();
-    [choosing, cursor] = [true, { id: seatOf(radio).querySelector(".typed").id, arrived: true }];
+    [choosing, cursor] = [true, { id: (fields().find(endedHand) ?? fields()[0]).id, arrived: true }];
     refresh();
     reveal(seatOf(radio));
   });
@@ -231,12 +258,15 @@ const keypad = (() => {
     begin();
   });
   on("input", ":is(input, select)", (control, event) => {
-    if (event.isTrusted && control.type === "text") cursor = { ...cursor, arrived: false, parked: false };
+    if (event.isTrusted && control.type === "text") {
+      cursor = { ...cursor, arrived: false, parked: false };
+      set(cards(control), "");
+    }
     noteBlanks();
     cursor.id ??= (fields().find(endedHand) || fields()[0]).id;
     // A new caller or finish changes what every figure means.
     handForm.clearFaults(control.type === "radio" ? form() : seatOf(control));
-    if (!document.body.classList.contains("offline")) fetchPicker();
+    if (form().dataset.picker && !document.body.classList.contains("offline")) fetchPicker();
     refresh();
   });
   on("htmx:afterSwap", "#preview", () => active() && reveal(seatOf(active())));

@@ -1,91 +1,123 @@
-// What this phone has saved and the server has not yet: a queue for each game, sent in order from
+// What this phone has saved and the server has not yet: a list for each game, sent in order from
 // whichever page is open. A key makes a second try harmless. Only its owner's tap discards an item.
 //
-// An item is { url, fields, key, seen, figures, at, hand }, with `report` and `ahead` for a
-// player's own figure. `figures` and `hand` are for showing. Earlier releases stored no `at`,
-// `hand` or `ahead`, and their items must still be sent.
+// An item is { url, fields, key, seen, at, figures, hand }, of which the last two are for showing.
+// One with `ahead` is a figure that an earlier release kept for a later hand. It is shown, not sent.
 const outbox = (() => {
-  // A server and its pocket edition share a host name, and so this storage.
-  const PREFIX = `outbox${document.getElementById("outbox").dataset.root}:`;
   const RETRY_MS = 3000;
   const LONGEST_LINE_UP = 30;
+  const KEYS_REMEMBERED = 100;
   // By game: the server's answer that its queue is stopped at, and the item that it is about.
   const questions = new Map();
-  let sending = false, sendAgain = false, timer, submittedHere;
+  let sending = false, sendAgain = false, timer, submittedHere, pausedGame;
 
   const emit = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail, cancelable: true }));
-  const games = () => stored.onPhone.keys().filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
-  const queue = (game) => stored.onPhone.get(PREFIX + game) ?? [];
-  const isHand = (item) => /\/g\/[\w-]+\/hand$/.test(item.url);
+  const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const games = () => Object.keys(outboxStore.state().games);
+  const items = (game) => outboxStore.state().games[game] ?? [];
+  const queue = (game) => items(game).filter(({ ahead }) => !ahead);
+  const boardOf = ({ url }) => url.match(/.*?\/g\/[\w-]+/)[0];
+  const isHand = ({ url }) => /\/hand$/.test(url);
+  const isFigure = ({ url }) => /\/report$/.test(url);
+  // A hand, a buy-back or a join, which the server lines up with those of other phones.
+  const isPlay = (item) => isHand(item) || !!item.fields.type;
+  // It names its own place in the game, so it need not wait for the hands, and may free them.
+  const isAmendment = ({ fields }) => "digest" in fields || fields.from === "start";
   const isSame = (one, other) => one?.key === other.key && one.at === other.at;
+  const without = (fields, names) => Object.fromEntries(Object.entries(fields).filter(([name]) => !names.test(name)));
 
-  function store(game, items) {
-    stored.onPhone.set(PREFIX + game, items.length ? items : null);
-    emit("outbox:changed");
+  // The state with one game's list changed. `keys` are of drafts that it now holds.
+  function edited(state, game, change, keys = []) {
+    const games = { ...state.games, [game]: change(state.games[game] ?? []) };
+    if (!games[game].length) delete games[game];
+    return { games, taken: [...state.taken, ...keys].slice(-KEYS_REMEMBERED) };
   }
 
-  // It takes the place of the item that `replaces` finds, or else joins the end.
-  function add(game, item, replaces = () => false) {
-    const items = queue(game);
-    const place = items.findIndex(replaces);
-    items.splice(place < 0 ? items.length : place, 1, { ...item, at: Date.now() });
-    if (isHand(item) && questions.get(game)?.reply.status === 409) questions.delete(game);
-    store(game, items);
+  // Its owner has changed the list, so any question about it, or order agreed for it, is out of date.
+  async function edit(game, change, keys) {
+    const unordered = (item) => ({ ...item, fields: without(item.fields, /^(order|choice\d+)$/) });
+    questions.delete(game);
+    await outboxStore.change((state) => edited(state, game, (list) => change(list).map(unordered), keys));
     send();
   }
 
-  function figuresOf(form) {
-    const orphans = [...form.querySelectorAll(".orphan[name^=t]")].map(({ value }) => value);
-    const seats = [...form.querySelectorAll(".seat:has(.typed)")].flatMap((seat) => {
-      const mark = seat.querySelector(".mark").textContent;
-      const said = [seat.querySelector(".typed").value, mark && `(${mark})`].filter(Boolean);
-      return said.length ? [`\u2068${seat.dataset.name}\u2069 \u2068${said.join(" ")}\u2069`] : [];
+  // It takes the place of the item that `replaces` finds. A player has one figure, so a new one
+  // replaces the last. Otherwise it joins the end, or with `first` goes ahead of what is in play.
+  function add(game, item, replaces = () => false, first = isAmendment(item)) {
+    const added = { ...item, at: Date.now() };
+    const isOutdated = (old) => isFigure(item) && isFigure(old) && !old.ahead;
+    return edit(game, (list) => {
+      const rest = list.filter((old) => !isOutdated(old));
+      const old = rest.findIndex(replaces);
+      const place = old < 0 && first ? rest.findIndex((each) => !isAmendment(each)) : old;
+      rest.splice(place < 0 ? rest.length : place, +(old >= 0), added);
+      return rest;
+    }, [item.key]);
+  }
+
+  // If the item has been sent meanwhile, it waits again, and the server asks which version is right.
+  function change(game, old, changes) {
+    return edit(game, (list) => {
+      const waits = list.some((item) => isSame(item, old));
+      return (waits ? list : [old, ...list]).map((item) => (isSame(item, old) ? { ...item, ...changes } : item));
     });
-    return [...seats, ...orphans];
+  }
+
+  function remove(game, old) {
+    const renumbered = (item) => (isHand(old) && item.hand > old.hand ? { ...item, hand: item.hand - 1 } : item);
+    return edit(game, (list) => list.filter((item) => !isSame(item, old)).map(renumbered));
+  }
+
+  function itemOf(form, button) {
+    const { url, body } = forms.read(form, button);
+    const fields = Object.fromEntries(body);
+    return { url, fields, key: fields.key, seen: Number(fields.seen) };
   }
 
   const choicesOf = (form) =>
     [...form.querySelectorAll("input:checked, .field input")].map((one) => (one.checked ? one.parentNode.innerText : one.value)).filter(Boolean);
 
-  function itemOf(form, button) {
-    const { url, body } = forms.read(form, button);
-    const fields = Object.fromEntries(body);
-    return { url, fields, key: fields.key, seen: Number(fields.seen), figures: figuresOf(form) };
-  }
-
-  function addForm(game, form, button) {
+  // Any form but the scoreboard's hand.
+  async function addForm(game, form, button) {
     const item = itemOf(form, button);
-    const title = form.closest("#board") ? form : document.querySelector("h1");
+    const onBoard = form.closest("#board, #decision");
+    const title = form.dataset.title ?? (onBoard ? button : document.querySelector("h1")).innerText;
     const repeatable = "repeatable" in form.dataset;
-    if (repeatable) item.figures = choicesOf(form);
-    item.figures.unshift(title.innerText, ...(title === form || item.figures.length ? [] : [button?.innerText ?? ""]));
-    submittedHere = form.closest("#board") ? null : item.key;
-    add(game, item, ({ key, figures }) => key === item.key && (!repeatable || `${figures}` === `${item.figures}`));
+    const typed = repeatable ? choicesOf(form) : form.id === "hand" ? handForm.inWords() : [];
+    item.figures = [title, ...(typed.length || onBoard ? typed : [button?.innerText ?? ""])];
+    let replaces = ({ key, figures }) => key === item.key && (!repeatable || `${figures}` === `${item.figures}`);
+    if (item.fields.type) {
+      // One form serves for each of a player's buy-backs. With no hand between them, two are one.
+      item.key = newKey();
+      replaces = ({ url, fields }, place, list) => url === item.url && fields.player === item.fields.player && !list.slice(place).some(isHand);
+    }
+    submittedHere = onBoard ? null : item.key;
+    // What is offered while the queue is stopped is for the game as it stands, before what waits.
+    await add(game, item, replaces, isAmendment(item) || (form.matches(".offer") && questions.has(game)));
     emit("outbox:added");
   }
 
-  // These items are dealt with. The hands behind them, and the draft, come after version `seen`.
+  // These items are dealt with, unless changed since. What is behind them, and the draft, follow
+  // version `seen`.
   function finish(game, done, seen = 0) {
     const follow = (later) => ({ ...later, seen: Math.max(later.seen, seen) });
     const draft = stored.onPhone.get(`draft:${game}`);
     if (draft) stored.onPhone.set(`draft:${game}`, follow(draft));
     questions.delete(game);
-    const rest = queue(game).filter((item) => !done.some((each) => isSame(each, item)));
-    store(game, rest.map((item) => (isHand(item) ? follow(item) : item)));
+    return outboxStore.change((state) => edited(state, game, (list) => list.flatMap((item) => {
+      const sent = done.find((each) => isSame(each, item));
+      if (sent) return `${sent.figures}` === `${item.figures}` ? [] : item;
+      return isPlay(item) ? follow(item) : item;
+    })));
   }
 
-  // The question was answered with this form. A figure moved to another hand takes the later ones along.
-  function mend(game, form, button) {
+  // The question was answered with this form.
+  async function answer(game, form, button) {
     const { item: old } = questions.get(game);
     const { url, fields, seen } = itemOf(form, button);
-    const report = url === old.url && old.report;
-    const ahead = Number(fields.ahead ?? old.ahead);
-    const moved = report && seen !== old.seen;
+    const answered = { url: fields.type ? old.url : url, fields: without(fields, /^then\d/), seen };
     questions.delete(game);
-    store(game, queue(game).map((item) => {
-      if (isSame(item, old)) return { ...item, url, fields, seen, report, ahead };
-      return moved && item.report ? { ...item, seen, ahead: ahead + Math.max(item.ahead - old.ahead, 0) } : item;
-    }));
+    await outboxStore.change((state) => edited(state, game, (list) => list.map((item) => (isSame(item, old) ? { ...item, ...answered } : item))));
     send();
   }
 
@@ -95,43 +127,39 @@ const outbox = (() => {
     send();
   }
 
-  // A hand goes with the hands behind it, so that the server can line them all up with its own.
-  function batchOf([first, ...rest]) {
-    const inPlay = rest.filter((item) => !item.url.includes("/entry/"));
-    const end = inPlay.findIndex((item) => !isHand(item));
-    return [first, ...(isHand(first) ? inPlay.slice(0, end < 0 ? undefined : end) : [])].slice(0, LONGEST_LINE_UP);
+  // What is in play goes together, so that the server can line it all up with its own.
+  function batchOf(list) {
+    const end = list.findIndex((item) => !isPlay(item));
+    return list.slice(0, end < 0 ? undefined : end || 1).slice(0, LONGEST_LINE_UP);
   }
 
-  function bodyOf([first, ...rest]) {
-    const fieldsOf = ({ fields, key, at = Date.now() }) => {
-      const own = Object.entries(fields).filter(([name]) => !/^then\d/.test(name));
-      return { ...Object.fromEntries(own), key, age: Math.max(Math.round((Date.now() - at) / 1000), 0) };
-    };
-    const body = new URLSearchParams({ ...fieldsOf(first), seen: first.seen });
-    if (first.report) body.set("ahead", first.ahead);
-    rest.forEach((item, place) => body.set(`then${place + 1}`, new URLSearchParams({ ...fieldsOf(item), csrf_token: "" })));
+  function bodyOf(batch) {
+    const [first, ...rest] = batch.map(({ fields, key, at = Date.now() }) => {
+      return { ...without(fields, /^(then\d+|ahead)$/), key, age: Math.max(Math.round((Date.now() - at) / 1000), 0) };
+    });
+    const body = new URLSearchParams({ ...first, seen: Math.min(...batch.map(({ seen }) => seen)) });
+    rest.forEach((fields, place) => body.set(`then${place + 1}`, new URLSearchParams({ ...fields, csrf_token: "" })));
     return body;
   }
 
   // True if the next item can follow at once.
   async function sendFirst(game) {
-    const [item] = queue(game);
-    if (item && isSame(questions.get(game)?.item, item)) return false;
-    questions.delete(game);
-    if (!item) return false;
+    await outboxStore.settled();
     const batch = batchOf(queue(game));
+    const [item] = batch;
+    if (!item || game === pausedGame || isSame(questions.get(game)?.item, item)) return false;
+    questions.delete(game);
     const body = bodyOf(batch);
-    const reply = await forms.post(item.url, body);
-    const done = batch.slice(0, Number(reply.headers.get("X-Hands") ?? 1));
+    const reply = await forms.post(isPlay(item) ? `${boardOf(item)}/hand` : item.url, body);
+    const done = (reply.headers.get("X-Done") ?? "0").split(" ").map((place) => batch[place]);
     const saved = reply.headers.has("X-Entry") || reply.headers.has("HX-Redirect");
     const answered = saved || forms.isAnswer(reply);
-    if (saved) finish(game, done, Number(reply.headers.get("X-Entry")));
-    const unhandled = emit("outbox:answered", { game, item, reply, saved, answered });
-    if (!unhandled) return true;
-    if (item.key === submittedHere && saved) forms.follow(reply);
-    // A hand that was added meanwhile belongs in the line-up.
-    if (reply.status === 409 && batchOf([item, ...queue(game).slice(1)]).length > batch.length) return true;
-    if (answered && !saved) questions.set(game, { item, reply, done, body });
+    await (saved ? finish(game, done, Number(reply.headers.get("X-Entry"))) : outboxStore.settled());
+    if (!emit("outbox:answered", { game, item, reply, saved, answered })) return true;
+    if (saved && done.some(({ key }) => key === submittedHere)) forms.follow(reply.headers.get("HX-Redirect") ?? boardOf(item));
+    // A question about a list that has changed meanwhile is not put.
+    if (answered && !saved && JSON.stringify(batchOf(queue(game))) !== JSON.stringify(batch)) return true;
+    if (answered && !saved && game !== pausedGame) questions.set(game, { item, reply, done, body });
     emit("outbox:changed", { error: answered ? "" : forms.serverWords(reply) });
     return saved;
   }
@@ -141,21 +169,42 @@ const outbox = (() => {
     if (sending) return;
     sending = true;
     clearTimeout(timer);
+    await outboxStore.settled();
     for (const game of games()) while (await sendFirst(game));
     sending = false;
     if (sendAgain) send();
-    else if (games().some((game) => !questions.has(game))) timer = setTimeout(send, RETRY_MS);
+    else if (games().some((game) => queue(game).length && !questions.has(game))) timer = setTimeout(send, RETRY_MS);
   }
 
-  for (const game of games()) {
-    const items = queue(game);
-    const unnumbered = items.filter(({ report, ahead }) => report && ahead === undefined);
-    unnumbered.forEach((item, ahead) => (item.ahead = ahead));
-    if (unnumbered.length) store(game, items);
+  // Holds a game's queue back while a hand in it is being changed. With no game, lets it go.
+  function pause(game) {
+    askAgain((pausedGame = game));
   }
-  addEventListener("storage", ({ key }) => key?.startsWith(PREFIX) && emit("outbox:changed"));
+
+  // Releases 1.0 and 1.1 kept each game's list in localStorage. In 1.0 each figure was for the hand
+  // after the last.
+  async function takeOverOldLists() {
+    const prefix = `${outboxStore.NAME}:`;
+    const names = stored.onPhone.keys().filter((name) => name.startsWith(prefix));
+    await outboxStore.change(...names.map((name) => {
+      const old = stored.onPhone.get(name) ?? [];
+      old.filter(isFigure).forEach((figure, place) => (figure.ahead ??= place));
+      return (state) => {
+        const untaken = old.filter(({ key }) => !state.taken.includes(key));
+        return edited(state, name.slice(prefix.length), (list) => [...list, ...untaken], untaken.map(({ key }) => key));
+      };
+    }));
+    if (outboxStore.isKept()) for (const name of names) stored.onPhone.set(name, null);
+  }
+
+  const ready = takeOverOldLists();
+  addEventListener("pageshow", ({ persisted }) => persisted && outboxStore.change());
   for (const event of ["pageshow", "online"]) addEventListener(event, send);
   document.addEventListener("contact", send);
 
-  return { games, queue, questions, isHand, isSame, itemOf, add, addForm, finish, mend, askAgain, send };
+  return {
+    ready, questions, games, items, queue, boardOf, isHand, isFigure, isPlay, isSame, newKey, itemOf,
+    add, addForm, change, remove, finish, answer, askAgain, pause, send,
+    hasTaken: (key) => outboxStore.state().taken.includes(key),
+  };
 })();

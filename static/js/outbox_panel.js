@@ -6,7 +6,8 @@ const outboxPanel = (() => {
   // Only the scoreboard has this.
   const here = document.getElementById("board")?.dataset.game;
   const part = (name) => panel.querySelector(`template[data-part=${name}]`).content.cloneNode(true);
-  let asked, askedGame, hiddenKey;
+  const withText = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
+  let asked, askedGame, hiddenKey, listed = [];
 
   function questionOf(game) {
     const question = outbox.questions.get(game);
@@ -17,26 +18,42 @@ const outboxPanel = (() => {
   function canAskHere(game) {
     const question = questionOf(game);
     if (!question) return false;
-    return game === here || question.reply.status === 404 || !(question.item.report || outbox.isHand(question.item));
+    return game === here || question.reply.status === 404 || !(outbox.isFigure(question.item) || outbox.isPlay(question.item));
   }
 
-  function rowOf(game, { url, figures, hand }, place) {
+  // A hand or a figure is changed, or removed, in the scoreboard's form.
+  const hasForm = (item) => document.querySelector(outbox.isHand(item) ? "#board #save" : "#report") && (outbox.isHand(item) || outbox.isFigure(item));
+
+  const wordsOf = ({ figures, hand }) => [
+    ...(hand ? [withText("b", panel.dataset.hand.replace("{}", hand))] : []),
+    ...figures.map((text) => withText("bdi", text)),
+  ];
+
+  function rowOf({ game, item }) {
     const row = document.createElement("li");
-    if (hand) row.append(Object.assign(document.createElement("b"), { textContent: panel.dataset.hand.replace("{}", hand) }));
-    for (const text of figures) row.append(Object.assign(document.createElement("bdi"), { textContent: text }));
-    if (game !== here && !place && game !== askedGame) {
+    row.appendChild(document.createElement("p")).append(...wordsOf(item));
+    if (game === here && hasForm(item)) {
+      row.append(part("change"));
+    } else if (game === here || item.ahead || !(outbox.isHand(item) || outbox.isFigure(item))) {
+      row.append(part("remove"));
+    }
+    if (game !== here && game !== askedGame && item === outbox.items(game)[0]) {
       row.append(part(questionOf(game) ? "decide" : "open"));
-      row.querySelector("a").href = url.match(/.*?\/g\/[\w-]+/)[0];
+      row.querySelector("a").href = outbox.boardOf(item);
     }
     return row;
   }
 
-  function ask({ reply }) {
+  function ask({ reply, item }) {
     // A whole page cannot be shown here, but its faults can.
     const isPage = reply.html.querySelector("main");
     decision.replaceChildren(...(isPage?.cloneNode(true).querySelectorAll("h1, .error:not([hidden])") ?? [reply.html.cloneNode(true)]));
-    if (!decision.querySelector("[data-discard], form")) decision.append(part("retry"));
-    if (!isPage) decision.querySelector("[data-open]")?.remove();
+    if (!decision.querySelector("[data-discard], form")) {
+      decision.append(part("retry"));
+      if (!isPage) decision.querySelector("[data-open]").remove();
+    }
+    if (!hasForm(item)) decision.querySelector("[data-change]")?.remove();
+    decision.querySelector("[data-waiting]")?.append(...wordsOf(item));
     main.prepend(decision);
     decision.hidden = false;
     decision.focus();
@@ -48,14 +65,22 @@ const outboxPanel = (() => {
     if (question && question !== asked) ask(question);
     decision.hidden = !(asked = question);
 
-    const waiting = outbox.games().flatMap((game) => {
-      return outbox.queue(game).filter(({ key }) => key !== hiddenKey).map((item, place) => rowOf(game, item, place));
-    });
-    panel.querySelector("ul").replaceChildren(...waiting);
+    listed = outbox.games().flatMap((game) => outbox.items(game).filter(({ key }) => key !== hiddenKey).map((item) => ({ game, item })));
+    // Each try at sending draws it again, and must not take a button from under a finger.
+    const list = document.createElement("ul");
+    list.append(...listed.map(rowOf));
+    if (!list.isEqualNode(panel.querySelector("ul"))) panel.querySelector("ul").replaceWith(list);
+    const notes = {
+      kept: outboxStore.isKept(),
+      unkept: !outboxStore.isKept(),
+      figure: listed.some(({ item }) => outbox.isFigure(item) && !item.ahead),
+      ahead: listed.some(({ item }) => item.ahead),
+    };
+    for (const note of panel.querySelectorAll("[data-note]")) note.hidden = !notes[note.dataset.note];
     // Under the scoreboard it moves nothing. Anywhere else it must be seen.
-    const onTop = waiting.length && (!here || outbox.games().some((game) => game !== here));
+    const onTop = listed.some(({ game }) => game !== here);
     if (onTop && panel.hidden) main.prepend(...(question ? [decision] : []), panel);
-    panel.hidden = !waiting.length;
+    panel.hidden = !listed.length;
     const error = panel.querySelector("[role=alert]");
     if (detail || panel.hidden) error.textContent = detail?.error ?? "";
     const isNew = error.hidden && error.textContent;
@@ -63,25 +88,36 @@ const outboxPanel = (() => {
     if (isNew) panel.scrollIntoView({ block: "nearest" });
   }
 
-  decision.addEventListener("submit", (event) => {
-    event.preventDefault();
-    outbox.mend(askedGame, event.target, event.submitter);
+  const mend = (item) => document.dispatchEvent(new CustomEvent("outbox:mend", { detail: item }));
+
+  panel.addEventListener("click", ({ target }) => {
+    if (!target.matches("button")) return;
+    const { game, item } = listed[[...panel.querySelectorAll("li")].indexOf(target.closest("li"))];
+    target.matches("[data-change]") ? mend(item) : outbox.remove(game, item);
   });
-  decision.addEventListener("click", (event) => {
+  decision.addEventListener("submit", (event) => {
+    if (event.target.matches(".offer")) return;
+    event.preventDefault();
+    if (outbox.questions.has(askedGame)) outbox.answer(askedGame, event.target, event.submitter);
+  });
+  decision.addEventListener("click", async (event) => {
     const [game, { item, body, done }] = [askedGame, asked];
-    if (event.target.closest("[data-retry]")) outbox.askAgain(game);
-    if (event.target.closest("[data-open]")) {
-      addEventListener("pagehide", () => outbox.finish(game, [item]), { once: true });
+    const tapped = (name) => event.target.closest(`[data-${name}]`);
+    if (tapped("retry")) outbox.askAgain(game);
+    if (tapped("change")) mend(item);
+    if (tapped("open")) {
+      outbox.pause(game);
+      await outbox.finish(game, [item]);
       forms.showPage(item.url, body);
     }
-    if (!event.target.closest("[data-discard]")) return;
+    if (!tapped("discard")) return;
     event.preventDefault();
-    outbox.finish(game, done, Number(decision.querySelector("[data-rival]")?.dataset.rival ?? 0));
+    await outbox.finish(game, done, Number(decision.querySelector("[data-rival]")?.dataset.rival ?? 0));
     outbox.send();
   });
   document.addEventListener("outbox:changed", draw);
+  document.addEventListener("board:shown", () => draw());
   document.addEventListener("outbox:added", () => panel.scrollIntoView({ block: "nearest" }));
-  addEventListener("pageshow", () => draw());
 
   return {
     // A hand that has only just been saved still stands in its form.

@@ -4,14 +4,15 @@
 
   document.addEventListener("hand:drawn", ({ target: form }) => {
     const typed = new FormData(form);
-    const elsewhere = form.matches(".waiting *, .another-own") || draft.isOvertaken();
+    const otherHand = draft.mended() || draft.waiting().some(outbox.isHand) || draft.overtaken();
     for (const row of form.querySelectorAll("[data-sent]")) {
       const differs = Object.entries(JSON.parse(row.dataset.sent)).some(([name, sent]) => {
         const text = typed.get(name) ?? "";
         const stillTyping = form.querySelector(`.active[name=${name}]`) && sent.startsWith(text);
-        return worth(text) !== worth(sent) && !stillTyping;
+        // Where the totals agree, it does not matter how they were counted.
+        return !name.startsWith("c") && worth(text) !== worth(sent) && !stillTyping;
       });
-      row.hidden = elsewhere || !differs;
+      row.hidden = !!otherHand || !differs;
     }
   });
   handForm.on("click", "[data-sent] button", (button) => draft.type(JSON.parse(button.closest("[data-sent]").dataset.sent)));

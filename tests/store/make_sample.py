@@ -13,6 +13,7 @@ from scorekeeper.play.paying import Books, PaymentForm, pay, undo
 from scorekeeper.play.visits import TableVisit
 from scorekeeper.rules.game import Game
 from scorekeeper.store import Role, Store, sqlite_url
+from scorekeeper.store.reports import Sent
 from scorekeeper.store.schema import revisions
 from tests.store.playing import add_results, reported
 
@@ -79,8 +80,9 @@ def fill(store):
     for device, role in (("player", Role.PLAYER), ("watcher", Role.WATCH)):
         store.links.open(store.links.of_table(table, role)[role], device)
     store.people.take_seat("player", table, "נועה")
-    store.reports.put(game.id, "נועה", "12", seen=len(BULI))
-    store.reports.put(game.id, "נועה", "7", seen=len(BULI), ahead=1)
+    store.reports.put(
+        game.id, "נועה", Sent("12", "10 2", ended_by=0, finish="rummy"), seen=len(BULI)
+    )
     store.games.describe(game.id, label="Final", note="Döntő\nגמר", day=date(2026, 3, 1))
     store.seasons.start(table, "Spring", datetime(2026, 2, 1, tzinfo=UTC), key="spring")
     past = Result("yaniv", {"Ani": 80, "Béla": 210}, {"Ani": 1, "Béla": 2}, date(2019, 5, 4))
@@ -135,7 +137,7 @@ def contents(store):
                 "label": [row.label, row.note],
                 "reports": reported(store, row.id),
                 "reports ahead": [
-                    [r.name, r.text] for r in store.reports.of_game(row.id) if r.ahead > 0
+                    [r.name, r.sent.total] for r in store.reports.of_game(row.id) if r.number
                 ],
                 "summary": stored.game.summary(),
                 "file": stored.game.to_json(),

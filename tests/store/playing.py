@@ -7,6 +7,7 @@ from uuid import uuid4
 from scorekeeper.ledger.combining.questions import BOTH, SOMEONE_NEW, Ask
 from scorekeeper.ledger.table_copy import results_as_table
 from scorekeeper.play.importing import Import
+from scorekeeper.play.reports import open_hand
 from scorekeeper.play.visits import TableVisit
 from scorekeeper.rules.game import Game
 from scorekeeper.store import Role
@@ -79,5 +80,6 @@ def at_once(count, work):
 
 
 def reported(store, game_id):
-    """Each player's figure for the coming hand."""
-    return {each.name: each.text for each in store.reports.of_game(game_id) if each.ahead == 0}
+    """Each player's figure for the open hand."""
+    hand = open_hand(store.games.get(game_id).game, store.reports.of_game(game_id))
+    return {name: sent.total for name, sent in hand.sent.items()}

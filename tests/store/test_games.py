@@ -5,6 +5,7 @@ import pytest
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.store import ConflictError, Missing, Role
+from scorekeeper.store.reports import NOTHING, Sent
 from tests.store.playing import PLAYERS, hand, join, note, play, reported, start
 
 
@@ -77,7 +78,7 @@ def test_an_unrelated_entry_since_is_no_conflict(store, game):
 
 
 def test_a_refused_entry_changes_nothing(store, game, row_counts):
-    store.reports.put(game.id, "Béla", "12", seen=0)
+    store.reports.put(game.id, "Béla", Sent("12"), seen=0)
     before = row_counts(), store.links.change_count("keeper", game.id)
     with pytest.raises(Refusal):
         store.entries.append(game.id, hand(999), seen=0, key="k")
@@ -95,7 +96,7 @@ def test_the_change_count_rises_with_whatever_a_page_shows(store, game):
     counts = [game.change_count]
     for change in (
         lambda: play(store, game.id, hand()),
-        lambda: store.reports.put(game.id, "Anna", "3", seen=1),
+        lambda: store.reports.put(game.id, "Anna", Sent("3"), seen=1),
         lambda: store.tables.change(game.table_id, players_may_save=False),
         lambda: store.people.take_seat("keeper", game.table_id, "Anna"),
         lambda: start(store, game.table_id),
@@ -109,13 +110,13 @@ def test_the_change_count_rises_with_whatever_a_page_shows(store, game):
 
 
 def test_reports_last_until_the_hand_is_saved(store, game):
-    store.reports.put(game.id, "Anna", "4", seen=0)
-    store.reports.put(game.id, "Anna", "7H 8H 9H\r\n5S\0 5D", seen=0)
-    store.reports.put(game.id, "Béla", "0", seen=0)
-    store.reports.put(game.id, "נועה", "9", seen=0)
-    store.reports.put(game.id, "נועה", None, seen=0)
+    store.reports.put(game.id, "Anna", Sent("4"), seen=0)
+    store.reports.put(game.id, "Anna", Sent("7H 8H 9H"), seen=0)
+    store.reports.put(game.id, "Béla", Sent("0"), seen=0)
+    store.reports.put(game.id, "נועה", Sent("9"), seen=0)
+    store.reports.put(game.id, "נועה", NOTHING, seen=0)
     play(store, game.id, note("misdeal"))
-    assert reported(store, game.id) == {"Anna": "7H 8H 9H\r\n5S\0 5D", "Béla": "0"}
+    assert reported(store, game.id) == {"Anna": "7H 8H 9H", "Béla": "0"}
     play(store, game.id, hand())
     assert reported(store, game.id) == {}
 
@@ -123,12 +124,11 @@ def test_reports_last_until_the_hand_is_saved(store, game):
 def test_a_late_report_is_not_taken_for_the_next_hand(store, game):
     play(store, game.id, hand(), note("misdeal"))
     with pytest.raises(ConflictError) as caught:
-        store.reports.put(game.id, "Béla", "12", seen=0)
+        store.reports.put(game.id, "Béla", Sent("12"), seen=0)
     assert caught.value.number == 1
-    store.reports.put(game.id, "Béla", "5", seen=1)
-    for name, text in (("Nobody", "5"), ("Béla", "5" * 4001)):
-        with pytest.raises(Refusal):
-            store.reports.put(game.id, name, text, seen=2)
+    store.reports.put(game.id, "Béla", Sent("5"), seen=1)
+    with pytest.raises(Refusal):
+        store.reports.put(game.id, "Nobody", Sent("5"), seen=2)
     assert reported(store, game.id) == {"Béla": "5"}
 
 

@@ -13,6 +13,7 @@ from scorekeeper.ledger.sizes import Room
 from scorekeeper.play.importing import Import, merge_people
 from scorekeeper.store import Role
 from scorekeeper.store.models import METADATA
+from scorekeeper.store.reports import Sent
 from tests.games import buli, undo
 from tests.store.playing import add_results, as_keeper, hand, play, rename, start
 
@@ -93,7 +94,7 @@ def an_evening(store):
     store.links.open(store.links.of_table(table, Role.PLAYER)[Role.PLAYER], "phone")
     game, typo = start(store, table), start(store, table, ["Ana", "Béla"])
     store.people.take_seat("phone", table, "Ana", typo.id)
-    store.reports.put(typo.id, "Ana", "5", seen=0)
+    store.reports.put(typo.id, "Ana", Sent("5"), seen=0)
     play(store, typo.id, rename("Ana", "Anna"))
     play(store, game.id, hand())
     store._replays._usual.clear()
@@ -105,6 +106,7 @@ def an_evening(store):
     store.table_copies.homes_of(store.table_copies.of(table), "keeper", Role.KEEPER)
     store.games.get(game.id)
     store.reports.of_game(game.id)
+    store.reports.discard(game.id, "Anna", 1)
     store.links.change_count("phone", game.id)
     store.links.change_counts([game.id, typo.id])
     store.links.grants([("phone", game.id), ("keeper", typo.id)])

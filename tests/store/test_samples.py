@@ -7,10 +7,12 @@ from contextlib import closing
 
 import pytest
 
+from scorekeeper.play.reports import open_hand
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.log.rescoring import AMENDMENTS
 from scorekeeper.store import Store, sqlite_url
+from scorekeeper.store.reports import Sent
 from scorekeeper.store.schema import revisions
 from tests.store.make_sample import SAMPLES, contents
 from tests.store.playing import play
@@ -81,3 +83,24 @@ def test_the_samples_hold_every_type_of_entry():
         *AMENDMENTS,
         *(move for game_type in GAME_TYPES.values() for move in game_type.moves),
     }
+
+
+def test_figures_that_were_sent_ahead_are_kept_for_their_sender(tmp_path):
+    buli = expected("0004")["games"]["buli"]
+    version = len(buli["file"]["entries"])
+    sent = [
+        [1, 0, '{"t2": "30"}'],  # its hand has been saved
+        [version, 1, '{"t2": "2", "lead": "2", "way": "knock"}'],
+        [version, 0, '{"t2": "K 5\\u0000"}'],
+        [version, 2, '{"s2": "thrown_in"}'],
+    ]
+    file = shutil.copy(SAMPLES / "0004.db", tmp_path / "scorekeeper.db")
+    with closing(sqlite3.connect(file)) as old, old:
+        old.execute("UPDATE report SET text = ?", [json.dumps(sent)])
+    with Store.open(sqlite_url(file)) as store:
+        hand = open_hand(store.games.get(buli["id"]).game, store.reports.of_game(buli["id"]))
+        assert hand.sent == {"נועה": Sent("K 5")}
+        kept = [Sent("2", ended_by=2, finish="knock"), Sent(absence="thrown_in")]
+        assert [report.sent for report in hand.set_aside] == kept
+        play(store, buli["id"], {"type": "end"})
+        assert [each.sent for each in store.reports.of_game(buli["id"]) if each.number] == kept

@@ -12,6 +12,8 @@ class _Forms(HTMLParser):
         given = dict(attributes)
         if tag == "form":
             self.forms.append((given.get("action"), {}))
+        elif "disabled" in given:
+            return
         elif tag == "select":
             self._select = given["name"]
         elif tag == "option" and self._select:

@@ -191,19 +191,3 @@ def test_a_correction_saves_although_a_player_was_renamed_meanwhile(client, tabl
     refused = submit(client, page, t2="99")
     assert (refused.status_code, submit(client, refused, t2="32").status_code) == (422, 303)
     assert game().summary()["totals"]["Csabi"] == 32
-
-
-def test_reports_fill_the_form_only_where_they_can_be_right(client, table):
-    url, _ = table(yaniv())
-    for number, name in enumerate(("Anna", "Béla", "Csaba")):
-        client.post(f"{url}/seat", data={"name": name})
-        assert client.post(f"{url}/report", data={"seen": "0"}).status_code == 422
-        client.post(f"{url}/report", data={"seen": "0", "lead": number, f"t{number}": "5"})
-    submit(client, f"{url}/add/leave", player="2")
-    fields = form_of(client.get(url), "/hand")[1]
-    assert (fields["t0"], fields["t1"], "t2" in fields, "lead" in fields) == (
-        "5",
-        "5",
-        False,
-        False,
-    )

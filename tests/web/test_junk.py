@@ -166,11 +166,15 @@ class Scene:
         table = f"/t/{self.ids['table']}"
         pages += [f"{table}/standings?game=buli&period=all&by=average"]
         pages += [f"{table}/standings/{self.ids['person0']}", f"{table}/picture?period=all"]
+        pages += [f"{game}/melds?cards=7H+8H+9H+2C&ended=1&entry=1"]
         pages += [f"{game}/handed-on?{urlencode(hand)}"]
         pages += [f"{game}/referee?q={question}" for question in self.game.game_type.questions]
         pages += [f"/referee/{game_type}?text=is+5h+6h+jk+ok&rule=runs&rules=e30"]
         forms = [(f"{game}/{page}", hand) for page in ("hand", "preview", "report", "entry/1/keep")]
         forms += [(f"{game}/hand", hand | {"seen": "0"}), (f"{game}/rematch", {})]
+        newcomer = {"then1": urlencode(hand | {"t:Dana": "5", "c:Dana": "2 3", "key": "next"})}
+        forms += [(f"{game}/hand", hand | {"type": "join", "player": "Dana"} | newcomer)]
+        forms += [(f"{game}/report/0/discard", {})]
         debt = {"transfers": "{person0}:{person1}:5".format_map(self.ids), "currency": "HUF"}
         forms += [(f"{table}/money/debt", debt | {"amount": "2", "key": "k"})]
         paid = {"payer": self.ids["person0"], "payee": self.ids["person1"], "currency": "EUR"}

@@ -1,11 +1,11 @@
-"""Each player sends their own figure, and every figure names its hand."""
+"""Each player has one figure, for the open hand, and it names its hand and its player."""
 
 import re
 
 import pytest
 
 from scorekeeper.store import Role
-from tests.games import paper, totals, yaniv
+from tests.games import buli, paper, totals, yaniv
 from tests.web.forms import form_of, submit
 
 NAMES = ("Anna", "Béla", "Csaba")
@@ -14,9 +14,9 @@ HANDS = [(0, 5, 12, 23), (1, 10, 3, 8), (2, 9, 20, 6)]
 
 
 class Table:
-    def __init__(self, store, keeper, phone):
+    def __init__(self, store, keeper, phone, game):
         self.store, self.keeper = store, keeper
-        self.stored = store.games.create(None, yaniv(), device=keeper.device, key="k")
+        self.stored = store.games.create(None, game, device=keeper.device, key="k")
         self.url = f"/g/{self.stored.id}"
         self.phones = [phone().join(self.stored.table_id, Role.PLAYER) for _ in NAMES]
         for player, name in zip(self.phones, NAMES, strict=True):
@@ -42,34 +42,117 @@ class Table:
 
     def form(self):
         fields = form_of(self.keeper.get(self.url), "/hand")[1]
-        return [fields[f"t{player}"] for player in range(3)]
+        return [fields.get(f"t{player}") for player in range(3)]
 
-    def text(self):
-        return " ".join(re.sub(r"<[^>]*>", "", self.keeper.get(self.url).text).split())
+    def text(self, player=None):
+        page = (self.keeper if player is None else self.phones[player]).get(self.url)
+        return " ".join(re.sub(r"<[^>]*>", "", page.text).split())
+
+    def sit(self, player, name):
+        self.phones[player].post(f"{self.url}/seat", data={"name": name})
 
 
 @pytest.fixture
 def table(store, client, phone):
-    return Table(store, client, phone)
+    return Table(store, client, phone, yaniv())
 
 
-def test_three_hands_from_three_phones_that_were_offline_are_all_recorded(table):
-    for player in (2, 0, 1):
-        for ahead, hand in enumerate(HANDS):
-            table.send(player, hand[player + 1], hand[0] == player, seen=0, ahead=ahead)
-    assert [entry["totals"] for entry in table.game.entries] == [
-        dict(zip(NAMES, hand[1:], strict=True)) for hand in HANDS
-    ]
+def test_a_forgotten_call_is_added_without_the_figure_going_to_the_next_hand(table):
+    for player, figure in enumerate((4, 19, 24)):
+        table.send(player, figure)
+    assert "All in, but not saved. Tap who called Yaniv." in table.text(0)
+    submit(table.phones[0], table.url, "/hand", lead=0)
+    assert (totals(table.game), table.form()) == ([0, 19, 24], ["", "", ""])
 
 
-def test_where_players_may_not_save_each_set_waits_for_the_scorekeeper_unmixed(table, store):
+@pytest.mark.parametrize("sayer", range(3))
+def test_anyone_says_who_called_and_retypes_nothing(table, store, sayer):
     store.tables.change(table.stored.table_id, players_may_save=False)
+    for player, figure in enumerate((4, 19, 24)):
+        table.send(player, figure)
+    submit(table.phones[sayer], table.url, "/report", lead=0)
+    assert (table.form(), "All in: Save" in table.text()) == (["4", "19", "24"], True)
+    submit(table.keeper, table.url, "/hand")
+    assert totals(table.game) == [0, 19, 24]
+
+
+def test_a_second_figure_changes_the_first_and_a_blank_takes_it_back(table):
+    assert table.send(1, "").status_code == 422
+    table.send(1, 21)
+    table.send(1, 12)
+    assert (table.form(), "You sent, for hand 1: 12" in table.text(1)) == (["", "12", ""], True)
+    submit(table.phones[1], table.url, "/report")
+    assert (table.form(), "You sent" in table.text(1)) == (["", "", ""], False)
+
+
+def test_a_figure_for_a_later_hand_is_refused(table):
+    refused = table.send(1, 12, ahead=1)
+    assert "only for the hand that is open" in refused.text
+    assert (refused.status_code, table.form()) == (422, ["", "", ""])
+
+
+def test_a_figure_leaves_with_its_senders_seat(table):
+    table.sit(1, "Csaba")
+    table.phones[1].post(f"{table.url}/report", data={"seen": 0, "t2": 30, "lead": 2})
+    table.sit(1, "Csaba")
+    assert table.form() == ["", "", "30"]
+    table.sit(1, "Béla")
+    assert table.form() == ["", "", ""]
+    table.sit(2, "Csaba")
     table.send_all(HANDS[0])
-    table.send_all(HANDS[1], ahead=1)
-    for figures in (["5", "12", "23"], ["10", "3", "8"]):
-        assert (table.form(), "All in: Save" in table.text()) == (figures, True)
-        submit(table.keeper, table.url, "/hand", age=0)
-    assert (totals(table.game), table.form()) == ([10, 12, 31], ["", "", ""])
+    assert totals(table.game) == [0, 12, 23]
+
+
+@pytest.mark.parametrize("how", ["another phone takes the seat", "the link is replaced"])
+def test_a_figure_goes_when_its_phone_loses_the_seat(table, store, how):
+    table.send(1, 12)
+    if how == "the link is replaced":
+        store.links.replace(table.stored.table_id, Role.PLAYER, table.keeper.device)
+    else:
+        table.sit(2, "Béla")
+    assert table.form() == ["", "", ""]
+
+
+def test_a_figure_that_waited_while_its_phone_changed_seats_is_nobodys(table):
+    table.sit(1, "Csaba")
+    table.phones[1].post(f"{table.url}/report", data={"seen": 0, "t2": 9})
+    late = table.phones[1].post(f"{table.url}/report", data={"seen": 0, "t1": 30, "player": 1})
+    assert (late.status_code, table.form()) == (422, ["", "", "9"])
+
+
+def test_a_figure_follows_its_player_through_a_rename(table):
+    table.send(1, 12)
+    submit(table.keeper, f"{table.url}/add/rename", player=1, to="Bea")
+    assert table.form() == ["", "12", ""]
+
+
+def test_the_figure_of_someone_who_has_left_fills_no_field(table):
+    table.send(2, 23)
+    submit(table.keeper, f"{table.url}/add/leave", player=2)
+    assert table.form() == ["", "", None]
+    assert "Csaba sent a figure for this hand, but is out." in table.text()
+
+
+def test_a_call_that_a_form_only_showed_goes_when_it_is_taken_back(table):
+    table.send(0, 5, called=True)
+    table.send(1, 12, lead=0)
+    table.send(0, 5)
+    table.send(2, 23)
+    assert "Tap who called Yaniv" in table.text() and table.game.version == 0
+
+
+def test_a_rummy_needs_no_figure_from_its_finisher(store, client, phone):
+    table = Table(store, client, phone, buli())
+    table.send(1, 12, lead=0, way="rummy")
+    table.send(2, 23)
+    assert totals(table.game) == [-10, 12, 23]
+
+
+def test_counted_cards_are_sent_with_their_figure(table):
+    table.send(1, 17, c1="K 7")
+    table.send(0, 5, called=True)
+    table.send(2, 23)
+    assert (totals(table.game), table.game.entries[0]["cards"]) == ([0, 17, 23], {"Béla": "K 7"})
 
 
 def test_an_undone_set_is_not_recorded_again(table):
@@ -77,13 +160,6 @@ def test_an_undone_set_is_not_recorded_again(table):
     submit(table.keeper, table.url, "/undo")
     table.send(1, 21)
     assert (totals(table.game), table.form()) == ([0, 0, 0], ["", "21", ""])
-
-
-def test_a_late_save_keeps_the_figures_for_the_next_hand_and_completes_its_set(table):
-    table.send(0, 5, called=True)
-    table.send_all(HANDS[1], ahead=1)
-    table.save(HANDS[0])
-    assert totals(table.game) == [10, 12, 31]
 
 
 def test_a_false_call_ends_the_figures_sent_for_it(table):
@@ -94,16 +170,26 @@ def test_a_false_call_ends_the_figures_sent_for_it(table):
     assert "A false call ended that hand" in table.send(1, 12, seen=0).text
 
 
-def test_a_figure_waits_through_an_undo_for_its_own_hand_and_then_for_a_tap(table):
+@pytest.mark.parametrize(("answer", "form"), [("/report", "3"), ("/discard", "")])
+def test_a_figure_whose_hand_an_undo_has_put_off_is_shown_to_its_sender(table, answer, form):
     table.save(HANDS[0])
     table.send(1, 3, called=True)
     submit(table.keeper, table.url, "/undo")
-    assert table.form() == ["", "", ""]
     table.save((0, 5, 21, 23))
-    table.send(0, 10)
-    table.send(2, 8)
-    assert (table.game.state.hands, table.form()) == (1, ["10", "3", "8"])
-    assert "All in: Save" in table.text()
+    shown = "You sent this for a later hand, and it is not counted: 3 · Béla (Called)"
+    assert [shown in table.text(player) for player in range(3)] == [False, True, False]
+    assert table.form() == ["", "", ""]
+    fields = form_of(table.phones[1].get(table.url), "/report")[1]
+    table.phones[1].post(f"{table.url}/report{'/0/discard' * (answer == '/discard')}", data=fields)
+    assert (table.form(), shown in table.text(1)) == (["", form, ""], False)
+
+
+def test_a_figure_stays_through_an_undo_that_is_restored(table):
+    table.save(HANDS[0])
+    table.send(1, 3)
+    submit(table.keeper, table.url, "/undo")
+    submit(table.keeper, table.url, "/undo")
+    assert table.form() == ["", "3", ""]
 
 
 def test_a_figure_sent_again_after_an_undo_does_not_also_fill_the_next_hand(table):
@@ -146,12 +232,15 @@ def test_a_figure_that_the_saved_hand_overruled_is_shown_beside_it(table):
     assert "Béla sent 21, but 12 was saved." in table.text()
 
 
-def test_two_claims_are_both_shown(table):
+def test_two_calls_are_both_shown_until_someone_who_sees_that_says_which(table, store):
+    store.tables.change(table.stored.table_id, players_may_save=False)
     table.send(0, 5, called=True)
     table.send(1, 4, called=True)
     table.send(2, 23)
-    assert "Anna and Béla each say that they ended the hand." in table.text()
-    assert table.game.version == 0
+    assert "differ on how the hand ended: Anna (Called), Béla (Called)." in table.text()
+    submit(table.phones[2], table.url, "/report", lead=1)
+    submit(table.keeper, table.url, "/hand")
+    assert totals(table.game) == [5, 0, 23]
 
 
 @pytest.mark.parametrize("reported", [HANDS[0], (0, "2 3", "10+2", "K Q 3")])
@@ -163,18 +252,6 @@ def test_a_hand_typed_while_its_set_was_recorded_adds_nothing(table, store, repo
     posts = [table.keeper.post(f"{table.url}/hand", data=hand) for _ in range(2)]
     assert [post.status_code for post in posts] == [303, 303]
     assert (table.game.version, table.game.state.over) == (2, bool(total))
-
-
-@pytest.mark.parametrize("order", [(2, 0, 1), (0, 1, 2)])
-def test_a_set_sent_before_someone_went_out_is_not_recorded_without_them(table, store, order):
-    store.entries.append(table.stored.id, paper(0, 0, 190), seen=0, key="paper")
-    for player in order:
-        for ahead, hand in enumerate([HANDS[0], (1, 10, 3, 2)]):
-            table.send(player, hand[player + 1], hand[0] == player, seen=1, ahead=ahead)
-    assert totals(table.game) == [0, 12, 213]
-    assert "All in: Save" in table.text()
-    # A figure that arrives once its player is out is refused on their own phone.
-    assert ("Csaba sent a figure for this hand, but is out." in table.text()) == (order[0] == 2)
 
 
 @pytest.mark.parametrize("script_adds", [{"age": 0}, {}])

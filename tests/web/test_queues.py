@@ -7,8 +7,11 @@ from urllib.parse import urlencode
 
 import pytest
 
+from scorekeeper.play import queues
+from scorekeeper.play.typed_hand import TypedHand
+from scorekeeper.rules.yaniv.hand import YanivHand
 from scorekeeper.store import Role
-from tests.games import call, paper, totals, yaniv
+from tests.games import buli, call, paper, totals, yaniv
 from tests.web.forms import form_of, submit
 
 H1, H2, H3, H4 = (0, 5, 12, 23), (1, 10, 3, 8), (2, 9, 20, 6), (0, 1, 30, 31)
@@ -16,6 +19,8 @@ FRAGMENT = {"HX-Request": "true"}
 
 
 def fields(hand):
+    if isinstance(hand, dict):
+        return hand
     return {"lead": hand[0], **{f"t{n}": figure for n, figure in enumerate(hand[1:])}}
 
 
@@ -122,8 +127,8 @@ def test_a_single_hand_may_have_come_first(table):
 
 def test_a_queue_is_saved_up_to_the_hand_that_is_refused(table):
     answer = table.queue(H1, (0, 9, 1, 1), H2, headers=FRAGMENT)
-    assert (answer.headers["X-Hands"], answer.headers["X-Entry"], table.played()) == (
-        "1",
+    assert (answer.headers["X-Done"], answer.headers["X-Entry"], table.played()) == (
+        "0",
         "1",
         [H1],
     )
@@ -163,7 +168,7 @@ def test_a_queue_is_handed_on_to_the_scorekeeper(table, store, phone, loses):
         store.tables.change(table.stored.table_id, players_may_save=False)
     denied = table.queue(H1, H2, phone=player, headers=FRAGMENT)
     link = html.unescape(re.search(r'value="(http[^"]+)"', denied.text)[1])
-    assert (denied.headers["X-Hands"], table.played()) == ("2", [])
+    assert (denied.headers["X-Done"], table.played()) == ("0 1", [])
     assert player.get(link).status_code == denied.status_code
     assert [submit(table.client, link).status_code for _ in range(2)] == [303, 303]
     assert table.played() == [H1, H2]
@@ -202,3 +207,107 @@ def test_a_hand_saved_in_the_same_moment_is_lined_up_too(table, store, monkeypat
 
     monkeypatch.setattr(store.entries, "append", beaten_to_it)
     assert (table.queue(H1, H2).status_code, table.played()) == (303, [H1, H2])
+
+
+def rummy(bela, csaba, **more):
+    return {"lead": 0, "way": "rummy", "t1": bela, "t2": csaba, **more}
+
+
+BUY_BACK = {"type": "buy_back", "player": 1}
+JOIN = {"type": "join", "player": "Dana"}
+FALSE_CALL = fields((0, 9, 12, 23)) | {"penalty": 30}
+
+
+def types(game):
+    return [line.move.TYPE for line in game.lines[1:]]
+
+
+@pytest.mark.parametrize("place", [1, 2, 3])
+def test_a_buy_back_goes_before_the_first_hand_that_needs_it(store, client, place):
+    table = Table(store, client, buli())
+    queue = [rummy(100, 20), rummy(5, 6), rummy(7, 8)]
+    queue.insert(place, BUY_BACK)
+    # The second try is after a lost reply.
+    assert [table.queue(*queue).status_code for _ in range(2)] == [303, 303]
+    assert types(table.game) == ["hand", "buy_back", "hand", "hand"]
+    assert totals(table.game) == [-30, 32, 34]
+
+
+def test_a_buy_back_after_hands_that_its_player_sat_out_stays_after_them(store, client):
+    table = Table(store, client, buli())
+    table.queue(rummy(100, 20), rummy("", 6, s1="sat_out"), BUY_BACK, rummy(7, 8))
+    assert totals(table.game) == [-30, 33, 34]
+
+
+def test_two_buy_backs_of_one_player_are_told_apart_by_the_hands(store, client):
+    table = Table(store, client, buli())
+    table.queue(rummy(100, 20), BUY_BACK, rummy(90, 5))
+    other = {"key": "other", "then1": urlencode(BUY_BACK | {"key": "second"}), "seen": 0}
+    assert client.post(f"{table.url}/hand", data=rummy(90, 5) | other).status_code == 303
+    assert types(table.game) == ["hand", "buy_back", "hand", "buy_back"]
+
+
+def test_a_stopped_queue_is_told_what_would_free_it(store, client):
+    table = Table(store, client, buli())
+    table.queue(rummy(100, 20))
+    stopped = client.post(
+        f"{table.url}/hand", data=rummy(5, 6) | {"seen": 1, "key": "k"}, headers=FRAGMENT
+    )
+    assert "is out." in stopped.text and f'href="{table.url}/entry/1?player=1"' in stopped.text
+    assert form_of(stopped, "/buy_back")[1]["player"] == "1"
+
+
+def test_a_newcomer_plays_by_name_before_the_phone_knows_their_number(table):
+    submit(table.client, f"{table.url}/add/join", player="Ede")
+    table.stored = table.store.games.get(table.stored.id)
+    hand = {"lead": ":dana", "t:dana": 3, "t0": 10, "t1": 11, "t2": 12, "t3": 13}
+    table.queue(JOIN, hand)
+    assert table.game.state.totals == {"Anna": 10, "Béla": 11, "Csaba": 12, "Ede": 13, "Dana": 0}
+
+
+@pytest.mark.parametrize("age", [0, 300])
+def test_a_hand_played_before_a_join_goes_before_it(store, client, age):
+    table = Table(store, client, yaniv(call("Anna", 5, 12, 24)))
+    submit(client, f"{table.url}/add/join", player="Dana")
+    question = table.queue((0, 5, 10, 41), ages=[age])
+    assert form_of(question)[1]["confirmed"] == ":0 2:"
+    table.confirm(question)
+    assert table.game.state.totals["Dana"] == 65
+
+
+def test_a_hand_with_someone_who_has_just_come_in_needs_no_question(table):
+    submit(table.client, f"{table.url}/add/join", player="Dana")
+    assert table.queue((0, 5, 12, 23, 8), ages=[60]).status_code == 303
+    assert totals(table.game) == [0, 12, 23, 8]
+
+
+@pytest.mark.parametrize("queued", [True, False])
+@pytest.mark.parametrize("move", [BUY_BACK, JOIN])
+def test_the_same_arrival_from_two_phones_is_one(store, client, move, queued):
+    table = Table(store, client, buli())
+    table.queue(rummy(100, 20))
+    url = f"{table.url}/hand" if queued else f"{table.url}/add/{move['type']}"
+    posts = [client.post(url, data=move | {"seen": 1, "key": key}) for key in "ab"]
+    assert [post.status_code for post in posts] == [303, 303]
+    assert types(table.game) == ["hand", move["type"]]
+
+
+def test_the_same_false_call_from_two_phones_is_one_and_from_one_phone_two(table):
+    table.queue(FALSE_CALL)
+    again = table.client.post(f"{table.url}/hand", data=FALSE_CALL | {"seen": 0, "key": "other"})
+    assert (again.status_code, totals(table.game)) == (303, [30, 0, 0])
+    table.queue(FALSE_CALL, FALSE_CALL)
+    assert totals(table.game) == [60, 0, 0]
+
+
+def test_one_hand_on_an_unchanged_game_is_read_once_and_not_lined_up(table, monkeypatch):
+    calls = []
+
+    def counted(owner, name):
+        real = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *given: calls.append(name) or real(*given))
+
+    for owner, name in ((TypedHand, "entry"), (YanivHand, "read"), (queues, "line_up")):
+        counted(owner, name)
+    assert table.queue(H1).status_code == 303
+    assert calls == ["entry", "read"]

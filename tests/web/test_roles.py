@@ -19,7 +19,7 @@ KEEPER_ONLY = {"table.change", "table.delete", "table.delete_game", "share.repla
 KEEPER_ONLY |= {"seasons.start", "seasons.change", "merging.people", "merging.tables"}
 KEEPER_ONLY |= {"club.draw_games", "club.final"}
 # What a player may still post where only the scorekeeper saves. None of it adds an entry.
-NOT_SAVING = {"table.seat", "hands.report"}
+NOT_SAVING = {"table.seat", "reports.send", "reports.discard"}
 # Enough for most forms to go through if their guard were missing.
 FORM = {
     "seen": "1",

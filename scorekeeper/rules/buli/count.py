@@ -4,7 +4,14 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from scorekeeper.rules.buli.finishes import DECKS, HAND_SIZE, finishes, layout_of, why_not
+from scorekeeper.rules.buli.finishes import (
+    DECKS,
+    HAND_SIZE,
+    best_finish,
+    finishes,
+    layout_of,
+    why_not,
+)
 from scorekeeper.rules.buli.house import BuliRules
 from scorekeeper.rules.buli.melds import SMALLEST_MELD, judge_meld
 from scorekeeper.rules.buli.solver import Layout, card_value
@@ -13,6 +20,7 @@ from scorekeeper.rules.cards.notation import Cards, ShownCards, require_suits, s
 from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.reasons import Illegal, Phrase, Reason, Sum
 from scorekeeper.rules.referee import CardCount
+from scorekeeper.rules.scoring.hand import LaidOut
 
 NOT_TEN = Phrase("buli.not_ten", "A hand is ten cards, and this is %(given)s.", "deal")
 TEN_OR_LOOSE = Phrase(
@@ -88,6 +96,21 @@ def checked_layout(shown: ShownCards, rules: BuliRules) -> Layout:
         require_suits(cards)
     layout = settled_layout(cards, rules) if len(cards) < HAND_SIZE else None
     return layout if layout and layout.melds else Layout((), cards, _all_loose(cards, rules))
+
+
+def lay_out(shown: ShownCards, rules: BuliRules) -> LaidOut:
+    """The best melds of a hand that is still being picked. A whole one is judged as a finish."""
+    cards = shown.cards
+    if len(cards) > HAND_SIZE:
+        raise Illegal(NOT_TEN(given=len(cards)))
+    require_suits(cards)
+    check_pack(cards, DECKS)
+    layout, finish, verdict = layout_of(shown, rules), None, None
+    if len(cards) == HAND_SIZE:
+        finish = best_finish(shown, rules)
+        verdict = finish.reason if finish else why_not("knock", shown, rules)
+    melds = ordered_melds(layout, rules)
+    return LaidOut(melds, layout.loose, layout.deadwood, finish.key if finish else None, verdict)
 
 
 def why_unsettled(shown: ShownCards, rules: BuliRules) -> Reason | None:

@@ -9,13 +9,18 @@ from scorekeeper.rules.buli.count import (
     count_deadwood,
     count_finish,
     counted_loose_before,
+    lay_out,
     why_unsettled,
 )
+from scorekeeper.rules.buli.finishes import HAND_SIZE
 from scorekeeper.rules.buli.house import FINISHES, SPECIAL_HANDS, BuliRules
+from scorekeeper.rules.buli.solver import card_value
 from scorekeeper.rules.buli.state import BuliState
+from scorekeeper.rules.cards.card import Card
+from scorekeeper.rules.cards.notation import ShownCards
 from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.reasons import N_, Illegal, Label, Phrase, Reason, plural_phrase
-from scorekeeper.rules.scoring.hand import Hand, attributed_to
+from scorekeeper.rules.scoring.hand import Hand, LaidOut, attributed_to
 from scorekeeper.rules.scoring.lines import Line
 from scorekeeper.rules.scoring.moves import Mismatch
 from scorekeeper.rules.scoring.state import OUT, SPARED, GameState
@@ -70,6 +75,7 @@ class BuliHand(Hand):
     ENDED_BY_LABEL = N_("Finished")
     ASK_WHO_ENDED = N_("Tap who finished the hand")
     FINISH_FIELD = "finish"
+    HAS_MELDS = True
     ABSENCES: ClassVar[Mapping[str, str]] = {"thrown_in": N_("Throws in"), **Hand.ABSENCES}
     ABSENT: ClassVar[Mapping[str, Phrase]] = {"thrown_in": THREW_IN, **Hand.ABSENT}
     POINTS_ONLY_RULES = frozenset(
@@ -96,8 +102,28 @@ class BuliHand(Hand):
         return max(possible_deadwood(rules.ace_value, rules.joker_value))
 
     @classmethod
-    def highest_card(cls, rules: BuliRules) -> int:
-        return max(10, rules.ace_value, rules.joker_value)
+    def most_cards(cls, rules: BuliRules) -> int:
+        return HAND_SIZE
+
+    @classmethod
+    def card_value(cls, card: Card, rules: BuliRules) -> int:
+        return card_value(card, rules)
+
+    @classmethod
+    def count(cls, shown: ShownCards, rules: BuliRules, finish: str | None) -> int:
+        if finish:
+            return count_finish(shown, finish, rules).total
+        if why := why_unsettled(shown, rules):
+            raise Illegal(why)
+        return count_deadwood(shown, rules).total
+
+    @classmethod
+    def lay_out(cls, shown: ShownCards, rules: BuliRules) -> LaidOut:
+        return lay_out(shown, rules)
+
+    @classmethod
+    def ending_totals(cls, finish: str) -> tuple[int, ...]:
+        return KNOCK_CARDS if finish == "knock" else ()
 
     @classmethod
     def highest_ending_total(cls, rules: BuliRules, finish: str | None) -> int | None:

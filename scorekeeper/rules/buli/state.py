@@ -203,6 +203,7 @@ class BuliState(GameState):
 class BuyBack(PlayerMove):
     TYPE = "buy_back"
     LABEL = N_("Buy-back")
+    BRINGS_IN = True
 
     def describe(self) -> Reason:
         return BUYS(name=self.player)

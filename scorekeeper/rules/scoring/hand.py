@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
-from scorekeeper.rules.cards.card import Card
+from scorekeeper.rules.cards.card import JOKER, KING, SUITS, Card, Cards
 from scorekeeper.rules.cards.notation import ShownCards, read_shown
 from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.fields import NAMED_TWICE, FieldReader, within
@@ -34,6 +34,16 @@ SAT_OUT = Phrase("hand.sat_out", "%(name)s sits this hand out.", "sitting-out")
 DISAGREE = Phrase("hand.disagree", "These cards count %(count)s, not %(total)s.", "values")
 
 
+class LaidOut(NamedTuple):
+    """One player's cards so far, in their best melds."""
+
+    melds: list[Cards]
+    loose: Cards
+    total: int
+    finish: str | None = None  # the best that they allow
+    verdict: Reason | None = None  # on that, once the hand is whole
+
+
 @dataclass(frozen=True, kw_only=True)
 class Hand(Move):
     TYPE = "hand"
@@ -42,6 +52,7 @@ class Hand(Move):
     ENDED_BY_LABEL: ClassVar[str]
     ASK_WHO_ENDED: ClassVar[str]
     FINISH_FIELD: ClassVar[str | None] = None  # the field that says how, if there is a choice
+    HAS_MELDS: ClassVar[bool] = False  # then a whole hand is counted by `lay_out`
     # The fields that list players with no total, and the label of each.
     ABSENCES: ClassVar[Mapping[str, str]] = {"sat_out": SITS_OUT}
     ABSENT: ClassVar[Mapping[str, Phrase]] = {
@@ -86,9 +97,39 @@ class Hand(Move):
         return 0
 
     @classmethod
-    def highest_card(cls, rules: Any) -> int:
-        """The most that one card counts."""
+    def most_cards(cls, rules: Any) -> int:
+        """How many cards a player can hold when the hand ends."""
         raise NotImplementedError
+
+    @classmethod
+    def card_value(cls, card: Card, rules: Any) -> int:
+        """What a card counts when it is in no meld."""
+        raise NotImplementedError
+
+    @classmethod
+    def card_values(cls, rules: Any) -> dict[Card, int]:
+        """The value of each rank and the joker. Where a rank's suits differ, of each card."""
+        values: dict[Card, int] = {}
+        for rank in range(1, KING + 1):
+            suited = {Card(rank, suit): cls.card_value(Card(rank, suit), rules) for suit in SUITS}
+            value, *others = set(suited.values())
+            values |= suited if others else {Card(rank): value}
+        return values | {JOKER: cls.card_value(JOKER, rules)}
+
+    @classmethod
+    def count(cls, shown: ShownCards, rules: Any, finish: str | None) -> int:
+        """The total of one player's cards. `finish` is given for whoever ended the hand."""
+        raise NotImplementedError
+
+    @classmethod
+    def lay_out(cls, shown: ShownCards, rules: Any) -> LaidOut:
+        """Meld any number of one player's cards, in a game that has melds."""
+        raise NotImplementedError
+
+    @classmethod
+    def ending_totals(cls, finish: str) -> tuple[int, ...]:
+        """The few totals that this finish can leave, each of which gets a button."""
+        return ()
 
     @classmethod
     def highest_ending_total(cls, rules: Any, finish: str | None) -> int | None:

@@ -46,6 +46,7 @@ class Move:
     TYPE: ClassVar[str]
     LABEL: ClassVar[str]
     IS_PLAY: ClassVar[bool] = True  # False where it only arranges the game
+    BRINGS_IN: ClassVar[bool] = False  # its player is in from here on, and was not before
     # House rules that `with_cards_counted` never reads, so that changing them needs no new check.
     POINTS_ONLY_RULES: ClassVar[frozenset[str]] = frozenset()
 
@@ -112,6 +113,7 @@ class PlayerMove(Move):
 class Join(PlayerMove):
     TYPE = "join"
     LABEL = N_("Joins")
+    BRINGS_IN = True
 
     seat: int | None = None  # counted from 1
 

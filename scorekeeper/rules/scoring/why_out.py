@@ -12,11 +12,16 @@ LEFT_AFTER = Phrase("board.left_after", "Left after hand %(hand)s", "places")
 OUT_AT_START = Phrase("board.out_at_start", "Out before the first hand", "places")
 
 
+def went_out_at(name: str, lines: Sequence[Line]) -> Line:
+    """The line that put out a player who is out."""
+    return next(line for line in reversed(lines) if line.before.is_in(name))
+
+
 def why_out(name: str, state: GameState, lines: Sequence[Line]) -> Reason | None:
     """`lines` are those that led to `state`. None for a player who is in."""
     if name not in state.out:
         return None
-    line = next(line for line in reversed(lines) if line.before.is_in(name))
+    line = went_out_at(name, lines)
     if not (hand := line.after.hands):
         return OUT_AT_START()
     if line.hand:

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from scorekeeper.rules.cards.card import Card
+from scorekeeper.rules.cards.notation import ShownCards
 from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.reasons import N_, Illegal, Phrase, Reason, Refusal, Sum, plural_phrase
 from scorekeeper.rules.scoring.hand import Hand, attributed_to
 from scorekeeper.rules.scoring.lines import Line
 from scorekeeper.rules.scoring.moves import Adjust
-from scorekeeper.rules.yaniv.count import DECK, card_value, count_hand, hand_range
+from scorekeeper.rules.yaniv.count import card_value, count_hand, hand_range
 from scorekeeper.rules.yaniv.house import YanivRules
 from scorekeeper.rules.yaniv.state import YanivState, landing
 
@@ -79,8 +81,16 @@ class YanivHand(Hand):
         return hand_range(rules, players)[0]
 
     @classmethod
-    def highest_card(cls, rules: YanivRules) -> int:
-        return max(card_value(card, rules) for card in DECK)
+    def most_cards(cls, rules: YanivRules) -> int:
+        return rules.hand_size
+
+    @classmethod
+    def card_value(cls, card: Card, rules: YanivRules) -> int:
+        return card_value(card, rules)
+
+    @classmethod
+    def count(cls, shown: ShownCards, rules: YanivRules, finish: str | None) -> int:
+        return count_hand(shown, rules).total
 
     @classmethod
     def highest_ending_total(cls, rules: YanivRules, finish: str | None) -> int:

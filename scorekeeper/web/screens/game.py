@@ -1,11 +1,14 @@
 """The game screen: the scoreboard, its news, and the preview of a hand."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.play.mending import correction
 from scorekeeper.play.typed_hand import TypedHand
+from scorekeeper.rules.cards.notation import read_shown
+from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Refusal
+from scorekeeper.rules.scoring.state import GameState
 from scorekeeper.web.access import visit_game, visit_to_save
 from scorekeeper.web.board import render_board
 from scorekeeper.web.news import render_news
@@ -34,7 +37,7 @@ def preview(game_id: str) -> str:
     game = visit_to_save(game_id).game
     corrected, before = read_count(request.args, "entry"), read_count(request.args, "before")
     try:
-        entry = TypedHand(game, game.state, request.form).entry()
+        entry = TypedHand(game, _state_at_hand(game), request.form).entry()
         if corrected:
             entry = correction(game, corrected, entry)
         elif before:
@@ -44,3 +47,28 @@ def preview(game_id: str) -> str:
         return render_template("game/preview.html", refusal=refusal)
     found = after.locate(corrected or after.version)
     return render_template("game/preview.html", line=found and found[1])
+
+
+@bp.get("/melds")
+def melds(game_id: str) -> str:
+    """The best melds of the cards that one player has picked so far, and what they leave."""
+    game = visit_game(game_id).game
+    hand, rules = game.game_type.hand, _state_at_hand(game).rules
+    if not hand.HAS_MELDS:
+        abort(404)
+    try:
+        shown = read_shown(request.args.get("cards", ""))
+        laid_out = hand.lay_out(shown, rules)
+    except Refusal as refusal:
+        return render_template("game/melds.html", refusal=refusal)
+    if "ended" not in request.args:
+        return render_template("game/melds.html", laid_out=laid_out, total=laid_out.total)
+    total = hand.count(shown, rules, laid_out.finish) if laid_out.finish else None
+    return render_template("game/melds.html", laid_out=laid_out, total=total or "", ended=True)
+
+
+def _state_at_hand(game: Game) -> GameState:
+    """The game before the hand that is being typed, which `entry` or `before` may place."""
+    number = read_count(request.args, "entry") or read_count(request.args, "before")
+    found = game.locate(number) if number else None
+    return found[1].before if found else game.state
