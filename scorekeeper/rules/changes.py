@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.house import Coins
+from scorekeeper.rules.log.stakes import rules_played_by
 from scorekeeper.rules.money import Money
 from scorekeeper.rules.reasons import Label, Phrase, Reason, plural_phrase
 
@@ -64,8 +65,7 @@ def _other_currency(game: Game, amended: Game) -> Iterator[Reason]:
         return
     yield NO_EXCHANGE(currency=now.currency)
     # A stake may have changed during the game, so each that was played for is shown.
-    then = {line.number: line.after.rules for line in amended.lines}
-    pairs = [(line.after.rules, then[line.number]) for line in game.lines if line.number in then]
+    pairs = rules_played_by(game.lines, amended.lines)
     sums: list[tuple[object, int, int]] = [
         (Label(rule.label), *change)
         for key, rule in now.rules.declared().items()

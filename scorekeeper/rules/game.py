@@ -13,6 +13,7 @@ from scorekeeper.rules.log.game_log import MOST_ENTRIES, GameLog
 from scorekeeper.rules.log.records import STAMPS, Record, read_stamps
 from scorekeeper.rules.log.replay import Slot
 from scorekeeper.rules.log.rescoring import TOO_AMENDED, first_unaffordable
+from scorekeeper.rules.log.stakes import require_stakes_kept
 from scorekeeper.rules.names import clean_name, distinct_name
 from scorekeeper.rules.reasons import Illegal, Phrase, Refusal, Unreadable
 from scorekeeper.rules.scoring.lines import Line
@@ -82,6 +83,8 @@ class Game:
         log = self._log.copy(from_record=False)
         log.write(self._as_meant(entry))
         log.finish()
+        # Not in `extend`: a stored log that lost its stakes has to score as it always has.
+        require_stakes_kept(self.lines, log.replay.lines)
         return type(self)(self._opening_rules, self.players, log)
 
     def extend(self, entries: Iterable[object]) -> Self:

@@ -11,6 +11,7 @@ from scorekeeper.rules.game import Game
 from scorekeeper.rules.money import Money, coin_digits, is_currency
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.words import LANGUAGES, words_in
+from tests.games import buli, change_rules, correct, finish, money, refusal, undo, void
 
 # How 1,234,500 coins are written.
 SUMS = {
@@ -59,3 +60,31 @@ def test_no_currency_is_dropped_or_changes_its_coin():
     codes = filter(is_currency, map("".join, product(ascii_uppercase, repeat=3)))
     table = " ".join(f"{code}{coin_digits(code)}" for code in codes)
     assert hashlib.sha256(table.encode()).hexdigest()[:16] == "923749e7b0254ee7"
+
+
+RUMMY = finish("Anna", "rummy", None, 12, 23)
+TO_EUROS = change_rules("start", currency="EUR", unit=500)
+
+
+def test_a_stored_change_of_currency_scores_as_it_did_and_can_be_undone():
+    game = buli(RUMMY, change_rules("next", unit=5), RUMMY, TO_EUROS)
+    assert money(game)[0] == 4000
+    assert money(game.add(undo(4)))[0] == 24
+
+
+@pytest.mark.parametrize(
+    "amendment", [void(1), undo(1), correct(1, change_rules("start", currency="JPY", unit=5))]
+)
+def test_no_amendment_reads_a_later_stake_in_other_coins(amendment):
+    game = buli(TO_EUROS, RUMMY, change_rules("next", unit=1000), RUMMY)
+    assert "€5.00 and €10.00" in words_in().say(refusal(game, amendment).reason)
+
+
+def test_a_currency_with_the_same_coins_can_be_corrected_before_a_later_stake():
+    game = buli(TO_EUROS, RUMMY, change_rules("next", unit=1000), RUMMY)
+    corrected = game.add(correct(1, change_rules("start", currency="USD", unit=200)))
+    assert money(corrected)[0] == 4800
+
+
+def test_a_stake_that_nothing_was_played_for_does_not_hold_the_currency_back():
+    assert money(buli(change_rules("next", unit=5), RUMMY).add(TO_EUROS))[0] == 2000

@@ -159,13 +159,54 @@ def test_one_of_several_earlier_changes_can_hold_from_the_start(client, table, t
     assert totals(game()) == [27, 0, 9]
 
 
+RUMMY = finish("Anna", "rummy", None, 12, 23)
+
+
+def two_stakes(currency, first, second):
+    return buli(RUMMY, change_rules("next", unit=second), RUMMY, currency=currency, unit=first)
+
+
+def from_start(client, page, **typed):
+    return submit(client, page, **typed, **{"from": "start"})
+
+
 @pytest.mark.parametrize(
-    ("currency", "says", "won"), [("USD", "€1.00", 2400), ("HUF", "€1.00 becomes 5", 40)]
+    ("was", "now", "says"),
+    [
+        ("EUR", "CHF", ["€1.00 becomes CHF1.00", "€5.00 becomes CHF5.00", "€24.00 becomes CHF24"]),
+        ("HUF", "EUR", ["100 Ft becomes €1.00", "500 Ft becomes €5.00", "2,400 Ft becomes €24.00"]),
+    ],
 )
-def test_another_currency_keeps_an_earlier_stake_or_says_so(client, table, currency, says, won):
-    rummy = finish("Anna", "rummy", None, 12, 23)
-    url, game = table(buli(rummy, change_rules("next", unit=500), rummy, currency="EUR", unit=100))
-    asked = submit(client, f"{url}/add/rules", currency=currency, unit="5", **{"from": "start"})
-    assert says in text(asked.text)
+def test_another_currency_keeps_each_hands_stake(client, table, was, now, says):
+    url, game = table(two_stakes(was, 100, 500))
+    asked = from_start(client, f"{url}/add/rules", currency=now, unit="5")
+    shown = " ".join(text(asked.text).split())
+    assert [figures for figures in says if figures not in shown] == []
     submit(client, asked)
-    assert money(game())[0] == won
+    assert (game().rules.currency, money(game())[0]) == (now, 2400)
+
+
+@pytest.mark.parametrize(
+    ("played", "currency", "stake", "way_out"),
+    [
+        (two_stakes("EUR", 100, 500), "HUF", "5", "one stake from the start"),
+        (two_stakes("HUF", 1, 5), "EUR", "5", "one stake from the start"),
+        (two_stakes("HUF", 0, 5), "EUR", "5", "one stake from the start"),
+        (buli(RUMMY, change_rules("next", unit=5)), "EUR", "5", "one stake from the start"),
+        (two_stakes("EUR", 100, 500), "USD", "6", "Leave the stake as it is"),
+    ],
+)
+def test_a_currency_that_would_lose_a_hands_stake_is_refused(
+    client, table, played, currency, stake, way_out
+):
+    url, game = table(played)
+    refused = from_start(client, f"{url}/add/rules", currency=currency, unit=stake)
+    assert (refused.status_code, game().version) == (422, played.version)
+    assert way_out in refused.text.partition('id="currency-error"')[2].partition("</p>")[0]
+
+
+def test_with_one_stake_from_the_start_the_currency_can_change(client, table):
+    url, game = table(two_stakes("HUF", 1, 5))
+    from_start(client, f"{url}/add/rules", earlier="unit")
+    submit(client, from_start(client, f"{url}/add/rules", currency="EUR"))
+    assert (game().rules.currency, money(game())[0]) == ("EUR", 4000)

@@ -13,7 +13,6 @@ from wtforms import Field, SelectMultipleField, StringField, ValidationError
 from wtforms.validators import DataRequired
 
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.house import Coins
 from scorekeeper.rules.money import Money, coin_digits
 from scorekeeper.rules.names import NO_NAME
 from scorekeeper.rules.reasons import N_, Illegal, Phrase, Refusal
@@ -289,9 +288,6 @@ class RulesForm(MoveForm, HouseRulesForm):
             keys = keys or {choice.value for choice in self["earlier"].choices}
         if "currency" in keys and self._has_other_coins(rules.get("currency")):
             self._require_paper_currency()
-            keys |= {
-                key for key, rule in rules.declared().items() if isinstance(rule.values, Coins)
-            }
         changed = {key: value for key, value in rules.to_json().items() if key in keys}
         return super().entry() | {"rules": changed, "from": self.since.data}
 
