@@ -49,6 +49,31 @@ def test_a_flagged_hand_is_kept_as_it_was_played(client, table, action, hand, sc
         assert totals(read_file(write_file(Sheet.of(game()), to, words_in())).game) == scored
 
 
+def dana_now_in():
+    first, corrected = (call("Anna", 3, 10, 10, held) for held in (35, 25))
+    second = call("Anna", 5, 15, 30)
+    return yaniv(paper(10, 10, 10, 170), first, second, correct(2, corrected), players=PLAYERS)
+
+
+@pytest.mark.parametrize("flagged", [dana_now_out(call("Anna", 5, 15, 30, 4)), dana_now_in()])
+def test_keeping_a_hand_is_not_told_as_a_correction(client, table, flagged):
+    url, game = table(flagged)
+    submit(client, f"{url}/entry/3", "/keep")
+    for page, corrections in (("", 0), ("/entry/3", 0), ("/log", 1)):
+        shown = client.get(url + page).text
+        assert "Kept as it was played" in shown
+        assert (shown.count("Corrected to"), shown.count("Before:")) == (corrections, corrections)
+    stored = Game.from_json(game().to_json())
+    told = words_in().say(Sheet.of(stored).corrections()[-1])
+    assert "Kept as it was played" in told and told.count("Béla") == 1
+
+    submit(client, url, "/undo")
+    shown = client.get(f"{url}/entry/3").text
+    assert "No longer kept as it was played" in shown and "Before:" not in shown
+    submit(client, url, "/undo")
+    assert words_in().say(game().records[-1].describe(game().rules)).startswith("Kept")
+
+
 def test_a_correction_cannot_deal_in_someone_who_was_out_and_did_not_play(client, table):
     url, _ = table(yaniv(paper(0, 0, 210), call("Anna", 3, 10)))
     assert "is out" in submit(client, f"{url}/entry/2", t2="9").text

@@ -1,6 +1,7 @@
 """The log: what each entry changed, who made it and when."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.log.replay import Slot
 from scorekeeper.rules.names import LONGEST_NAME
 from scorekeeper.rules.reasons import Phrase, Reason, Unreadable
+from scorekeeper.rules.scoring.hand import Hand
 
 STAMPS = ("at", "by", "paid")
 
@@ -18,6 +20,8 @@ VOIDED = Phrase("log.voided", "Struck out: %(what)s", "corrections")
 INSERTED = Phrase("log.inserted", "Inserted: %(what)s", "corrections")
 RESTORED = Phrase("log.restored", "Restored: %(what)s", "corrections")
 CORRECTED = Phrase("log.corrected", "Corrected to: %(what)s", "corrections")
+KEPT = Phrase("log.kept", "Kept as it was played: %(what)s", "corrections")
+NOT_KEPT = Phrase("log.not_kept", "No longer kept as it was played: %(what)s", "corrections")
 
 
 class Renamed(NamedTuple):
@@ -55,20 +59,38 @@ class Record(NamedTuple):
             return RENAMED(old=self.renamed.old, new=self.renamed.new)
         assert self.new
         what = self.new.move.describe_under(rules)
-        if self.new.voided:
-            return VOIDED(what=what)
-        if self.old:
-            return (RESTORED if self.old.voided else CORRECTED)(what=what)
-        return INSERTED(what=what) if self.amends else what
+        phrase = self._amendment()
+        return phrase(what=what) if phrase else what
 
     def old_value(self, rules: HouseRules) -> Reason | None:
         """What it replaced, where `describe` does not say so."""
-        if self.old and self.new and self.old.move != self.new.move:
-            return self.old.move.describe_under(rules)
-        return None
+        if not (self.old and self.new) or self._amendment() in (KEPT, NOT_KEPT):
+            return None
+        old = self.old.move.describe_under(rules)
+        return None if old == self.new.move.describe_under(rules) else old
+
+    def _amendment(self) -> Phrase | None:
+        """The words for what it did to its slot. None for a move made at the end of the game."""
+        assert self.new
+        if self.new.voided:
+            return VOIDED
+        if not self.old:
+            return INSERTED if self.amends else None
+        if self.old.voided:
+            return RESTORED
+        was, now = self.old.move, self.new.move
+        if not (isinstance(was, Hand) and isinstance(now, Hand) and _same_play(was, now)):
+            return CORRECTED
+        excuses_more = {*now.sat_out, *now.as_played} - {*was.sat_out, *was.as_played}
+        return NOT_KEPT if self.type == "undo" and not excuses_more else KEPT
 
     def with_slots(self, change: Callable[[Slot], Slot]) -> "Record":
         return self._replace(old=self.old and change(self.old), new=self.new and change(self.new))
+
+
+def _same_play(was: Hand, now: Hand) -> bool:
+    """Do they differ at most in the lists that clear a hand's flags, and that score nothing?"""
+    return replace(was, sat_out=now.sat_out, as_played=now.as_played) == now
 
 
 def unstamped(entry: Mapping[str, Any]) -> dict[str, Any]:
