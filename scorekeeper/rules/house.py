@@ -151,6 +151,7 @@ class HouseRule:
     paragraph: str  # the rulebook paragraph that it changes
     start_only: bool  # may change only from the start of a game
     up_front: bool  # asked on the new-game screen, not folded away
+    any_preset: bool  # the table's own affair, such as its stake: it goes with any preset
     unless: Sequence[Mapping[str, object]]  # it has no effect while any of these settings holds
 
 
@@ -162,10 +163,11 @@ def house_rule(
     *,
     start_only: bool = False,
     up_front: bool = False,
+    any_preset: bool = False,
     unless: Sequence[Mapping[str, object]] = (),
 ) -> T:
     """Declare a field of a `HouseRules` dataclass."""
-    declared = (values, label, paragraph, start_only, up_front, unless)
+    declared = (values, label, paragraph, start_only, up_front, any_preset, unless)
     return dataclasses.field(default=default, metadata={"declared": declared})
 
 
@@ -221,6 +223,11 @@ class HouseRules:
     def to_json(self) -> dict[str, object]:
         return {key: rule.values.write(self.get(key)) for key, rule in self.declared().items()}
 
+    def way_of_playing(self) -> dict[str, object]:
+        """The JSON values of the rules that a preset decides."""
+        declared = self.declared()
+        return {key: v for key, v in self.to_json().items() if not declared[key].any_preset}
+
     def differences(self, other: "HouseRules") -> dict[str, object]:
         """The JSON values of the rules in which these differ from `other`."""
         return {key: v for key, v in self.to_json().items() if self.get(key) != other.get(key)}
@@ -244,7 +251,7 @@ class Preset:
 
 
 def own_rules() -> str:
-    return house_rule("", Notes(), N_("Our own rules"), "own-rules")
+    return house_rule("", Notes(), N_("Our own rules"), "own-rules", any_preset=True)
 
 
 # Choices that both games offer.

@@ -70,14 +70,31 @@
     names.forEach((name, place) => (name.value = next[place] ?? ""));
     draw();
   });
-  form.addEventListener("change", ({ target }) => {
-    if (target.name !== "preset") return;
-    const presets = JSON.parse(form.dataset.presets);
-    const was = presets[form.elements.shown.value] ?? {};
-    // A rule that neither preset sets keeps what was typed.
-    for (const [key, text] of Object.entries(presets[target.value])) {
-      if (text !== was[key]) form.elements[key].value = text;
-    }
-    form.elements.shown.value = target.value;
-  });
+
+  // The fields hold the rules that will apply, and the highlighted choice is the one that they spell.
+  const choices = JSON.parse(form.dataset.choices);
+  const decided = Object.keys(Object.values(choices)[0]);
+  const { preset, shown } = form.elements;
+
+  function ruleText(name) {
+    const unused = name.endsWith("_own") && form.elements[name.slice(0, -"_own".length)].value !== "own";
+    return unused ? "" : form.elements[name].value.trim();
+  }
+
+  function highlight() {
+    const spelt = (key) => decided.every((name) => choices[key][name] === ruleText(name));
+    preset.value = shown.value = Object.keys(choices).find(spelt) ?? "own";
+    form.querySelector(".chip:has([value=own])").hidden = !choices.own && preset.value !== "own";
+  }
+
+  function choose(key) {
+    if (shown.value === "own") choices.own = Object.fromEntries(decided.map((name) => [name, ruleText(name)]));
+    for (const name of decided) form.elements[name].value = choices[key][name];
+    highlight();
+  }
+
+  form.addEventListener("input", ({ target }) => (target.name === "preset" ? choose(target.value) : highlight()));
+  // Back may restore some fields and not others.
+  addEventListener("pageshow", () => setTimeout(highlight));
+  highlight();
 })();

@@ -5,7 +5,7 @@ import pytest
 
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.words import words_in
-from tests.games import entry, yaniv
+from tests.games import buli, entry, yaniv
 from tests.web.forms import form_of, submit
 
 TWO = {"name0": "Anna", "name1": "Béla"}
@@ -134,3 +134,69 @@ def test_an_undone_join_is_not_listed_on_home(client, store, kept):
     submit(client, f"/g/{kept.id}", "/undo")
     for page in ("/", f"/t/{kept.table_id}", f"/g/{kept.id}/seat", f"/new?table={kept.table_id}"):
         assert "Ghost" not in client.get(page).text
+
+
+def new_game_after(client, store, game):
+    table_id = store.games.create(None, game, device=client.device, key="k").table_id
+    return f"/new?table={table_id}"
+
+
+@pytest.mark.parametrize(
+    ("last", "highlighted"),
+    [
+        (yaniv(), "classic"),
+        (yaniv(landing="halve_50s", notes="No phones"), "halving"),
+        (yaniv(penalty=25), "last"),
+        (yaniv(landing={"200": 100}), "last"),
+        (buli(unit=50, currency="EUR", kis_buli="side"), "with_kis_buli"),
+        (buli(joker_value=25), "last"),
+    ],
+)
+def test_the_highlighted_choice_is_the_one_that_applies(client, store, last, highlighted):
+    page = client.get(new_game_after(client, store, last))
+    assert form_of(page)[1]["preset"] == highlighted
+    assert ("As last game" in page.text) == (highlighted == "last")
+    assert started(store, submit(client, page)).game.rules == last.rules
+
+
+@pytest.mark.parametrize(
+    ("last", "typed", "wanted"),
+    [
+        (yaniv(penalty=25, landing={"200": 100}), {"preset": "classic"}, yaniv()),
+        (yaniv(penalty=25), {"preset": "classic", "limit": "150"}, yaniv(limit=150)),
+        (yaniv(penalty=25), {"preset": "halving"}, yaniv(landing="halve_50s")),
+        (
+            buli(unit=50, currency="EUR", notes="No phones", prize_units=5),
+            {"preset": "buli"},
+            buli(unit=50, currency="EUR", notes="No phones"),
+        ),
+    ],
+)
+def test_a_preset_restores_the_play_and_leaves_stake_and_notes(client, store, last, typed, wanted):
+    url = new_game_after(client, store, last)
+    assert started(store, submit(client, url, **typed)).game.rules == wanted.rules
+    url = new_game_after(client, store, last.add(entry("end")))
+    by_a_program = client.post(url, data={"key": "program", **typed})
+    assert started(store, by_a_program).game.rules == wanted.rules
+
+
+def test_a_refused_form_shows_the_rules_that_will_apply(client, store):
+    url = new_game_after(client, store, yaniv(penalty=25))
+    refused = submit(client, url, preset="quick", name1="Anna")
+    shown = form_of(refused)[1]
+    assert (shown["preset"], shown["limit"], shown["penalty"]) == ("quick", "100", "30")
+    changed = submit(client, refused, hand_size="7")
+    assert form_of(changed)[1]["preset"] == "own"
+    for typed, wanted in (
+        ({}, yaniv(call_limit=5, limit=100, ending="first_out", hand_size=7)),
+        ({"preset": "last"}, yaniv(penalty=25)),
+        ({"preset": "classic", "decks": "2"}, yaniv(decks=2)),
+    ):
+        response = submit(client, changed, name1="Béla", **typed)
+        assert started(store, response).game.rules == wanted.rules
+
+
+@pytest.mark.parametrize("text", ["{", "[]", '{"own": 1}', '{"own": {"limit": 1}}', "[" * 5000])
+def test_unreadable_choices_leave_the_fields_to_decide(client, store, text):
+    response = submit(client, "/new", preset="own", offered=text, penalty="25", **TWO)
+    assert started(store, response).game.rules == yaniv(penalty=25).rules

@@ -50,7 +50,9 @@ NO_SPECIAL_HANDS = NO_FLUSHES | {"piccolo_bonus": 0}
 
 @dataclass(frozen=True)
 class BuliRules(HouseRules):
-    unit: int = house_rule(1, Coins(0, 1_000_000), N_("Stake"), "stakes", up_front=True)
+    unit: int = house_rule(
+        1, Coins(0, 1_000_000), N_("Stake"), "stakes", up_front=True, any_preset=True
+    )
     currency: str = house_rule(
         "HUF",
         Currency(),
@@ -58,6 +60,7 @@ class BuliRules(HouseRules):
         "stakes",
         start_only=True,
         up_front=True,
+        any_preset=True,
         unless=[NO_MONEY],
     )
     limit: int = house_rule(100, Number(20, 1000), N_("Limit"), "going-out", unless=[SHORT_GAME])

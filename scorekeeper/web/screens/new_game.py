@@ -51,6 +51,7 @@ def form() -> ResponseReturnValue:
         return redirect(url_for("game.board", game_id=game_id), 303)
     if posted and not new.rule_errors():
         rules = new.rules()
+        new.show(rules)
     page = render_template(
         "home/new_game.html",
         game_type=game_type,
