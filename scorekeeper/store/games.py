@@ -125,12 +125,15 @@ class Games:
         key: str,
         started: datetime | None = None,
         label: str = "",
+        one_per_key: bool = False,
     ) -> StoredGame:
         """Store a new game. With no table it gets its own, kept by `device`.
 
         The same game with the same key, for the same table, is stored once.
+        With `one_per_key`, the first game with that key is given even where it is another.
         """
-        key = _key(table_id or device, key, game)
+        owner = table_id or device
+        key = fingerprint(owner, key) if one_per_key else _key(owner, key, game)
         try:
             with self._database.writing() as session:
                 if table_id:

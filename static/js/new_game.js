@@ -5,13 +5,17 @@
   const more = form.querySelector(".players details");
   const regulars = form.querySelector(".regulars");
   const leastShown = 4;
+  const seats = Number(form.dataset.seats);
+  const typedNames = () => names.map((name) => name.value.trim()).filter(Boolean);
 
   function draw() {
     const filled = names.findLastIndex((name) => name.value.trim());
     names.forEach((name, place) => {
-      const needed = place < leastShown || place <= filled + 1 || name === document.activeElement;
+      const spare = place === filled + 1 && place < seats;
+      const needed = place < leastShown || place <= filled || spare || name === document.activeElement;
       name.parentNode.hidden = !needed;
     });
+    document.getElementById("too-many").hidden = typedNames().length <= seats;
     for (const chip of regulars?.children ?? []) {
       chip.setAttribute("aria-pressed", names.some((name) => name.value.trim() === chip.value));
     }
@@ -21,7 +25,6 @@
   const CARRIED = "new-game";
   const typed = () => [...form.elements].filter((one) => one.name && !["csrf_token", "key"].includes(one.name));
   const ticks = (one) => one.type === "radio" || one.type === "checkbox";
-  let unseated = []; // names beyond this game's last seat
 
   function carry({ target }) {
     const link = target.closest(".languages a, [data-switch] a");
@@ -30,8 +33,7 @@
     if (link.hreflang) link.search = new URLSearchParams({ next: form.getAttribute("action") });
     const fields = typed().filter((one) => link.hreflang || one.name === "paper");
     const values = Object.fromEntries(fields.filter((one) => !ticks(one) || one.checked).map((one) => [one.name, one.value]));
-    const players = [...names.map((name) => name.value), ...unseated].filter((name) => name.trim());
-    stored.inTab.set(CARRIED, { players, values });
+    stored.inTab.set(CARRIED, { players: typedNames(), values });
   }
 
   function takeCarried({ players, values }) {
@@ -41,7 +43,6 @@
       else one.value = values[one.name];
     }
     names.forEach((name, place) => (name.value = players[place] ?? ""));
-    unseated = players.slice(names.length);
     if (players.length) names[0].autofocus = false;
     // Once htmx listens, the rules' summary and what they hide follow.
     if ("preset" in values) addEventListener("load", () => form.querySelector(".presets").dispatchEvent(new Event("change", { bubbles: true })));
@@ -59,13 +60,14 @@
   form.addEventListener("keydown", (event) => {
     const next = names[names.indexOf(event.target) + 1];
     if (event.key !== "Enter" || !names.includes(event.target) || !event.target.value || !next) return;
+    if (next.parentNode.hidden) return;
     event.preventDefault();
     next.focus();
   });
   regulars?.addEventListener("click", ({ target }) => {
     const chip = target.closest("button");
     if (!chip) return;
-    const seated = names.map((name) => name.value.trim()).filter(Boolean);
+    const seated = typedNames();
     const next = seated.includes(chip.value) ? seated.filter((name) => name !== chip.value) : [...seated, chip.value];
     names.forEach((name, place) => (name.value = next[place] ?? ""));
     draw();

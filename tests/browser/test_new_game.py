@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from scorekeeper.store import Store
 from tests.browser.playing import Phone, look_at
+from tests.games import yaniv
 
 NAMES = ["Anna", "Béla", "נועה", "Dana", "Eli", "Feri", "Gil"]
 
@@ -10,20 +11,67 @@ def typed_names(page):
     return [name for field in page.locator(".player input").all() if (name := field.input_value())]
 
 
+def highlighted(page):
+    return page.locator("[name=preset]:checked")
+
+
+def choose(page, key):
+    look_at(page.locator(f"[name=preset][value={key}]")).click()
+
+
+def start(page, server):
+    look_at(page.get_by_role("button", name="Start the game")).click()
+    page.wait_for_url("**/g/*")
+    with Store.open(server.database_url) as store:
+        return store.games.get(page.url.rpartition("/")[2])
+
+
+def test_the_highlight_follows_the_rules_and_each_choice_brings_its_own_back(server, new_page):
+    page = new_page()
+    page.goto(f"{server.url}/new?game=yaniv")
+    page.fill("#name0", "Anna")
+    page.fill("#name1", "Béla")
+    page.fill("#limit", "150")
+    expect(highlighted(page)).to_have_value("own")
+    page.fill("#limit", "200")
+    expect(highlighted(page)).to_have_value("classic")
+    expect(page.locator("[name=preset][value=own]")).to_be_hidden()
+    look_at(page.locator("summary:has(#summary)")).click()
+    page.fill("#penalty", "25")
+    page.select_option("#landing", "own")
+    page.fill("#landing_own", "200=100")
+    page.fill("#notes", "No phones")
+    last = start(page, server)
+
+    page.goto(f"{server.url}/new?table={last.table_id}")
+    expect(highlighted(page)).to_have_value("last")
+    page.fill("#limit", "150")
+    for key, limit, penalty in (("quick", 100, 30), ("last", 200, 25), ("own", 150, 25)):
+        choose(page, key)
+        expect(highlighted(page)).to_have_value(key)
+        expect(page.locator("#limit")).to_have_value(str(limit))
+        expect(page.locator("#summary")).to_contain_text(f"Assaf penalty: {penalty}")
+    choose(page, "classic")
+    assert start(page, server).game.rules == yaniv(notes="No phones").rules
+
+
 def test_what_is_typed_comes_along_to_another_game_or_language(server, new_page):
     page = new_page()
     page.goto(f"{server.url}/new?game=yaniv")
     for seat, name in enumerate(NAMES):
         page.locator(f"#name{seat}").fill(name)
-    for game, seats in (("Buli", 6), ("Yaniv", 7)):
+    for game, too_many in (("Buli", True), ("Yaniv", False)):
         look_at(page.get_by_role("link", name=game)).click()
         page.wait_for_url(f"**game={game.lower()}")
-        assert typed_names(page) == NAMES[:seats]
+        expect(page.locator("#name6")).to_be_visible()
+        expect(page.locator("#too-many")).to_be_visible(visible=too_many)
+        assert typed_names(page) == NAMES
     page.locator("#limit").fill("150")
     look_at(page.locator(".menu summary")).click()
     look_at(page.get_by_role("link", name="Magyar")).click()
     expect(page.locator("html")).to_have_attribute("lang", "hu")
     expect(page.locator("#limit")).to_have_value("150")
+    expect(highlighted(page)).to_have_value("own")
     assert typed_names(page) == NAMES
 
 
@@ -32,11 +80,7 @@ def test_a_game_starts_in_the_phones_time_zone(server, new_page):
     page.goto(f"{server.url}/new")
     page.locator("#name0").fill("Anna")
     page.locator("#name1").fill("Béla")
-    look_at(page.get_by_role("button", name="Start the game")).click()
-    page.wait_for_url("**/g/*")
-    with Store.open(server.database_url) as store:
-        started = store.games.get(page.url.rpartition("/")[2]).started
-    assert started.strftime("%z") == "+0530"
+    assert start(page, server).started.strftime("%z") == "+0530"
 
 
 def test_who_is_here_for_a_draw_comes_along_to_the_other_game(new_page, server):

@@ -5,7 +5,7 @@ import pytest
 
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.words import words_in
-from tests.games import buli, entry, yaniv
+from tests.games import buli, entry, finish, yaniv
 from tests.web.forms import form_of, submit
 
 TWO = {"name0": "Anna", "name1": "Béla"}
@@ -200,3 +200,66 @@ def test_a_refused_form_shows_the_rules_that_will_apply(client, store):
 def test_unreadable_choices_leave_the_fields_to_decide(client, store, text):
     response = submit(client, "/new", preset="own", offered=text, penalty="25", **TWO)
     assert started(store, response).game.rules == yaniv(penalty=25).rules
+
+
+SEVEN = ["Anna", "Béla", "Csaba", "Dana", "Eli", "Feri", "Gil"]
+
+
+@pytest.fixture
+def seven_names(client, store):
+    """A buli that Gil joined once Feri was out."""
+    hand = finish("Anna", "rummy")
+    hand["totals"] = dict.fromkeys(SEVEN[1:5], 10) | {"Feri": 100}
+    game = buli(hand, entry("join", "Gil"), entry("end"), players=SEVEN[:6], unit=20)
+    return store.games.create(None, game, device=client.device, key="k")
+
+
+def offered(page):
+    return [name for key, name in form_of(page)[1].items() if key.startswith("name") and name]
+
+
+def says_too_many(page):
+    return 'id="too-many">' in page.text
+
+
+def ask_for_rematch(client, stored):
+    return client.get(client.post(f"/g/{stored.id}/rematch").location)
+
+
+def test_a_rematch_with_more_people_than_seats_asks_who_plays(client, store, seven_names):
+    submit(client, f"/new?table={seven_names.table_id}&game=yaniv", name2="Zoli")
+    page = ask_for_rematch(client, seven_names)
+    assert offered(page) == SEVEN and says_too_many(page)
+    refused = submit(client, page)
+    assert refused.status_code == 422 and offered(refused) == SEVEN
+    again = started(store, submit(client, refused, name1="")).game
+    assert (list(again.names), again.rules) == ([SEVEN[0], *SEVEN[2:]], seven_names.game.rules)
+
+
+def test_two_phones_that_are_asked_who_plays_get_one_game(client, store, seven_names):
+    pages = [ask_for_rematch(client, seven_names) for _ in range(3)]
+    first, same = (submit(client, page, name5="") for page in pages[:2])
+    assert first.location == same.location
+    other = submit(client, pages[2], name0="")
+    assert other.status_code == 409 and f'href="{first.location}"' in other.text
+    assert len(store.games.of_table(seven_names.table_id)) == 2
+    assert list(started(store, submit(client, other)).game.names) == SEVEN[1:]
+
+
+def test_a_rematch_is_only_of_the_tables_own_game(client, kept, seven_names):
+    assert client.get(f"/new?table={kept.table_id}&rematch={seven_names.id}").status_code == 404
+    assert client.get(f"/new?rematch={seven_names.id}").status_code == 404
+
+
+@pytest.mark.parametrize(("game", "too_many"), [("buli", True), ("yaniv", False)])
+def test_a_new_game_offers_everyone_who_stayed(client, store, game, too_many):
+    url = new_game_after(client, store, yaniv(players=SEVEN))
+    page = client.get(f"{url}&game={game}")
+    assert (offered(page), says_too_many(page)) == (SEVEN, too_many)
+
+
+def test_a_program_names_all_the_seats_or_is_refused(client, store, seven_names):
+    url = f"/new?table={seven_names.table_id}"
+    assert client.post(url, data={"key": "a"}).status_code == 422
+    six = {f"name{seat}": name for seat, name in enumerate(SEVEN[1:])}
+    assert list(started(store, client.post(url, data={"key": "b"} | six)).game.names) == SEVEN[1:]

@@ -10,6 +10,7 @@ from wtforms import HiddenField, StringField
 
 from scorekeeper.rules.game import PLAYER_COUNT, Game
 from scorekeeper.rules.game_type import GameType
+from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.names import distinct_name, name_key
 from scorekeeper.rules.reasons import Illegal, Reason, Refusal
@@ -39,9 +40,14 @@ class NewGameForm(HouseRulesForm):
         posted: Mapping[str, str] | None,
     ) -> Self:
         """The form, filled with the last game's `players` and `rules`."""
+        # Names come along from the other game, and one with no seat here must still be seen.
+        room = max(len(players), *(other.most_players for other in GAME_TYPES.values()))
+        if posted and "name0" in posted:
+            # A post that names its players need not blank those who were offered beyond the seats.
+            players = players[: game_type.most_players]
         names = {
             f"name{n}": StringField(_("Player %(number)s", number=n + 1), [_valid_name])
-            for n in range(game_type.most_players)
+            for n in range(room)
         }
         choices = {p.key: game_type.rules().changed(p.changes) for p in game_type.presets}
         chosen = _choice_for(rules, choices) or LAST
@@ -115,13 +121,15 @@ def _read_offered(game_type: GameType, text: str | None) -> dict[str, HouseRules
 
 
 def _valid_name(form: NewGameForm, field: StringField) -> None:
-    filled = form.filled_seats()
+    filled, most = form.filled_seats(), form.game_type.most_players
     with as_field_error():
         if field.name in filled:
             before = filled[: filled.index(field.name)]
+            if len(before) == most:
+                raise Illegal(PLAYER_COUNT(most=most))
             distinct_name(field.data or "", [form[key].data for key in before])
         elif len(filled) < 2 and field.name == next(k for k in form.seats if k not in filled):
-            raise Illegal(PLAYER_COUNT(most=form.game_type.most_players))
+            raise Illegal(PLAYER_COUNT(most=most))
 
 
 def summed_up(game_type: GameType, rules: HouseRules) -> list[Reason]:

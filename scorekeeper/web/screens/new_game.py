@@ -1,6 +1,6 @@
 """Starting a game: from nothing, with a table's people, or as a rematch."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -11,6 +11,7 @@ from scorekeeper.play.tonight import next_game
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.game_types import GAME_TYPES
+from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.names import spelling_key
 from scorekeeper.store import ListedGame, Role, StoredGame
 from scorekeeper.web.access import GameVisit, TableVisit, device, store, visit_table, visit_to_save
@@ -27,28 +28,27 @@ TABLES_OFFERED = 3
 @bp.route("/new", methods=["GET", "POST"])
 def form() -> ResponseReturnValue:
     at_table = _table(request.args.get("table"))
+    rematch_of = _rematch_of(request.args.get("rematch"), at_table)
     recent = store().games.of_table(at_table.id, GAMES_RECALLED) if at_table else []
-    game_type = _game_type(request.args.get("game") or (recent[0].game_type if recent else None))
-    last = store().games.get(recent[0].id) if recent else None
-    alike = next(
-        (store().games.get(game.id) for game in recent if game.game_type == game_type.key), None
-    )
-    rules = alike.game.rules if alike else game_type.rules()
+    last = rematch_of or (store().games.get(recent[0].id) if recent else None)
+    game_type = _game_type(request.args.get("game") or (last.game.game_type.key if last else None))
+    rules = _last_rules(game_type, last, recent)
     posted = request.form if request.method == "POST" else None
     new = NewGameForm.build(game_type, _stayed(last) if last else [], rules, posted)
+    other_rematch = None
     if posted is not None and new.validate():
         if at_table is None:
             if "notice_familiar" in posted and (question := _same_table(new, posted)):
                 return question
             count_new_table()
-        table_id, key = at_table.id if at_table else None, read_key(posted)
-        started = read_local_time(posted, last.started if last else None)
-        game_id = (
-            store().games.create(table_id, new.game(), device=device(), key=key, started=started).id
-        )
-        if "paper" in posted:
-            return redirect(url_for("entry.add", game_id=game_id, entry_type="paper"), 303)
-        return redirect(url_for("game.board", game_id=game_id), 303)
+        game = new.game()
+        if rematch_of is None:
+            return _open(_start(at_table, game, last, posted), posted)
+        stored = _start_rematch(rematch_of, game)
+        if stored.game.as_of(0).to_json() == game.to_json():
+            return _open(stored, posted)
+        # Another phone chose otherwise. Sent again, this form starts a game of its own.
+        other_rematch, rematch_of = stored, None
     if posted and not new.rule_errors():
         rules = new.rules()
         new.show(rules)
@@ -61,8 +61,50 @@ def form() -> ResponseReturnValue:
         table=at_table and at_table.table,
         people=store().people.of_table(at_table.id) if at_table else [],
         tables=[] if at_table else tables_to_play_at(store(), device(), TABLES_OFFERED),
+        rematch=rematch_of.id if rematch_of else None,
+        other_rematch=other_rematch,
     )
-    return page, 200 if posted is None else 422
+    return page, 200 if posted is None else 409 if other_rematch else 422
+
+
+def _last_rules(
+    game_type: GameType, last: StoredGame | None, recent: Sequence[ListedGame]
+) -> HouseRules:
+    """The house rules that the table last played this game by."""
+    if last is None or last.game.game_type is not game_type:
+        alike = (game for game in recent if game.game_type == game_type.key)
+        last = next((store().games.get(game.id) for game in alike), None)
+    return last.game.rules if last else game_type.rules()
+
+
+def _start(
+    at_table: TableVisit | None, game: Game, last: StoredGame | None, posted: Mapping[str, str]
+) -> StoredGame:
+    return store().games.create(
+        at_table.id if at_table else None,
+        game,
+        device=device(),
+        key=read_key(posted),
+        started=read_local_time(posted, last.started if last else None),
+    )
+
+
+def _start_rematch(last: StoredGame, game: Game) -> StoredGame:
+    """The one rematch of `last`: this game, unless another phone has started it."""
+    return store().games.create(
+        last.table_id,
+        game,
+        device=device(),
+        key=f"rematch:{last.id}",
+        started=read_local_time(request.form, last.started),
+        one_per_key=True,
+    )
+
+
+def _open(stored: StoredGame, posted: Mapping[str, str]) -> ResponseReturnValue:
+    if "paper" in posted:
+        return redirect(url_for("entry.add", game_id=stored.id, entry_type="paper"), 303)
+    return redirect(url_for("game.board", game_id=stored.id), 303)
 
 
 def _same_table(new: NewGameForm, posted: Mapping[str, str]) -> str | None:
@@ -97,16 +139,13 @@ def summary() -> str:
 
 @bp.post("/g/<game_id>/rematch")
 def rematch(game_id: str) -> ResponseReturnValue:
-    """The same people and rules. Two phones that both ask get the same new game."""
+    """Start a game with the same people and rules, or ask who plays where they are too many."""
     visit = visit_to_save(game_id)
-    again = {"rules": visit.game.rules.to_json(), "players": _stayed(visit.stored), "entries": []}
-    stored = store().games.create(
-        visit.table.id,
-        Game.from_json(visit.game.to_json() | again),
-        device=device(),
-        key=f"rematch:{game_id}",
-        started=read_local_time(request.form, visit.stored.started),
-    )
+    players = _stayed(visit.stored)
+    if len(players) > visit.game.game_type.most_players:
+        return redirect(url_for(".form", table=visit.table.id, rematch=visit.id), 303)
+    again = {"rules": visit.game.rules.to_json(), "players": players, "entries": []}
+    stored = _start_rematch(visit.stored, Game.from_json(visit.game.to_json() | again))
     return redirect(url_for("game.board", game_id=stored.id), 303)
 
 
@@ -126,6 +165,13 @@ def _table(table_id: str | None) -> TableVisit | None:
     return visit
 
 
+def _rematch_of(game_id: str | None, at_table: TableVisit | None) -> StoredGame | None:
+    if not game_id:
+        return None
+    stored = store().games.get(game_id) if at_table else None
+    return stored if stored and at_table and stored.table_id == at_table.id else abort(404)
+
+
 def _game_type(key: str | None) -> GameType:
     return GAME_TYPES.get(key or next(iter(GAME_TYPES))) or abort(404)
 
@@ -134,7 +180,7 @@ def _stayed(stored: StoredGame) -> list[str]:
     """Who is still at the table, in their seats, by the names that the table now knows them by."""
     state = stored.game.state
     stayed = [n for n in state.seats if n not in state.out or state.out[n].how != "leave"]
-    seats = (stayed if len(stayed) > 1 else list(state.seats))[: stored.game.game_type.most_players]
+    seats = stayed if len(stayed) > 1 else list(state.seats)
     today = {person.id: person.name for person in store().people.of_table(stored.table_id)}
     names = [today.get(stored.people[name], name) for name in seats]
     return names if len(set(map(spelling_key, names))) == len(names) else seats
