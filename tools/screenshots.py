@@ -37,11 +37,11 @@ def take_all(browser: Browser, server: Server) -> None:
     names = ("Anna", "Béla", "Csaba", "Dóra")
     phone = phone_in(browser, server, "hu").start("buli", names, unit=10)
     phone.hand("Anna", "184527", "rummy")
-    phone.hand("Dóra", "2342231", "knock")
+    phone.hand("Dóra", "342231", "knock 2")
     phone.hand("Béla", "381925", "rummy")
     phone.press(phone.page.locator(".offer button"))
     phone.hand("Csaba", "241630", "piccolo")
-    phone.hand("Anna", "3211723", "knock")
+    phone.hand("Anna", "211723", "knock 3")
     take(phone.go("/sheet"), "sheet")
 
     phone = phone_in(browser, server, "he", "dark")

@@ -22,12 +22,13 @@ BUNDLES = {
         "hand_form",
         "counter",
         "keypad",
+        "later_scripts",
         "seats",
         "draft",
         "board_form",
         "sent_figures",
     ),
-    "js/hand_editor.js": ("hand_form", "counter", "keypad", "seats", "draft"),
+    "js/hand_editor.js": ("hand_form", "counter", "keypad", "later_scripts", "seats", "draft"),
     "js/whole_hand.js": ("picker", "melds"),
 }
 

@@ -6,10 +6,10 @@ const forms = (() => {
   const notSentText = notSent.textContent;
   let busy = false, passing = null;
 
-  // A request that hangs must not stall the next, and nor must its body.
-  async function request(url, body) {
-    const stop = new AbortController();
-    const limit = setTimeout(() => stop.abort(), settings.timeout);
+  // A request that hangs must not stall the next, and nor must its body. `heldMs` is how long the
+  // server may wait before it answers.
+  async function request(url, body, { stop = new AbortController(), heldMs = 0 } = {}) {
+    const limit = setTimeout(() => stop.abort(), Number(settings.timeout) + heldMs);
     const holder = document.createElement("template");
     try {
       const headers = { "HX-Request": "true", "X-Shape": document.getElementById("board")?.dataset.shape ?? "" };
@@ -44,8 +44,11 @@ const forms = (() => {
     return { url, body };
   }
 
-  function follow(address) {
-    const next = new URL(address, location.href);
+  const isSaved = ({ headers }) => headers.has("HX-Redirect") || headers.has("X-Entry");
+
+  // Goes where a saved form leads. What the outbox can send is answered with the scoreboard's news.
+  function follow(reply, url) {
+    const next = new URL(reply.headers.get("HX-Redirect") ?? outbox.boardOf({ url }), location.href);
     const samePage = next.pathname === location.pathname && next.search === location.search;
     document.dispatchEvent(new Event("form:saved"));
     if (!samePage || !next.hash) return location.assign(next);
@@ -77,7 +80,7 @@ const forms = (() => {
       return notSent.scrollIntoView({ block: "center" });
     }
     if (upload) (passing = form).requestSubmit(button);
-    else if (reply.headers.has("HX-Redirect")) follow(reply.headers.get("HX-Redirect"));
+    else if (isSaved(reply)) follow(reply, url);
     else showPage(url, body);
     passing = null;
     // The next page is on its way. If the browser stays, as after a download, the form is free again.
@@ -101,5 +104,5 @@ const forms = (() => {
   });
   addEventListener("pageshow", () => (busy = false));
 
-  return { post, isAnswer, serverWords, read, follow, showPage };
+  return { request, post, isAnswer, isSaved, serverWords, read, follow, showPage };
 })();

@@ -12,7 +12,7 @@ const handForm = (() => {
   const hasFinishes = () => !!form().querySelector(".finishes");
   const needsFinish = () => hasFinishes() && !finish() && hasEnder();
   const limits = () => JSON.parse(form().dataset.limits);
-  let previewed, htmxReady = false;
+  let previewed;
 
   // Null where the player reports no figure.
   function highest(field, asEnder = endedHand(field)) {
@@ -78,11 +78,12 @@ const handForm = (() => {
     const preview = document.getElementById("preview");
     const figures = JSON.stringify([...new FormData(hand)]);
     if (!complete() || document.body.classList.contains("offline")) {
-      htmx.trigger(preview, "htmx:abort");
+      window.htmx?.trigger(preview, "htmx:abort");
       preview.replaceChildren();
       previewed = null;
-    } else if (figures !== previewed && htmxReady) {
+    } else if (figures !== previewed && window.htmx) {
       previewed = figures;
+      htmx.process(preview);
       htmx.trigger(preview, "complete");
     }
     hand.dispatchEvent(new Event("hand:drawn", { bubbles: true }));
@@ -108,7 +109,6 @@ const handForm = (() => {
   on("htmx:beforeSwap", "#preview", (_preview, { detail }) => (detail.shouldSwap &&= complete()));
   // The outcome of other figures must not be left standing.
   on("htmx:afterRequest", "#preview", (preview, { detail }) => detail.successful || preview.replaceChildren());
-  document.addEventListener("DOMContentLoaded", () => (htmxReady = true));
 
   return {
     form, fields, seatOf, absence, cards, endedHand, finish, hasFinishes, needsFinish, limits, highest,

@@ -12,8 +12,8 @@
   let kept = changeCount();
   if (/\/g\/[\w-]+$/.test(path)) {
     // A poll that finds the game gone has the copy dropped.
-    document.addEventListener("htmx:afterRequest", ({ detail }) => {
-      if (detail.xhr?.status !== 404 || kept === null) return;
+    document.addEventListener("board:gone", () => {
+      if (kept === null) return;
       kept = null;
       tell({ path, changed: true });
     });

@@ -147,7 +147,7 @@ const keypad = (() => {
     async pick(field, button) {
       const forFinisher = !!button.closest(".finishes");
       const { id } = (forFinisher ? fields().find(endedHand) : unfilled(field)) ?? field;
-      await fetchPicker();
+      await laterScripts.fetch();
       visit(document.getElementById(id), "tap");
       if (!(await window.pickWholeHand?.(active()))) {
         // With no picker to be had, cards can still be typed.
@@ -159,16 +159,6 @@ const keypad = (() => {
       refresh();
     },
   };
-
-  // Fetched once a hand is begun: not part of the first load, and there when the Wi-Fi is not.
-  let picker;
-  function fetchPicker() {
-    return (picker ??= new Promise((done) => {
-      const onload = () => window.cardPicker.ready().then(done);
-      const onerror = () => done((picker = null));
-      document.head.append(Object.assign(document.createElement("script"), { src: form().dataset.pickerScript, onload, onerror }));
-    }));
-  }
 
   // Who ended the hand is known, and how, so the figures follow clockwise from there.
   function begin() {
@@ -266,7 +256,6 @@ const keypad = (() => {
     cursor.id ??= (fields().find(endedHand) || fields()[0]).id;
     // A new caller or finish changes what every figure means.
     handForm.clearFaults(control.type === "radio" ? form() : seatOf(control));
-    if (form().dataset.picker && !document.body.classList.contains("offline")) fetchPicker();
     refresh();
   });
   on("htmx:afterSwap", "#preview", () => active() && reveal(seatOf(active())));

@@ -9,16 +9,8 @@ const live = (() => {
   const emit = (name) => document.dispatchEvent(new Event(name));
   let timer, currentPoll, timesShown = 0;
 
-  function parse(html) {
-    const holder = document.createElement("template");
-    holder.innerHTML = html;
-    return holder.content;
-  }
-
   function swap(old, next) {
-    if (old && !old.isEqualNode(next)) {
-      htmx.swap(old, next.outerHTML, { swapStyle: "outerHTML", settleDelay: 0, swapDelay: 0 });
-    }
+    if (old && !old.isEqualNode(next)) old.replaceWith(next);
   }
 
   function show(answer) {
@@ -33,7 +25,7 @@ const live = (() => {
       token.value = old.querySelector("#hand [name=csrf_token]").value;
     }
     const news = next.dataset.version !== old.dataset.version;
-    const hadFocus = old.contains(document.activeElement);
+    const focused = old.contains(document.activeElement) && document.activeElement;
     timesShown += 1;
     // While the fields stay the same they are left alone, with the caret and the keyboard.
     if (sameFields) {
@@ -46,9 +38,9 @@ const live = (() => {
       swap(old, next);
       if (across) board().querySelector("[role=region]").scrollLeft = across;
     }
-    if (hadFocus && document.activeElement === document.body) {
+    if (focused && document.activeElement === document.body) {
       const [x, y] = [scrollX, scrollY];
-      board().focus({ preventScroll: true });
+      (document.getElementById(focused.id) ?? board()).focus({ preventScroll: true });
       scrollTo(x, y); // Android ignores preventScroll
     }
     if (news) {
@@ -64,41 +56,37 @@ const live = (() => {
     document.body.classList.toggle("offline", !connected);
   }
 
-  async function get(url, values) {
-    let reply = { status: 0 };
-    const handler = (_source, { xhr }) => (reply = xhr);
-    await htmx.ajax("GET", url, { source: status, values, handler }).catch(() => {});
-    return reply;
-  }
-
   function stop() {
     clearTimeout(timer);
+    currentPoll?.stop.abort();
     currentPoll = null;
-    htmx.trigger(status, "htmx:abort");
   }
 
   async function poll() {
     stop();
     if (document.hidden) return;
-    const thisPoll = (currentPoll = { started: Date.now(), timesShown });
+    const thisPoll = (currentPoll = { started: Date.now(), timesShown, stop: new AbortController() });
     const { poll: url, changeCount, page, shape } = board().dataset;
     const wholePage = page !== undefined;
     // Without contact, even "nothing new" is wanted at once.
     const wait = lost.hidden ? WAIT_SECONDS : 0;
-    let reply = await get(url, { pulse: changeCount, wait, ...(wholePage ? { bare: 1 } : { shape }) });
+    const get = (address) => forms.request(address, undefined, { stop: thisPoll.stop, heldMs: 1000 * wait });
+    const query = new URLSearchParams({ pulse: changeCount, wait, ...(wholePage ? { bare: 1 } : { shape }) });
+    let reply = await get(`${url}?${query}`);
     if (reply.status === 200 && wholePage && currentPoll === thisPoll) reply = await get(location.href);
     if (currentPoll !== thisPoll) return;
 
     // A save that came back meanwhile is newer. A hotel's log-in page is not ours at all.
     const outdated = timesShown > thisPoll.timesShown;
-    const ours = reply.status === 204 || (reply.status === 200 && (outdated || show(parse(reply.response))));
+    const ours = reply.status === 204 || (reply.status === 200 && (outdated || show(reply.html)));
     const denied = reply.status === 403 || reply.status === 404;
-    const why = denied ? parse(reply.response).textContent : "";
+    const why = denied ? reply.html.textContent : "";
     if (refused.textContent !== why) refused.textContent = why;
     refused.hidden = !denied;
     showContact(ours || denied);
     const news = ours && board().dataset.changeCount !== changeCount;
     timer = setTimeout(poll, news ? 0 : thisPoll.started + POLL_INTERVAL_MS - Date.now());
+    if (reply.status === 404) emit("board:gone");
     if (ours || denied) emit("contact");
   }
 
@@ -110,9 +98,6 @@ const live = (() => {
     timer = setTimeout(poll, POLL_INTERVAL_MS);
   }
 
-  status.addEventListener("htmx:configRequest", ({ detail }) => {
-    detail.timeout += 1000 * (detail.parameters.wait ?? 0);
-  });
   document.addEventListener("visibilitychange", poll);
   addEventListener("online", poll);
   // With the whole app in the phone, flight mode is no loss.

@@ -32,7 +32,6 @@ window.pickWholeHand = (() => {
 
   // Resolves once the picker is closed, or to false if it cannot be fetched.
   return async (typed) => {
-    await cardPicker.ready();
     if (!reading()) return false;
     pickingFor = typed.id;
     reading().hidden = false;

@@ -152,11 +152,11 @@ const outbox = (() => {
     const body = bodyOf(batch);
     const reply = await forms.post(isPlay(item) ? `${boardOf(item)}/hand` : item.url, body);
     const done = (reply.headers.get("X-Done") ?? "0").split(" ").map((place) => batch[place]);
-    const saved = reply.headers.has("X-Entry") || reply.headers.has("HX-Redirect");
+    const saved = forms.isSaved(reply);
     const answered = saved || forms.isAnswer(reply);
     await (saved ? finish(game, done, Number(reply.headers.get("X-Entry"))) : outboxStore.settled());
     if (!emit("outbox:answered", { game, item, reply, saved, answered })) return true;
-    if (saved && done.some(({ key }) => key === submittedHere)) forms.follow(reply.headers.get("HX-Redirect") ?? boardOf(item));
+    if (saved && done.some(({ key }) => key === submittedHere)) forms.follow(reply, item.url);
     // A question about a list that has changed meanwhile is not put.
     if (answered && !saved && JSON.stringify(batchOf(queue(game))) !== JSON.stringify(batch)) return true;
     if (answered && !saved && game !== pausedGame) questions.set(game, { item, reply, done, body });

@@ -7,6 +7,7 @@ const outboxPanel = (() => {
   const here = document.getElementById("board")?.dataset.game;
   const part = (name) => panel.querySelector(`template[data-part=${name}]`).content.cloneNode(true);
   const withText = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
+  const isTyped = (item) => outbox.isHand(item) || outbox.isFigure(item);
   let asked, askedGame, hiddenKey, listed = [];
 
   function questionOf(game) {
@@ -18,11 +19,11 @@ const outboxPanel = (() => {
   function canAskHere(game) {
     const question = questionOf(game);
     if (!question) return false;
-    return game === here || question.reply.status === 404 || !(outbox.isFigure(question.item) || outbox.isPlay(question.item));
+    return game === here || question.reply.status === 404 || !isTyped(question.item);
   }
 
   // A hand or a figure is changed, or removed, in the scoreboard's form.
-  const hasForm = (item) => document.querySelector(outbox.isHand(item) ? "#board #save" : "#report") && (outbox.isHand(item) || outbox.isFigure(item));
+  const hasForm = (item) => isTyped(item) && document.querySelector(outbox.isHand(item) ? "#board #save" : "#report");
 
   const wordsOf = ({ figures, hand }) => [
     ...(hand ? [withText("b", panel.dataset.hand.replace("{}", hand))] : []),
@@ -34,7 +35,7 @@ const outboxPanel = (() => {
     row.appendChild(document.createElement("p")).append(...wordsOf(item));
     if (game === here && hasForm(item)) {
       row.append(part("change"));
-    } else if (game === here || item.ahead || !(outbox.isHand(item) || outbox.isFigure(item))) {
+    } else if (game === here || item.ahead || !isTyped(item)) {
       row.append(part("remove"));
     }
     if (game !== here && game !== askedGame && item === outbox.items(game)[0]) {
@@ -70,13 +71,12 @@ const outboxPanel = (() => {
     const list = document.createElement("ul");
     list.append(...listed.map(rowOf));
     if (!list.isEqualNode(panel.querySelector("ul"))) panel.querySelector("ul").replaceWith(list);
-    const notes = {
-      kept: outboxStore.isKept(),
-      unkept: !outboxStore.isKept(),
-      figure: listed.some(({ item }) => outbox.isFigure(item) && !item.ahead),
-      ahead: listed.some(({ item }) => item.ahead),
-    };
-    for (const note of panel.querySelectorAll("[data-note]")) note.hidden = !notes[note.dataset.note];
+    const notes = [
+      outboxStore.isKept() ? "kept" : "unkept",
+      listed.some(({ item }) => outbox.isFigure(item) && !item.ahead) && "figure",
+      listed.some(({ item }) => item.ahead) && "ahead",
+    ];
+    panel.querySelector("[data-notes]").replaceChildren(...(listed.length ? notes.filter(Boolean).map(part) : []));
     // Under the scoreboard it moves nothing. Anywhere else it must be seen.
     const onTop = listed.some(({ game }) => game !== here);
     if (onTop && panel.hidden) main.prepend(...(question ? [decision] : []), panel);

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from tests.browser.killable import KillableBrowser
 from tests.missing import cannot_run
 from tests.servers import Server
 
@@ -66,6 +67,13 @@ def launch(chromium):
 def browser(launch):
     with launch() as browser:
         yield browser
+
+
+@pytest.fixture
+def killable(chromium, browser, tmp_path):
+    killable = KillableBrowser([chromium, *CHROMIUM_FLAGS], browser, tmp_path / "profile")
+    yield killable
+    killable.kill()
 
 
 @pytest.fixture

@@ -1,8 +1,7 @@
 """States of the scoreboard that take another phone to reach. Each starts on a spare game."""
 
-import json
-
 from scorekeeper.store import Role
+from scorekeeper.store.reports import Sent
 from tests.browser.scene import SIX, hand
 
 
@@ -11,8 +10,9 @@ def _stored(phone):
 
 
 def _send(phone, player, figure, **more):
-    fields = json.dumps({f"t{player}": figure, **more})
-    phone.scene.store.reports.put(_stored(phone).id, SIX[player], fields, seen=0)
+    stored = _stored(phone)
+    sent = Sent(figure, **more)
+    phone.scene.store.reports.put(stored.id, SIX[player], sent, seen=stored.game.version)
 
 
 def _queue(phone, *typed):
@@ -31,7 +31,7 @@ def _take_seat(phone):
 
 def all_in(phone):
     for player, figure in enumerate(("5", "12", "23")):
-        _send(phone, player, figure, **({} if player else {"lead": "0"}))
+        _send(phone, player, figure, ended_by=None if player else 0)
 
 
 def disagreement(phone):
@@ -39,18 +39,65 @@ def disagreement(phone):
     _send(phone, 1, "21")
 
 
-def next_own_figure(phone):
-    _send(phone, 0, "12")
+def two_calls(phone):
+    for player, figure in enumerate(("5", "4")):
+        _send(phone, player, figure, ended_by=player)
+
+
+def own_figure(phone):
     _take_seat(phone)
-    phone.tap(phone.field("Anna"))
-    phone.keys("9")
+    _send(phone, 0, "4", ended_by=0)
 
 
-def late_figure(phone):
+def changing_own_figure(phone):
+    own_figure(phone)
+    phone.tap(phone.page.locator("#own-figure label"))
+    phone.keys("3")
+
+
+def figure_set_aside(phone):
+    _take_seat(phone)
+    entries, game_id = phone.scene.store.entries, _stored(phone).id
+    entries.append(game_id, hand(SIX, 0, 5, 12, 23), seen=0, key="k")
+    _send(phone, 0, "12")
+    entries.append(game_id, {"type": "undo", "entry": 1}, seen=1, key="k")
+
+
+def figure_waiting(phone):
     _take_seat(phone)
     phone.page.context.set_offline(True)
     phone.type_hand("Anna", "4")
     phone.tap(phone.page.locator("#report"))
+
+
+def changing_a_waiting_hand(phone):
+    _queue(phone, "51223")
+    phone.tap(phone.page.locator("#outbox [data-change]"))
+
+
+def joining_offline(phone):
+    _queue(phone, "51223")
+    phone.tap(phone.page.locator("#arrivals summary"))
+    phone.page.fill("#arrivals [name=player]", "Dana")
+    phone.tap(phone.page.locator("#arrivals button"))
+
+
+def stopped_queue(phone):
+    _queue(phone, "51223")
+    leave = {"type": "leave", "player": SIX[2]}
+    phone.scene.store.entries.append(_stored(phone).id, leave, seen=0, key="k")
+    phone.page.context.set_offline(False)
+
+
+def before_a_join(phone):
+    _queue(phone, "51223")
+    join = {"type": "join", "player": "Dana"}
+    phone.scene.store.entries.append(_stored(phone).id, join, seen=0, key="k")
+    phone.page.context.set_offline(False)
+
+
+def late_figure(phone):
+    figure_waiting(phone)
     phone.scene.store.entries.append(_stored(phone).id, hand(SIX, 0, 5, 12, 23), seen=0, key="k")
     phone.page.context.set_offline(False)
 

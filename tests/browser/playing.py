@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from scorekeeper.store import Role, Store
 
 FOUR = ("Anna", "Béla", "Csaba", "Dana")
-KEYS = {"<": "erase", ">": "next"}
+KEYS = {"<": "erase", ">": "next", "#": "count"}
 
 
 # A test outruns any thumb, even across a page load.
@@ -26,6 +26,12 @@ def look_at(target):
     """The locator, once a tap on it is no longer the second half of a double tap."""
     target.evaluate(LOOK_FIRST)
     return target
+
+
+def finish_key(way):
+    """Selects a finish, such as `rummy` or `knock 2`."""
+    finish, _, total = way.partition(" ")
+    return f'[data-way={finish}][value="{total}"]' if total else f".chip:has([value={finish}])"
 
 
 class Finger:
@@ -54,8 +60,9 @@ class Finger:
 
 
 class Phone:
-    def __init__(self, page, server):
-        self.page, self.server, self.taps = page, server, 0
+    def __init__(self, page, server, has_touch=True):
+        """Playwright cannot tap in a browser that it did not start."""
+        self.page, self.server, self.has_touch, self.taps = page, server, has_touch, 0
 
     def control(self, target):
         """A locator, or the link, button or choice with this name, once the eye has found it."""
@@ -67,7 +74,10 @@ class Phone:
         return look_at(target)
 
     def tap(self, target):
-        self.control(target).tap()
+        self.touch(self.control(target))
+
+    def touch(self, target):
+        (target.tap if self.has_touch else target.click)()
         self.taps += 1
 
     def double_tap(self, target, gap=150):
@@ -80,7 +90,7 @@ class Phone:
     def finger_over(self, target, across=0.5):
         """A finger for the spot that is this far across the target."""
         target = self.control(target)
-        target.tap(trial=True)
+        target.click(trial=True)
         box = target.bounding_box()
         spot = {"x": box["x"] + box["width"] * across, "y": box["y"] + box["height"] / 2}
         return closing(Finger(self.page, spot))
@@ -122,20 +132,29 @@ class Phone:
         return self.seat(name).locator(".typed")
 
     def keys(self, keys):
-        """Digits and `+`; `<` erases and `>` moves on."""
+        """Digits; `<` erases, `>` moves on, and `#` opens or closes the counter."""
         for place, key in enumerate(keys):
             button = self.page.locator(f'.keys [data-key="{KEYS.get(key, key)}"]')
-            if place and key != ">":
-                button.tap()
-                self.taps += 1
+            if place and key not in ">#":
+                self.touch(button)
             else:
                 self.tap(button)
 
     def type_hand(self, ended_by, keys, way=None):
         self.tap(self.seat(ended_by).locator(".who"))
         if way:
-            self.tap(self.page.locator(f"#hand [name=way][value={way}]"))
+            self.tap(self.page.locator(finish_key(way)))
         self.keys(keys)
+
+    def count(self, cards):
+        """Tap these on the counter, which is open."""
+        for card in cards.split():
+            self.tap(self.page.locator(f'[data-key=card][value="{card}"]'))
+
+    def pick(self, cards):
+        """Tap these in the picker, which is open."""
+        for card in cards.split():
+            self.tap(self.page.locator(f'.pack [value="{card}"]').first)
 
     def save(self):
         self.tap(self.page.locator("#save"))
@@ -159,7 +178,7 @@ class Phone:
         )
 
     def typed(self):
-        return [field.input_value() for field in self.page.locator("#hand .typed").all()]
+        return [field.input_value() for field in self.page.locator("#hand .typed:enabled").all()]
 
     def stored(self):
         with Store.open(self.server.database_url) as store:

@@ -13,6 +13,10 @@ from tests.sheets.long_games import SAMPLES
 from tests.sheets.test_homemade import HOME_SHEETS
 
 PHONE = {"width": 360, "height": 640}
+FORGET_EVERYTHING = """async () => {
+    await outboxStore.change((state) => ({ ...state, games: {} }));
+    localStorage.clear(), sessionStorage.clear();
+}"""
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,22 @@ def saving(*typed):
 
 def correcting(keys):
     return lambda phone: (phone.keys(keys), phone.save())
+
+
+def counting(phone):
+    phone.type_hand("Anna", "5#")
+    phone.count("K 7 JK A")
+
+
+def checking_cards(phone):
+    phone.type_hand("Anna", "")
+    phone.tap(phone.page.locator(".finishes [data-key=pick]"))
+    phone.pick("7H 8H 9H 5S 5C 5D JC QC KC 4D")
+
+
+def buying_back_offline(phone):
+    phone.page.context.set_offline(True)
+    phone.tap(phone.page.locator("#arrivals summary").first)
 
 
 def overtake(phone):
@@ -103,6 +123,18 @@ SCREENS = [
     Screen(
         "the same table?", "/new", "#familiar", posting("#new-game", name0="anna", name1="Bela")
     ),
+    Screen(
+        "new game, too many names",
+        "/new?game=buli",
+        "#too-many:not([hidden])",
+        posting("#new-game", **{f"name{n}": f"{SIX[0]} {n}" for n in range(7)}),
+    ),
+    Screen(
+        "new game, our own way",
+        "/new?game=yaniv",
+        ".chip:has([value=own]:checked)",
+        lambda phone: phone.page.fill("#limit", "150"),
+    ),
     Screen("board, no hand yet", "/g/{unplayed}"),
     Screen("board of two", "/g/{two}"),
     Screen("board of six", "/g/{yaniv}", ".event"),
@@ -111,8 +143,12 @@ SCREENS = [
     Screen("board, watching", "/g/{buli}", who="watcher"),
     Screen("board, seated", "/g/{yaniv}", "#report", typing("נועה", "4"), who="player"),
     Screen("menu open", "/g/{buli}", ".menu nav", tapping(".menu summary")),
-    Screen("keypad", "/g/{yaniv}", "#preview p", typing("Anna", "54>10+5+3>2030")),
+    Screen("keypad", "/g/{yaniv}", "#preview p", typing("Anna", "54>182030")),
     Screen("keypad of two", "/g/{two}", "#preview p", typing("Anna", "25>", "rummy")),
+    Screen("counter", "/g/{yaniv}", "#counter output", counting),
+    Screen("a digit too many", "/g/{unplayed}", "[data-stopped=too-high]", typing("Anna", "557")),
+    Screen("the finisher's cards", "/g/{two}", ".verdict", checking_cards),
+    Screen("buying back offline", "/g/{buli}", "#arrivals [open]", buying_back_offline),
     Screen("choosing a finish", "/g/{buli}", ".choosing", typing("Anna", "")),
     Screen("refused hand", "/g/{unplayed}", ".fault .button", saving("Anna", "912")),
     Screen("refused hand, plain", "/g/{unplayed}", ".error", posting("#hand", lead="0", t0="9")),
@@ -127,7 +163,17 @@ SCREENS = [
     Screen("offline queue", "/g/{spare}", "#outbox li", queue_offline),
     Screen("all in", "/g/{spare}", "#all-in", other_phones.all_in),
     Screen("a sent figure differs", "/g/{spare}", "[data-sent]", other_phones.disagreement),
-    Screen("next own figure", "/g/{spare}", "#correct-report", other_phones.next_own_figure),
+    Screen("two calls", "/g/{spare}", "#report-news .notice", other_phones.two_calls),
+    Screen("own figure, sent", "/g/{spare}", "#own-figure", other_phones.own_figure),
+    Screen("own figure, changed", "/g/{spare}", "#report .again", other_phones.changing_own_figure),
+    Screen("own figure, set aside", "/g/{spare}", ".set-aside", other_phones.figure_set_aside),
+    Screen("own figure, waiting", "/g/{spare}", "[data-note=figure]", other_phones.figure_waiting),
+    Screen(
+        "a waiting hand, changed", "/g/{spare}", "#mending", other_phones.changing_a_waiting_hand
+    ),
+    Screen("a newcomer offline", "/g/{spare}", ".seat.new", other_phones.joining_offline),
+    Screen("queue stopped", "/g/{spare}", "#decision .offer", other_phones.stopped_queue),
+    Screen("queue before a join", "/g/{spare}", ".order", other_phones.before_a_join),
     Screen("late figure", "/g/{spare}", ".versions", other_phones.late_figure),
     Screen("queue lined up", "/g/{spare}", ".order", other_phones.line_up),
     Screen("queue to hand on", "/g/{spare}", ".hand-on", other_phones.shut_out),
@@ -280,7 +326,7 @@ class Visitor(Phone):
     def open(self, screen, code):
         page, url = self.page, self.server.url
         if page.url.startswith(url):
-            page.evaluate("localStorage.clear(), sessionStorage.clear()")
+            page.evaluate(FORGET_EVERYTHING)
         page.context.set_offline(False)
         cookies = {device.COOKIE: self.scene.devices[screen.who], language.COOKIE: code}
         page.context.clear_cookies()  # or a spare cookie would bring the last role along

@@ -71,7 +71,7 @@ def test_a_whole_buli_with_a_buy_back_and_a_reopening(phone):
     phone.shows(-10, 12, 23, 8)
     assert phone.taps == 9
 
-    phone.hand("Béla", "3904060", "knock")
+    phone.hand("Béla", "904060", "knock 3")
     phone.shows(50, 15, 113, 48)
     expect(page.locator(".offer")).to_contain_text("Csaba may buy back on 50 for 30 Ft.")
     phone.press("Buy back")
@@ -86,37 +86,6 @@ def test_a_whole_buli_with_a_buy_back_and_a_reopening(phone):
     expect(page.locator("h1")).to_have_text("Béla wins.")
     money = ["+250 Ft", "−53 Ft", "−83 Ft", "−114 Ft"]
     expect(page.locator(".places tbody td:last-child")).to_have_text(money)
-
-
-def test_the_keypad_takes_sums_and_erases_across_fields(phone):
-    phone.start().type_hand("Csaba", "310+5+3>20")
-    assert phone.typed() == ["20", "", "3", "10+5+3"]
-    phone.keys("<<<")
-    assert phone.typed() == ["", "", "3", "10+5+"]
-    phone.keys("4")
-    phone.tap(phone.field("Béla"))
-    phone.tap("Sits out")
-    phone.keys("9")
-    phone.save()
-    phone.shows(9, 0, 0, 19)
-
-
-@pytest.mark.parametrize(
-    ("game", "way", "keys", "typed"),
-    [
-        ("buli", "rummy", "25>12>38>", ["", "25", "12", "38"]),
-        ("yaniv", None, "5>4>12>23>", ["5", "4", "12", "23"]),
-        ("yaniv", None, "54>1223>7", ["5", "4", "12", "23"]),
-        ("yaniv", None, "3<412", ["4", "12", "", ""]),
-        ("yaniv", None, "510+5+323", ["5", "10+5+3", "23", ""]),
-        ("yaniv", None, "510+12320+15", ["5", "10+1", "23", "20+15"]),
-    ],
-)
-def test_the_keypad_forgives_habits(phone, game, way, keys, typed):
-    phone.start(game).type_hand("Anna", keys, way)
-    assert phone.typed() == typed
-    expect(phone.page.locator("#all-typed")).to_be_visible(visible=keys.endswith(">7"))
-    expect(phone.page.locator("[data-key='-']")).to_have_count(0)
 
 
 @pytest.mark.parametrize(
@@ -139,6 +108,11 @@ def test_six_players_stay_in_sight_on_a_small_phone(
         assert page.locator(".typed").evaluate_all(OUT_OF_SIGHT) == []
         key_places.add(round(page.locator("[data-key='1']").bounding_box()["y"]))
 
+    def save():
+        if keys.endswith(">7"):  # a digit too many, which the first Save only points out
+            phone.save()
+        phone.save()
+
     def type_in_sight():
         phone.type_hand("Anna", "", way)
         for key in keys:
@@ -148,7 +122,7 @@ def test_six_players_stay_in_sight_on_a_small_phone(
     type_in_sight()
     page.wait_for_selector("#preview p")
     look()
-    phone.save()
+    save()
     phone.shows(*totals)
     assert page.locator(".total").evaluate_all(OUT_OF_SIGHT) == []
 
@@ -156,7 +130,7 @@ def test_six_players_stay_in_sight_on_a_small_phone(
     page.context.set_offline(True)
     page.wait_for_selector("#contact .notice")
     type_in_sight()
-    phone.save()
+    save()
     expect(page.locator("#outbox li")).to_be_in_viewport()
     assert len(key_places) == 1
 
@@ -165,7 +139,7 @@ def test_a_hand_below_zero_is_typed_with_the_minus_key(phone):
     page = phone.start().go("/add/rules").page
     page.locator("#card_values").fill("JK=-5")
     phone.press("Save")
-    phone.hand("Anna", "-510+-5-320")
+    phone.hand("Anna", "-55>-320")
     phone.shows(0, 5, -3, 20)
 
 
@@ -212,23 +186,6 @@ def test_a_half_typed_hand_outlives_the_referee_a_reload_and_back(phone):
     page.go_back()
     phone.shows(0, 12, 23, 8)
     assert (phone.typed(), phone.stored().version) == (["", "", "", ""], 1)
-
-
-def test_a_total_can_be_given_as_cards_and_is_shown_from_the_sheet(phone):
-    page = phone.start(names=("Anna", "Béla", "Csaba")).page
-    phone.type_hand("Anna", "5")
-    phone.tap("Cards")
-    for card in ("KS", "7H"):
-        phone.tap(page.locator(f"dialog .pack [value='{card}']"))
-    page.keyboard.press("Escape")
-    expect(phone.field("Csaba")).to_be_focused()
-    phone.keys("23")
-    expect(page.locator("#preview .card")).to_have_count(2)
-    phone.save()
-    phone.shows(0, 17, 23)
-    phone.tap("Sheet")
-    phone.tap(page.locator("#entry-1 td a").nth(1))
-    expect(page.locator(".account").first.get_by_label("king of spades")).to_be_visible()
 
 
 def test_the_final_hand_is_undone_in_one_tap_and_a_new_winner_is_shown_first(phone):

@@ -34,7 +34,7 @@ NOT_PAGES = {
     *("static", "csrf", "health.check", "health.robots"),
     *("install.manifest", "install.service_worker", "export.download", "export.blank"),
     *("export.workbook", "export.whole_table", "pocket_copy.send"),
-    *("game.poll", "referee.faces", "referee.picker"),
+    *("game.poll", "game.melds", "referee.faces", "referee.picker"),
     *("join.follow", "language.choose"),
 }
 UNCOVERED = """(one) => {
@@ -46,7 +46,7 @@ BY_NAME = {screen.name: screen for screen in SCREENS}
 # Hungarian differs from English only in its longer words, so it visits the tightest screens.
 TIGHTEST = ["keypad of two", "choosing a finish", "result, buy-back offered", "sheet of buli"]
 TIGHTEST += ["new buli, house rules open", "past result", "referee, unasked", "rules of buli"]
-TIGHTEST += ["a table's file, the same cash?"]
+TIGHTEST += ["a table's file, the same cash?", "counter", "a waiting hand, changed"]
 IN_HUNGARIAN = BY_NAME if os.environ.get("ALL_LANGUAGES") else TIGHTEST
 VISITS = [*product(BY_NAME, ("en", "he")), *product(IN_HUNGARIAN, ["hu"])]
 

@@ -86,7 +86,7 @@ def test_each_reports_their_own_hand_and_whoever_saves_fills_in_the_rest(keeper,
     player.tap("Pick your seat")
     player.tap(player.page.get_by_role("button", name="Béla"))
     player.type_hand("Béla", "4")
-    player.tap("Send my hand")
+    player.tap(player.page.locator("#report"))
     expect(watcher.page.locator(".seat", has_text="Missing")).to_have_count(2)
     expect(watcher.seat("Béla")).to_contain_text("Sent")
     expect(keeper.field("Béla")).to_have_value("4")
@@ -164,11 +164,13 @@ def test_sending_pauses_at_a_hand_that_no_longer_fits(keeper, player, watcher):
     player.page.context.set_offline(False)
     decision = player.page.locator("#decision")
     for figure in ("23", "9"):
-        expect(decision.locator("[name=t2]")).to_have_value(figure)
+        expect(decision).to_contain_text(f"Csaba\u2069 \u2068{figure}")
         expect(decision).to_contain_text("Csaba is out.")
         player.page.reload()
-        decision.locator("[name=t2]").fill("")
-        player.tap("Try again")
+        player.tap(decision.get_by_role("button", name="Change"))
+        player.tap(player.field("Csaba"))
+        player.keys("<" * len(figure))
+        player.save()
     watcher.shows(10, 12, 0)
 
 
@@ -237,17 +239,12 @@ def take_seat(phone, name):
     phone.page.wait_for_selector("#report", state="attached")
 
 
-def test_an_unsent_figure_does_not_spoil_the_next_hand(keeper, player):
+def test_a_figure_that_arrives_under_the_thumb_shifts_no_other(keeper, player):
     take_seat(player, "Béla")
-    player.tap(player.field("Béla"))
-    player.keys("12")
-    keeper.hand("Anna", "51223")
-    expect(player.field("Béla")).to_have_value("")
-
     keeper.type_hand("Anna", "")
     player.tap(player.field("Béla"))
     player.keys("30")
-    player.tap("Send my hand")
+    player.tap(player.page.locator("#report"))
     # The report arrives under the keeper's thumb, who types every figure as it is called out.
     expect(keeper.field("Béla")).to_have_value("30")
     keeper.keys("43020")
@@ -285,17 +282,23 @@ def test_the_final_hand_too_is_put_side_by_side(new_page, server):
     player = Phone(new_page(), server).follow(keeper)
     player.type_hand("Anna", "512")
     keeper.hand("Anna", "521")
-    player.tap("Compare the two")
+    expect(player.page.locator("#stale")).to_contain_text("Béla 21")
+    player.save()
     expect(player.page.locator("#decision")).to_contain_text("Two versions of hand 1")
     player.tap("Use mine instead")
     keeper.shows(0, 12)
 
 
-def test_a_figure_for_someone_who_has_just_left_is_not_sent(keeper, player):
+def test_a_figure_for_someone_who_has_just_left_stays_in_sight_until_it_is_erased(keeper, player):
     player.type_hand("Anna", "5122")
     look_at(keeper.go("/add/leave").page.get_by_label("Csaba")).check()
     keeper.tap("Save")
     expect(player.seat("Csaba")).to_contain_text("Out")
+    player.save()
+    expect(player.page.locator("#decision")).to_contain_text("Csaba is out.")
+    player.tap(player.page.locator("#decision [data-change]"))
+    player.tap(player.field("Csaba"))
+    player.keys("<")
     player.save()
     keeper.shows(0, 12, 0)
 
@@ -326,7 +329,7 @@ def test_typing_round_the_table_past_a_sent_figure_is_not_saved_unseen(keeper, p
     take_seat(player, "Béla")
     player.tap(player.field("Béla"))
     player.keys("21")
-    player.tap("Send my hand")
+    player.tap(player.page.locator("#report"))
     expect(keeper.field("Béla")).to_have_value("21")
     keeper.type_hand("Anna", "5>21>23")
     keeper.save()

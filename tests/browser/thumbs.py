@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from playwright.sync_api import expect
 
-from tests.browser.playing import Phone
+from tests.browser.playing import Phone, finish_key
 
 NAMES = ("Anna", "Béla", "Csaba")
 
@@ -14,6 +14,7 @@ class Played(NamedTuple):
     ended_by: str
     way: str | None
     totals: dict[str, int]
+    buys_back: str | None = None  # who went out in it, and came straight back
 
 
 class Thumb(Phone):
@@ -51,10 +52,18 @@ class Thumb(Phone):
             self.press("Rules")
             self.page.go_back()
 
+    def take_seat(self, name):
+        self.go("/seat").press(self.page.get_by_role("button", name=name))
+        self.page.wait_for_selector("#report", state="attached")
+
     def type_figure(self, name, total, *, may_wander):
+        if 12 <= total <= 20 and self.now_and_then(0.3):
+            self.note(f"counts {total} for {name}")
+            self.keys("#")
+            self.count(f"K {total - 10}")
+            self.keys("#")
+            return
         keys = str(total)
-        if 12 <= total <= 20 and self.now_and_then(0.4):
-            keys = f"10+{total - 10}"
         if self.now_and_then(0.2):
             keys = f"{self.chance.randint(1, 7)}<{keys}"
         self.note(f"types {keys} for {name}")
@@ -69,7 +78,7 @@ class Thumb(Phone):
     def say_who_ended(self, hand):
         self.hit(self.seat(hand.ended_by).locator(".who"))
         if hand.way:
-            self.hit(self.page.locator(f"#hand [name=way][value={hand.way}]"))
+            self.hit(self.page.locator(finish_key(hand.way)))
 
     def type_whole(self, hand, *, may_wander):
         """Clockwise from who ended it, leaving what the form holds already."""
@@ -80,34 +89,55 @@ class Thumb(Phone):
             if name in hand.totals and not held[name]:
                 self.type_figure(name, hand.totals[name], may_wander=may_wander)
 
+    def submit(self, button):
+        self.hit(button)
+        expect(self.page.locator("#hand.entering")).to_have_count(0)
+
     def save_whole(self):
         self.note("saves")
-        self.hit(self.page.locator("#save"))
-        expect(self.page.locator("#hand.entering")).to_have_count(0)
+        self.submit(self.page.locator("#save"))
 
-    def send_own(self, hand, *, may_wander):
-        if hand.ended_by == self.name:
-            self.say_who_ended(hand)
-        else:
-            self.tap(self.field(self.name))
-        if self.name in hand.totals:
-            self.type_figure(self.name, hand.totals[self.name], may_wander=may_wander)
+    def send(self):
         self.note("sends")
         # The last to send sees the whole hand, and Save.
-        self.hit(self.page.locator(".send .primary:visible").last)
-        expect(self.page.locator("#hand.entering")).to_have_count(0)
+        self.submit(self.page.locator(".send .primary:visible").last)
 
-    def next_own_hand(self):
-        return int(self.page.locator("#report [data-own-hand]").text_content())
+    def type_own(self, total, seat=None, *, may_wander=False):
+        self.tap(self.field(seat or self.name))
+        self.type_figure(self.name, total, may_wander=may_wander)
 
-    def hand_on_form(self):
-        """The hand that other players' figures on this form are from, if it shows any."""
-        shown = {
-            n: sum(map(int, t.split("+"))) for n, t in zip(NAMES, self.typed(), strict=True) if t
-        }
-        if not shown and not self.page.locator("[name=lead]:checked").count():
-            return None
-        return self.hands[int(self.page.locator("#board").get_attribute("data-hand")) - 1], shown
+    def send_own(self, hand, *, calls=True):
+        if hand.ended_by == self.name and calls:
+            self.say_who_ended(hand)
+            if self.name in hand.totals:
+                self.type_figure(self.name, hand.totals[self.name], may_wander=True)
+        elif self.name in hand.totals:
+            self.type_own(hand.totals[self.name], may_wander=True)
+        else:
+            return
+        self.send()
+
+    def mend_last_hand(self, name, total):
+        self.note(f"changes the waiting figure of {name} to {total}")
+        self.hit(self.page.locator("#outbox [data-change]").last)
+        self.tap(self.field(name))
+        self.keys(str(total))
+        self.save_whole()
+
+    def buy_back(self, name, *, offered):
+        self.note(f"buys {name} back")
+        if offered:
+            with self.page.expect_navigation():
+                self.hit(self.page.locator("#news .offer button"))
+            return
+        arrivals = self.page.locator("#arrivals")
+        self.tap(arrivals.locator("summary").first)
+        self.tap(arrivals.get_by_role("radio", name=name))
+        self.hit(arrivals.locator("[open] button"))
+        expect(self.page.locator("#outbox li").last).to_contain_text("Buy-back")
+
+    def has_figure_waiting(self):
+        return self.page.locator("[data-note=figure]").is_visible()
 
     def answer(self):
         """Answer the question that is showing. False if there is none that has a true answer."""
@@ -144,5 +174,8 @@ class Thumb(Phone):
         return True
 
     def _place(self, figures):
+        """Where in the game these figures were played. A buy-back follows its hand."""
         totals = {name: int(n) for name, n in re.findall(r"(\w+)\s(\d+)", figures.text_content())}
+        if not totals:
+            return next(n for n, hand in enumerate(self.hands) if hand.buys_back) + 0.5
         return [hand.totals for hand in self.hands].index(totals)

@@ -7,7 +7,8 @@ from pathlib import Path
 from selenium.common import StaleElementReferenceException, TimeoutException
 from selenium.webdriver.support.wait import WebDriverWait
 
-KEYS = {"<": "erase", ">": "next"}
+from tests.browser.playing import KEYS, finish_key
+
 # Longer than the second half of a double tap is ignored for.
 BETWEEN_TAPS = 0.55
 
@@ -78,7 +79,7 @@ class Phone:
     def type_hand(self, name, keys, finish=None):
         self.tap(f'.seat[data-name="{name}"] .name')
         if finish:
-            self.tap(f".chip:has([value={finish}])")
+            self.tap(finish_key(finish))
         self.keys(keys)
 
     def hand(self, name, keys, totals, finish=None):

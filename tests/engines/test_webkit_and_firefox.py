@@ -8,7 +8,7 @@ pytestmark = pytest.mark.slow
 
 THREE = ["Anna", "Béla", "נועה"]
 SIX = ["Annamária", "Krisztofferson", "Zsuzsanna", "Bendegúz", "Dov", "Eli"]
-TYPED = "#hand .typed", "e.value"
+TYPED = "#hand .typed:enabled", "e.value"
 
 
 @pytest.fixture
@@ -26,11 +26,11 @@ def test_a_whole_evening(driver, server, language):
     phone.look(f"{language}-keypad")
     phone.tap("#save")
     phone.shows(-10, 25, 62)
-    phone.hand("Béla", "245>30", [20, 27, 107], "knock")
+    phone.hand("Béla", "4530", [20, 27, 107], "knock 2")
     phone.look(f"{language}-board")
     phone.tap("#undo")
     phone.shows(-10, 25, 62)
-    phone.hand("Anna", "10+5+3>40", [-20, 43, 102], "rummy")
+    phone.hand("Anna", "1840", [-20, 43, 102], "rummy")
     phone.tap(".offer button")
     phone.shows(-20, 43, 43)
     phone.type_hand("Anna", "70>80", "rummy")
@@ -127,19 +127,27 @@ def test_long_names_keep_to_their_columns_and_turned_totals_are_underlined(phone
     )
 
 
-def test_the_referee_answers_and_picked_cards_are_not_clipped(phone):
-    phone.start("yaniv", THREE)
-    phone.type_hand("Anna", "5")
-    phone.tap("[data-key=cards]")
-    for card in ("10H", "10S", "QD", "JK", "10C"):
+def test_cards_are_counted_and_picked(phone):
+    phone.start("buli", THREE)
+    phone.type_hand("Anna", "#", "rummy")
+    for card in ("K", "7", "JK"):
+        phone.find(f"[data-key=card][value='{card}']").click()
+    phone.expect("#counter output", "e.value", ["37"])
+    phone.look("counter")
+    phone.tap(".tools [data-key=pick]")
+    for card in ("10H", "10S", "QD", "JK", "4C"):
         phone.find(f".pack [value='{card}']").click()
     assert phone.each(".pack [value='10H']", "getComputedStyle(e, '::after').width") != ["auto"]
+    phone.expect(".left b", "e.textContent", ["14"])
     phone.look("picker")
     phone.tap("[data-pick=done]")
-    phone.expect(*TYPED, ["5", "10H 10S QD JK 10C", ""])
-    phone.look("picked")
-    assert phone.each("#t1", "e.scrollWidth <= e.clientWidth") == [True]
+    phone.expect(*TYPED, ["", "37", "14"])
+    phone.tap("#save")
+    phone.shows(-10, 37, 14)
 
+
+def test_the_referee_answers(phone):
+    phone.start("yaniv", THREE)
     phone.go(f"{phone.game}/referee")
     phone.find("#text").send_keys("is 5h 6h joker ok")
     phone.expect(".verdict", "e.textContent", ["Legal: a run."])

@@ -21,7 +21,8 @@ under_a_subpath = pytest.mark.parametrize(
 def _with_the_store(script):
     return f"""async (data) => {{
         const result = (ask) => new Promise((done) => (ask.onsuccess = () => done(ask.result)));
-        const connection = await result(indexedDB.open((await indexedDB.databases())[0].name));
+        const {{ name }} = (await indexedDB.databases()).find((db) => !/^outbox/.test(db.name));
+        const connection = await result(indexedDB.open(name));
         try {{ {script} }} finally {{ connection.close(); }}
     }}"""
 

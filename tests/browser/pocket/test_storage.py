@@ -1,18 +1,11 @@
 """A hand that is shown as saved stays saved, and one that cannot be saved stays on screen."""
 
-import os
-import signal
-import subprocess
-import time
-from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import CHROMIUM_FLAGS
 from tests.browser.playing import Phone
-from tests.browser.pocket.installed import PATIENCE
 
 pytestmark = pytest.mark.slow
 
@@ -23,59 +16,37 @@ REFUSE_WRITES = """() => {
 }"""
 
 
-@pytest.fixture
-def killed_browser(chromium, browser, tmp_path):
-    """Gives a page, and then kills its browser outright. The profile is the same each time."""
-
-    @contextmanager
-    def run():
-        port_file = tmp_path / "profile" / "DevToolsActivePort"
-        port_file.unlink(missing_ok=True)
-        flags = ["--headless", "--remote-debugging-port=0", f"--user-data-dir={port_file.parent}"]
-        flags += ["--no-sandbox"] * (os.geteuid() == 0)
-        process = subprocess.Popen(
-            [chromium, *CHROMIUM_FLAGS, *flags, "--touch-events=enabled", "about:blank"],
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        try:
-            deadline = time.monotonic() + PATIENCE / 1000
-            while not (port_file.exists() and (port := port_file.read_text().split())):
-                assert time.monotonic() < deadline, "Chromium did not start"
-                time.sleep(0.05)
-            remote = browser.browser_type.connect_over_cdp(f"http://127.0.0.1:{port[0]}")
-            remote.contexts[0].set_default_timeout(PATIENCE)
-            page = remote.contexts[0].new_page()
-            page.set_viewport_size({"width": 390, "height": 844})
-            yield page
-        finally:
-            os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-
-    return run
+# Python starts only when the page asks the worker for something, so this holds it back.
+HOLD_PYTHON_BACK = """
+    const asked = new Promise((resolve) => (window.letPythonStart = resolve));
+    const [{ fetch }, { send }] = [window, XMLHttpRequest.prototype];
+    window.fetch = (...given) => asked.then(() => fetch(...given));
+    XMLHttpRequest.prototype.send = function (body) {
+        asked.then(() => send.call(this, body));
+    };
+"""
 
 
-class Clicking(Phone):
-    """A browser that Playwright did not start has no touch screen."""
+@pytest.mark.parametrize("shown_as", ["saved", "kept"])
+def test_a_hand_outlives_a_browser_that_is_killed_straight_after_save(killable, pocket, shown_as):
+    phone = Phone(pocket.install(killable.start()), pocket, has_touch=False)
+    phone.start().type_hand("Anna", "512238")
+    # The draft is on the disk by then, and must not come back.
+    phone.page = killable.restart()
+    if shown_as == "kept":
+        phone.page.add_init_script(HOLD_PYTHON_BACK)
+    phone.go().save()
+    if shown_as == "kept":
+        expect(phone.page.get_by_text("Kept on this phone")).to_be_visible()
+    else:
+        phone.shows(0, 12, 23, 8)
+    killable.kill()
 
-    def tap(self, target):
-        self.control(target).click()
-
-    def keys(self, keys):
-        for key in keys:
-            self.tap(self.page.locator(f'.keys [data-key="{key}"]'))
-
-
-def test_a_hand_outlives_a_browser_that_is_killed_straight_after_save(killed_browser, pocket):
-    with killed_browser() as page:
-        phone = Clicking(pocket.install(page), pocket)
-        # Chromium writes its list of workers and caches out in its own time.
-        page.wait_for_timeout(3000)
-        phone.start().hand("Anna", "512238")
-    with killed_browser() as phone.page:
-        pocket.context = phone.page.context
-        phone.go().shows(0, 12, 23, 8)
-        assert phone.stored().version == 1
+    phone.page = killable.start()
+    pocket.context = phone.page.context
+    expect(phone.go().page.locator("#board")).to_have_attribute("data-version", "1")
+    phone.shows(0, 12, 23, 8)
+    assert (phone.typed(), phone.stored().version) == (["", "", "", ""], 1)
 
 
 def test_it_reopens_on_the_scoreboard_and_takes_a_hand_before_python_is_up(phone, pocket):
@@ -87,15 +58,7 @@ def test_it_reopens_on_the_scoreboard_and_takes_a_hand_before_python_is_up(phone
     pocket.stop_worker(other)
 
     phone.page = other
-    # Python starts only when the page asks the worker for something, so this holds it back.
-    other.add_init_script("""
-        const asked = new Promise((resolve) => (window.letPythonStart = resolve));
-        const [{ fetch }, { send }] = [window, XMLHttpRequest.prototype];
-        window.fetch = (...given) => asked.then(() => fetch(...given));
-        XMLHttpRequest.prototype.send = function (body) {
-            asked.then(() => send.call(this, body));
-        };
-    """)
+    other.add_init_script(HOLD_PYTHON_BACK)
     other.goto(f"{pocket.url}/")
     assert other.url == board
     phone.shows(0, 12, 23, 8)

@@ -1,0 +1,184 @@
+"""The keypad, the counter and the picker: every key goes to the player it was meant for."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.playing import FOUR, Phone
+
+KNOCK = "7H 8H 9H 5S 5C 5D JC QC KC 2D"
+
+
+@pytest.fixture
+def phone(new_page, server):
+    return Phone(new_page(viewport={"width": 390, "height": 664}), server)
+
+
+def stopped(phone):
+    return phone.page.locator("[data-stopped]:visible")
+
+
+def test_erase_goes_back_across_fields(phone):
+    phone.start().type_hand("Csaba", "31820")
+    assert phone.typed() == ["20", "", "3", "18"]
+    phone.keys("<<<")
+    assert phone.typed() == ["", "", "3", "1"]
+    phone.keys("9")
+    phone.tap(phone.field("Béla"))
+    phone.tap("Sits out")
+    phone.keys("9")
+    phone.save()
+    phone.shows(9, 0, 0, 19)
+
+
+@pytest.mark.parametrize(
+    ("game", "way", "keys", "typed", "says"),
+    [
+        ("buli", "rummy", "25>12>38>", ["", "25", "12", "38"], None),
+        ("yaniv", None, "5>4>12>23>", ["5", "4", "12", "23"], None),
+        ("yaniv", None, "3<412", ["4", "12", "", ""], None),
+        ("yaniv", None, "54>1223>7", ["5", "4", "12", "23"], "Every figure is in"),
+        ("yaniv", None, "51223454540", ["5", "12", "23", "45"], "Every figure is in"),
+        ("buli", "knock 2", "2530454540", ["2", "25", "30", "45"], "Every figure is in"),
+        ("yaniv", None, "557", ["5", "5", "", ""], "No hand holds that much"),
+    ],
+)
+def test_a_digit_goes_where_it_fits_or_stops_and_says_so(phone, game, way, keys, typed, says):
+    phone.start(game).type_hand("Anna", keys, way)
+    assert phone.typed() == typed
+    expect(stopped(phone)).to_contain_text([says] if says else [])
+    expect(phone.page.locator("[data-key='-'], [data-key='+']")).to_have_count(0)
+
+
+def test_after_a_digit_too_many_the_first_save_asks_for_a_look(phone):
+    phone.start().type_hand("Anna", "51223454")
+    phone.save()
+    expect(stopped(phone)).to_contain_text("a figure too many")
+    assert phone.stored().version == 0
+    phone.save()
+    phone.shows(0, 12, 23, 45)
+
+
+def test_a_sum_typed_on_a_keyboard_is_added_up(phone):
+    phone.start(names=FOUR[:2]).type_hand("Anna", "5")
+    phone.page.keyboard.type("10+15\n")
+    phone.shows(0, 25)
+
+
+@pytest.mark.parametrize("figure", ["12", "50"])
+@pytest.mark.parametrize("key", ["Sits out", "Throws in"])
+def test_an_absence_after_a_figure_is_the_next_players(phone, figure, key):
+    phone.start("buli").type_hand("Anna", figure, "rummy")
+    phone.tap(key)
+    assert phone.typed() == ["", figure, "", ""]
+    expect(phone.seat("Csaba").locator(".mark")).to_have_text(key)
+    expect(phone.field("Dana")).to_be_focused()
+
+
+def test_an_absence_erases_no_figure(phone):
+    phone.start().type_hand("Anna", "512234")
+    phone.tap("Sits out")
+    phone.tap(phone.field("Béla"))
+    phone.tap("Sits out")
+    expect(stopped(phone)).to_contain_text("Erase it first")
+    assert phone.typed() == ["5", "12", "23", "4"]
+
+
+def test_the_counter_adds_up_each_players_cards_with_no_network_and_they_are_kept(phone):
+    page = phone.start(names=FOUR[:3]).page
+    page.context.set_offline(True)
+    phone.type_hand("Anna", "5#")
+    expect(page.locator(".keys [data-key=card]:visible")).to_have_count(14)
+    phone.count("K 7 JK A")
+    expect(page.locator("#counter")).to_have_text("BélaK 7 ★ A18")
+    phone.keys("<>")
+    phone.count("10 10 5 2 2 9")
+    expect(stopped(phone)).to_contain_text("No hand holds that much")
+    phone.keys("<")
+    assert phone.typed() == ["5", "17", "27"]
+    phone.save()
+    page.context.set_offline(False)
+    phone.shows(0, 17, 27)
+    assert phone.stored().entries[0]["cards"] == {"Béla": "K 7 JK", "Csaba": "10 10 5 2"}
+
+
+def test_the_counter_goes_by_the_tables_values_and_a_digit_replaces_its_cards(phone):
+    page = phone.start(names=FOUR[:3]).go("/add/rules").page
+    page.locator("#card_values").fill("JK=-5, KH=0")
+    phone.press("Save")
+    phone.type_hand("Anna", "#")
+    phone.count("JK KH 7")
+    phone.keys(">")
+    phone.count("KS 4")
+    page.reload()
+    phone.count("A")
+    assert phone.typed() == ["2", "15", ""]
+    phone.keys("#9")
+    phone.tap(phone.field("Béla"))
+    phone.keys("16")
+    phone.save()
+    phone.shows(0, 16, 9)
+    assert phone.stored().entries[1]["cards"] == {"Anna": "JK KH 7"}
+
+
+def test_a_whole_hand_shows_its_melds_and_its_points_as_the_cards_go_in(phone):
+    page = phone.start("buli", FOUR[:3]).page
+    phone.type_hand("Anna", "", "rummy")
+    phone.tap("Whole hand")
+    for cards, melds, left in (
+        ("7H 8H", 0, "15"),
+        ("9H", 1, "0"),
+        ("7S 7C 7D KD 2C 4S 9D", 2, "25"),
+    ):
+        phone.pick(cards)
+        expect(page.locator(".left b")).to_have_text(left)
+        expect(page.locator(".melds > .cards")).to_have_count(melds)
+    expect(page.locator("[data-pick=done]")).to_be_in_viewport(ratio=1)
+    phone.tap("Done")
+    expect(phone.field("Csaba")).to_be_focused()
+    assert phone.typed() == ["", "25", ""]
+    phone.keys("9")
+    phone.save()
+    phone.shows(-10, 25, 9)
+    assert phone.stored().entries[0]["cards"] == {"Béla": "7H 8H 9H 7S 7C 7D KD 2C 4S 9D"}
+
+
+def test_a_whole_hand_picked_with_no_network_is_counted_when_it_is_saved(phone):
+    page = phone.start("buli", FOUR[:2]).page
+    phone.type_hand("Anna", "", "rummy")
+    phone.tap("Whole hand")
+    page.wait_for_selector(".picker[open]")
+    page.context.set_offline(True)
+    phone.pick(KNOCK.replace("2D", "9D"))
+    expect(page.locator(".reading")).to_contain_text("counted when the hand is saved")
+    phone.tap("Done")
+    phone.save()
+    page.context.set_offline(False)
+    phone.shows(-10, 9)
+
+
+def test_the_finishers_cards_are_checked_and_name_the_finish(phone):
+    page = phone.start("buli", FOUR[:3]).page
+    phone.tap(phone.seat("Béla").locator(".who"))
+    phone.tap("Check the cards")
+    phone.pick(KNOCK.replace("2D", "4D"))
+    expect(page.locator(".verdict")).to_contain_text("✗ A knock leaves just one card")
+    phone.tap("Take back the last card")
+    phone.pick("2D")
+    expect(page.locator(".verdict")).to_contain_text("✓ A knock")
+    phone.tap("Done")
+    expect(phone.field("Csaba")).to_be_focused()
+    phone.keys("2530")
+    phone.save()
+    phone.shows(30, 2, 25)
+    assert phone.stored().entries[0]["cards"] == {"Béla": KNOCK}
+
+
+@pytest.mark.parametrize(("way", "figure", "total"), [("rummy", "", -10), ("knock 3", "3", 3)])
+def test_another_finisher_in_a_correction_leaves_the_old_one_to_be_typed(phone, way, figure, total):
+    phone.start("buli").hand("Anna", "253040", "knock 2")
+    phone.go("/entry/1").type_hand("Csaba", "", way)
+    assert phone.typed() == ["", "25", figure, "40"]
+    expect(phone.field("Anna")).to_be_focused()
+    phone.keys("17")
+    phone.press("Save")
+    phone.go().shows(17, 25, total, 40)
