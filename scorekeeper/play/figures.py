@@ -20,7 +20,7 @@ Figures = dict[str, Figure]
 
 
 def figures_of(move: Move, rules: HouseRules) -> Figures:
-    """Of a hand, a false call, a buy-back or a join."""
+    """Of a hand, a false call, or someone coming in or leaving."""
     if isinstance(move, Hand):
         return _of_hand(move, rules)
     if isinstance(move, Adjust):

@@ -1,4 +1,4 @@
-"""Puts what one phone queued in one order with the hands and arrivals saved meanwhile."""
+"""Puts what one phone queued in one order with what other phones have saved meanwhile."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from scorekeeper.play.figures import Figures, differing, figures_of
 from scorekeeper.rules.deals import is_deal, played_since
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.scoring.hand import Hand
-from scorekeeper.rules.scoring.moves import Move
+from scorekeeper.rules.scoring.moves import Leave, Move, PlayerMove
 
 
 class Version(NamedTuple):
@@ -133,9 +133,11 @@ def _by_time(saved: Sequence[Version], queued: Sequence[Version]) -> Iterator[St
 
 
 def _came_first(saved: Version, queued: Version) -> bool:
-    """A hand itself says whether it was played before someone came in, unless they sat it out."""
-    if saved.move.BRINGS_IN and isinstance(hand := queued.move, Hand):
-        (player,) = saved.figures
-        if player not in hand.sat_out:
-            return player in hand.dealt_in
+    """Who is in a hand says whether it was played before someone came in or left."""
+    move, hand = saved.move, queued.move
+    if isinstance(hand, Hand) and isinstance(move, PlayerMove):
+        if isinstance(move, Leave):
+            return move.player not in hand.dealt_in
+        if move.BRINGS_IN and move.player not in hand.sat_out:
+            return move.player in hand.dealt_in
     return saved.at <= queued.at

@@ -10,7 +10,7 @@ from scorekeeper.play.conflicts import Conflict, describe_conflict, instead_of, 
 from scorekeeper.play.merging import merge_correction
 from scorekeeper.play.visits import GameVisit
 from scorekeeper.rules.changes import Changes, changes
-from scorekeeper.rules.deals import is_deal_or_arrival
+from scorekeeper.rules.deals import is_lined_up
 from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Refusal
@@ -78,9 +78,9 @@ def under_present_names(entry: dict[str, Any], then: Game, now: Game) -> dict[st
 
 
 def _reported_twice(game: Game, rival: int, entry: dict[str, Any]) -> bool:
-    """Is the rival this very hand, false call, buy-back or join, from another phone?"""
+    """Is the rival this very deal, arrival or leaving, from another phone?"""
     added = game.records[rival - 1].added
-    if not (added and entry["type"] == added.move.TYPE and is_deal_or_arrival(added.move)):
+    if not (added and entry["type"] == added.move.TYPE and is_lined_up(added.move)):
         return False
     return read_move(game, entry) == added.move
 

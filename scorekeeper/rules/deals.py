@@ -10,13 +10,13 @@ from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import Record
 from scorekeeper.rules.scoring.hand import Hand
 from scorekeeper.rules.scoring.lines import Line
-from scorekeeper.rules.scoring.moves import Adjust, Move
+from scorekeeper.rules.scoring.moves import Adjust, Leave, Move
 
 
 class PlayedSince(NamedTuple):
     """How the end of the game has changed. Amendments further back do not count."""
 
-    lines: list[Line]  # the deals, buy-backs and joins, in the order of play
+    lines: list[Line]  # those that are lined up, in the order of play
     taken_back: int  # how many deals that stood then have been struck out
 
     @property
@@ -30,7 +30,7 @@ def played_since(game: Game, seen: int) -> PlayedSince:
     stood = {r.old.number: not r.old.voided for r in reversed(game.records[seen:]) if r.old}
     lines, taken_back = [], 0
     for line in reversed(game.lines):
-        if not is_deal_or_arrival(line.move):
+        if not is_lined_up(line.move):
             continue
         stood_then = line.number <= seen and stood.get(line.number, not line.voided)
         if line.voided:
@@ -58,6 +58,6 @@ def is_deal(move: Move | None) -> bool:
     return isinstance(move, Hand) or (isinstance(move, Adjust) and move.reason == "false_call")
 
 
-def is_deal_or_arrival(move: Move | None) -> bool:
-    """Is it one of the moves that any phone at the table may report, and whose order matters?"""
-    return move is not None and (is_deal(move) or move.BRINGS_IN)
+def is_lined_up(move: Move | None) -> bool:
+    """Is it a deal, or someone coming in or leaving? Those are put in order between phones."""
+    return move is not None and (is_deal(move) or move.BRINGS_IN or isinstance(move, Leave))

@@ -166,7 +166,9 @@ const keypad = (() => {
     const from = ender ?? fields()[0];
     if (ender) set(absence(ender), "");
     if (ender && highest(ender) === null && handForm.finish() && ender.value && FIGURE.test(ender.value)) write(ender, "");
-    const next = [from, ...around(from)].find(due);
+    // Someone who adds their call to a figure that they have sent may type that figure again.
+    const ownCall = ender?.closest(".mine") && !handForm.hasFinishes();
+    const next = ownCall ? ender : [from, ...around(from)].find(due);
     visit(next ?? from, "auto");
     cursor.parked = !next && (!ender || handForm.hasFinishes());
   }

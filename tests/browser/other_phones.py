@@ -84,8 +84,8 @@ def joining_offline(phone):
 
 def stopped_queue(phone):
     _queue(phone, "51223")
-    leave = {"type": "leave", "player": SIX[2]}
-    phone.scene.store.entries.append(_stored(phone).id, leave, seen=0, key="k")
+    out = {"type": "adjust", "player": SIX[2], "points": 250, "reason": SIX[0]}
+    phone.scene.store.entries.append(_stored(phone).id, out, seen=0, key="k")
     phone.page.context.set_offline(False)
 
 

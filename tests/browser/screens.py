@@ -172,7 +172,7 @@ SCREENS = [
         "a waiting hand, changed", "/g/{spare}", "#mending", other_phones.changing_a_waiting_hand
     ),
     Screen("a newcomer offline", "/g/{spare}", ".seat.new", other_phones.joining_offline),
-    Screen("queue stopped", "/g/{spare}", "#decision .offer", other_phones.stopped_queue),
+    Screen("queue stopped", "/g/{spare}", "#decision .error", other_phones.stopped_queue),
     Screen("queue before a join", "/g/{spare}", ".order", other_phones.before_a_join),
     Screen("late figure", "/g/{spare}", ".versions", other_phones.late_figure),
     Screen("queue lined up", "/g/{spare}", ".order", other_phones.line_up),

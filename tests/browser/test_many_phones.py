@@ -157,9 +157,10 @@ def test_sending_pauses_at_a_hand_that_no_longer_fits(keeper, player, watcher):
     go_offline(player)
     queue_hand(player, "Anna", "51223")
     queue_hand(player, "Béla", "2910")
-    look_at(keeper.go("/add/leave").page.get_by_label("Csaba")).check()
-    keeper.tap("Save")
-    keeper.page.wait_for_selector("#board")
+    look_at(keeper.go("/add/adjust").page.get_by_label("Csaba")).check()
+    keeper.page.fill("#points", "250")
+    keeper.page.fill("#reason", "misdeal")
+    keeper.press("Save")
 
     player.page.context.set_offline(False)
     decision = player.page.locator("#decision")
@@ -171,7 +172,7 @@ def test_sending_pauses_at_a_hand_that_no_longer_fits(keeper, player, watcher):
         player.tap(player.field("Csaba"))
         player.keys("<" * len(figure))
         player.save()
-    watcher.shows(10, 12, 0)
+    watcher.shows(10, 12, 250)
 
 
 def test_a_reply_lost_after_the_commit_counts_the_hand_once(keeper, player, watcher):
@@ -289,18 +290,14 @@ def test_the_final_hand_too_is_put_side_by_side(new_page, server):
     keeper.shows(0, 12)
 
 
-def test_a_figure_for_someone_who_has_just_left_stays_in_sight_until_it_is_erased(keeper, player):
-    player.type_hand("Anna", "5122")
+def test_a_hand_typed_while_one_of_its_players_left_goes_before_that(keeper, player):
+    player.type_hand("Anna", "51223")
     look_at(keeper.go("/add/leave").page.get_by_label("Csaba")).check()
     keeper.tap("Save")
     expect(player.seat("Csaba")).to_contain_text("Out")
     player.save()
-    expect(player.page.locator("#decision")).to_contain_text("Csaba is out.")
-    player.tap(player.page.locator("#decision [data-change]"))
-    player.tap(player.field("Csaba"))
-    player.keys("<")
-    player.save()
-    keeper.shows(0, 12, 0)
+    player.tap("Save in this order")
+    keeper.shows(0, 12, 23)
 
 
 def test_a_waiting_hand_holds_undo_back_and_is_shown_and_sent_from_other_pages(keeper):

@@ -61,6 +61,13 @@ def test_a_forgotten_call_is_added_with_one_tap_and_no_retyping(keeper, seated, 
     assert keeper.typed() == ["", "", ""]
 
 
+def test_a_caller_who_types_their_figure_again_puts_it_in_no_other_field(keeper, seated):
+    anna = seated("Anna", may_save=True)
+    send_own(anna, "Anna", "4")
+    anna.type_hand("Anna", "4")
+    assert anna.typed() == ["4", "", ""]
+
+
 @pytest.mark.parametrize("may_save", [True, False])
 @pytest.mark.parametrize("typed_before", [0, 1])
 def test_a_figure_typed_while_its_hand_is_saved_stays_with_that_hand(

@@ -311,3 +311,13 @@ def test_one_hand_on_an_unchanged_game_is_read_once_and_not_lined_up(table, monk
         counted(owner, name)
     assert table.queue(H1).status_code == 303
     assert calls == ["entry", "read"]
+
+
+@pytest.mark.parametrize(("csaba", "total"), [({"t2": 23}, 23), ({"s2": "sat_out"}, 0)])
+def test_a_hand_goes_before_the_leaving_of_someone_who_played_it(table, csaba, total):
+    submit(table.client, f"{table.url}/add/leave", player=2)
+    answer = table.queue({"lead": 0, "t0": 5, "t1": 12} | csaba, ages=[60])
+    assert answer.status_code == (409 if total else 303)
+    if total:
+        table.confirm(answer)
+    assert totals(table.game) == [0, 12, total]
