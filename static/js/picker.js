@@ -30,8 +30,10 @@
       const name = face ? face.getAttribute("aria-label") : word;
       button.type = "button";
       button.dataset.place = place;
-      button.setAttribute("aria-label", dialog.dataset.remove.replace("{}", () => name));
-      button.append(face ? face.cloneNode(true) : word);
+      const shown = Object.assign(document.createElement("span"), { ariaHidden: "true" });
+      shown.append(face ? face.cloneNode(true) : word);
+      const textContent = dialog.dataset.remove.replace("{}", () => name);
+      button.append(shown, Object.assign(document.createElement("span"), { className: "visually-hidden", textContent }));
       return button;
     });
     part(".picked").replaceChildren(...picked);
