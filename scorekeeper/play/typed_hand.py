@@ -5,13 +5,14 @@ from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
 from scorekeeper.rules.cards.notation import ShownCards, read_shown
+from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.cards.totals import read_total
 from scorekeeper.rules.fields import within
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.names import same_name
 from scorekeeper.rules.reasons import Label, Phrase, Reason, Refusal, Unreadable
 from scorekeeper.rules.scoring.hand import Hand, attributed_to
-from scorekeeper.rules.scoring.moves import MOST_SEATS
+from scorekeeper.rules.scoring.moves import MOST_POINTS, MOST_SEATS
 from scorekeeper.rules.scoring.state import GameState
 
 # The letters of each player's fields: the total, the cards that it was counted from, an absence.
@@ -74,12 +75,12 @@ class TypedHand:
 
     def check_figure(self, name: str) -> None:
         """Refuse a figure, sent by itself, that no hand could hold."""
-        figure, limits = self.figure(name), self.limits()
+        figure = self.figure(name)
         with attributed_to(name):
             if isinstance(figure, str):
                 read_shown(figure)
             elif figure is not None:
-                within(figure, limits["lowest"] or 0, limits["any"] or 0, "totals")
+                self._require_in_range(figure)
 
     def show_error(self, refusal: Refusal) -> None:
         self.refusal = refusal
@@ -154,19 +155,30 @@ class TypedHand:
         text, cards, _ = self.fields_of(name)
         with attributed_to(name):
             figure = read_total(text, self.names)
+            if isinstance(figure, int) and abs(figure) > MOST_POINTS:
+                self._require_in_range(figure)  # or the rules would name the range of any game
             if cards and (figure is None or self._bear_out(read_shown(cards), figure, name)):
                 return cards
         return figure
 
+    def _require_in_range(self, total: int) -> None:
+        limits = self.limits()
+        within(total, limits["lowest"] or 0, limits["any"] or 0, "totals")
+
     def _bear_out(self, shown: ShownCards, figure: int | str, name: str) -> bool:
+        """Do these cards come to the figure, and can the pack hold them with everyone else's?"""
+        rules = self.state.rules
         finish = self.values.get("way") if name == self.ended_by else None
-        if finish not in self.hand.finish_choices(self.state.rules):
+        if finish not in self.hand.finish_choices(rules):
             finish = None
+        played = [cards for total, cards, _ in map(self.fields_of, self.names) if total or cards]
         try:
-            return self.hand.count(shown, self.state.rules, finish) == figure
+            on_table = [card for cards in played if cards for card in read_shown(cards).cards]
+            check_pack(on_table, self.hand.decks(rules, len(played)))
+            return self.hand.count(shown, rules, finish) == figure
         except Refusal:
-            # The counter gives no suits, and its cards are loose whatever suits might have melded
-            # them. Picked cards stay, for the rules to say what is wrong with them.
+            # On the counter people give no suits, and may tap the 10 for a king, so its total
+            # stands alone. Picked cards stay, for the rules to say what is wrong with them.
             return any(card.suit for card in shown.cards)
 
 

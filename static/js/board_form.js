@@ -25,17 +25,6 @@
   const isOwn = (key) => !/^[tcs][\d:]/.test(key) || key.slice(1) === form().elements.player.value;
   const only = (fields, test) => Object.fromEntries(Object.entries(fields).filter(([key]) => test(key)));
 
-  // `checked`: the server is about to say what is wrong with the hand, if anything.
-  function isFitToSave(checked) {
-    // Half a hand would only stop the queue later.
-    if (!checked && !handForm.complete()) {
-      byId("unfinished").hidden = false;
-      keypad.open();
-      return false;
-    }
-    return !keypad.mayHaveSlipped();
-  }
-
   async function save(button) {
     const [typed, mended] = [draft.begun(), draft.mended()];
     const item = { ...outbox.itemOf(form(), button), key: typed.key, seen: typed.seen, hand: draft.hand(), figures: handForm.inWords() };
@@ -43,8 +32,10 @@
     if (outbox.isFigure(item)) {
       item.fields = only(item.fields, isOwn);
       item.figures = handForm.inWords((seat) => seat.matches(".mine, :has([name=lead]:checked)"));
-    } else if (!isFitToSave(atOnce)) {
-      return;
+    } else if (!atOnce && !handForm.complete()) {
+      // Half a hand cannot be checked without the server, and would only stop the queue later.
+      byId("unfinished").hidden = false;
+      return keypad.open();
     }
     form().inert = true;
     if (mended) {

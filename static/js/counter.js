@@ -14,18 +14,19 @@ const counter = (() => {
     set(field, keys.length ? `${keys.reduce((sum, { dataset }) => sum + Number(dataset.points), 0)}` : "");
   }
 
-  // False if no hand has that many cards.
-  function add(field, key) {
-    const keys = [...keysOf(field), key];
+  // False if no hand has that many cards. With `afresh`, the card replaces what the field holds.
+  function add(field, key, afresh) {
+    const keys = [...(afresh ? [] : keysOf(field)), key];
     const fits = keys.length <= handForm.limits().cards;
     if (fits) count(field, keys);
     return fits;
   }
 
-  function draw(field) {
+  function draw(field, afresh) {
     const [name, tapped, total] = document.getElementById("counter").children;
     name.textContent = handForm.seatOf(field).dataset.name;
     tapped.textContent = keysOf(field).map(({ textContent }) => textContent).join(" ");
+    tapped.classList.toggle("replaced", !!afresh);
     total.value = field.value.match(/^-?\d+$/) ?? "";
   }
 

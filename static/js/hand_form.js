@@ -62,7 +62,7 @@ const handForm = (() => {
     for (const field of hand.querySelectorAll(".typed")) {
       const ended = endedHand(field) && (finish()?.parentNode.textContent || hand.dataset.endedByLabel);
       const away = absence(field).value && absence(field).selectedOptions[0].text;
-      field.inputMode = field.dataset.keyboard ?? "none";
+      field.inputMode = "none";
       // WebKit has no field-sizing.
       field.size = Math.max(2, field.value.length);
       field.classList.toggle("active", field === active);

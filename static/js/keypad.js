@@ -26,7 +26,7 @@ const keypad = (() => {
     stored.inTab.set("keypad", { ...cursor, counting, form: form().dataset.name });
     for (const notice of form().querySelectorAll("[data-stopped]")) notice.hidden = notice.dataset.stopped !== stopped;
     form().classList.toggle("counting", counting);
-    if (active()) counter.draw(active());
+    if (active()) counter.draw(active(), cursor.arrived);
     const ender = handForm.hasFinishes() && fields().find(endedHand);
     finisher = ender && ((handForm.finish() && highest(ender) !== null) || (!ender.value && filled(ender))) && ender;
     handForm.draw(active(), choosing);
@@ -108,7 +108,7 @@ const keypad = (() => {
     },
     card(field, key) {
       if (cursor.parked) return stop("all-in");
-      if (!counter.add(field, key)) return stop("too-high");
+      if (!counter.add(field, key, cursor.arrived)) return stop("too-high");
       set(absence(field), "");
       cursor.arrived = false;
     },
@@ -139,33 +139,35 @@ const keypad = (() => {
       const ender = fields().find(endedHand);
       draft.type({ way: dataset.way });
       if (ender) {
-        write(ender, value);
+        if (ender.value !== value) write(ender, value);
         expected.delete(ender.id);
       }
       begin();
     },
     async pick(field, button) {
-      const forFinisher = !!button.closest(".finishes");
-      const { id } = (forFinisher ? fields().find(endedHand) : unfilled(field)) ?? field;
+      // Someone who has begun to count a hand may decide to pick it instead.
+      const { id } = button.closest(".finishes") ? fields().find(endedHand) : cards(field).value ? field : unfilled(field);
       await laterScripts.fetch();
       visit(document.getElementById(id), "tap");
-      if (!(await window.pickWholeHand?.(active()))) {
-        // With no picker to be had, cards can still be typed.
-        active().blur();
-        active().inputMode = active().dataset.keyboard = "text";
-        return active().focus();
-      }
-      if (cursor.id === id && cards(active()).value && !needsFinish()) leave(active());
+      if (window.pickWholeHand?.(active())) return;
+      stopped = "no-picker";
       refresh();
     },
   };
+
+  // The picker is done with the field of this id. A finisher's is, once the finish is known.
+  function picked(id) {
+    if (cursor.id === id && cards(active()).value && !needsFinish()) leave(active());
+    refresh();
+  }
 
   // Who ended the hand is known, and how, so the figures follow clockwise from there.
   function begin() {
     const ender = fields().find(endedHand);
     const from = ender ?? fields()[0];
     if (ender) set(absence(ender), "");
-    if (ender && highest(ender) === null && handForm.finish() && ender.value && FIGURE.test(ender.value)) write(ender, "");
+    // What they had as deadwood is not what their finish leaves.
+    if (ender?.value && handForm.finish() && Number(ender.value) > (highest(ender) ?? -1)) write(ender, "");
     // Someone who adds their call to a figure that they have sent may type that figure again.
     const ownCall = ender?.closest(".mine") && !handForm.hasFinishes();
     const next = ownCall ? ender : [from, ...around(from)].find(due);
@@ -195,14 +197,16 @@ const keypad = (() => {
     refresh();
   }
 
-  // A key too many may mean that figures went a seat too far, so the first Save only says so.
-  function mayHaveSlipped() {
-    if (!slipped) return false;
+  // A key that was left out may mean a wrong figure, or several a seat too far. So the first Save
+  // or Send after that only says so, before any other script has the form.
+  addEventListener("submit", (event) => {
+    if (event.target !== form() || !slipped) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
     [stopped, slipped] = ["slipped", false];
     refresh();
     reveal(form().querySelector(".seats"));
-    return true;
-  }
+  }, true);
 
   // A key takes no focus, so the caret stays in its field.
   on("mousedown", "[data-key]", (_key, event) => event.preventDefault());
@@ -263,5 +267,5 @@ const keypad = (() => {
   on("htmx:afterSwap", "#preview", () => active() && reveal(seatOf(active())));
   addEventListener("DOMContentLoaded", refresh);
 
-  return { refresh, close, open, reopen, mayHaveSlipped };
+  return { refresh, close, open, reopen, picked };
 })();

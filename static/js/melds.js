@@ -2,43 +2,50 @@
 // and its count goes into the field. For whoever finished, so does the finish that they allow.
 window.pickWholeHand = (() => {
   const { form, cards, set } = handForm;
-  const reading = () => document.querySelector(".picker .reading");
-  // The field goes by id, since a live update may replace it.
+  const part = (selector) => document.querySelector(`.picker ${selector}`);
+  // Fields go by id, since a live update may replace them. This is the one that the picker is open on.
+  const field = (id) => document.getElementById(id);
   let pickingFor;
-  const field = () => document.getElementById(pickingFor);
 
-  async function layOut() {
-    const [id, text] = [pickingFor, cards(field()).value];
-    const values = { cards: text, ...(handForm.endedHand(field()) && { ended: 1 }) };
-    let reply = { status: 0 };
-    const handler = (_source, { xhr }) => (reply = xhr);
-    if (text) await htmx.ajax("GET", form().dataset.melds, { source: reading(), values, handler }).catch(() => {});
-    if (id !== pickingFor || text !== cards(field()).value) return;
-    reading().textContent = text && reading().dataset.noContact;
-    if (reply.status !== 200 || !reply.getResponseHeader("X-Robots-Tag")) return;
-    reading().innerHTML = reply.response;
-    const { total, way } = reading().firstElementChild.dataset;
-    set(field(), total);
-    if (way) draft.type({ way });
+  async function layOut(id) {
+    const text = cards(field(id)).value;
+    const url = new URL(form().dataset.melds, location.href);
+    url.searchParams.set("cards", text);
+    if (handForm.endedHand(field(id))) url.searchParams.set("ended", 1);
+    const reply = text && (await forms.request(url));
+    if (!field(id) || text !== cards(field(id)).value) return;
+    const laidOut = reply && reply.html.querySelector("[data-total]");
+    if (id === pickingFor) part(".reading").replaceChildren(laidOut || (text && part(".reading").dataset.noContact));
+    if (!laidOut) return;
+    set(field(id), laidOut.dataset.total);
+    if (laidOut.dataset.way && handForm.endedHand(field(id))) draft.type({ way: laidOut.dataset.way });
+    // Done may have been tapped before this answer came.
+    if (id !== pickingFor) keypad.picked(id);
   }
 
   handForm.on("input", "[name^=c]", (control) => {
-    if (!reading()?.closest("[open]") || control !== cards(field())) return;
+    if (!field(pickingFor) || control !== cards(field(pickingFor))) return;
     // The number of other cards must not stand beside these.
-    set(field(), "");
-    set(handForm.absence(field()), "");
-    layOut();
+    set(field(pickingFor), "");
+    set(handForm.absence(field(pickingFor)), "");
+    layOut(pickingFor);
   });
 
-  // Resolves once the picker is closed, or to false if it cannot be fetched.
-  return async (typed) => {
-    if (!reading()) return false;
-    pickingFor = typed.id;
-    reading().hidden = false;
-    reading().replaceChildren();
+  // Opens the picker on this field. False if it could not be fetched.
+  return (typed) => {
+    if (!part(".reading")) return false;
+    const { id } = typed;
+    pickingFor = id;
+    part("h2").replaceChildren(Object.assign(document.createElement("bdi"), { textContent: handForm.seatOf(typed).dataset.name }));
+    part(".reading").hidden = false;
+    part(".reading").replaceChildren();
     // The counter's cards have no suits, so nothing can be melded with them.
     const afresh = !/[SHDC]/.test(cards(typed).value);
-    if (!afresh) layOut();
-    return cardPicker.open(cards(typed), afresh);
+    if (!afresh) layOut(id);
+    cardPicker.open(cards(typed), afresh).then(() => {
+      pickingFor = null;
+      keypad.picked(id);
+    });
+    return true;
   };
 })();

@@ -52,7 +52,7 @@ def test_a_digit_goes_where_it_fits_or_stops_and_says_so(phone, game, way, keys,
 def test_after_a_digit_too_many_the_first_save_asks_for_a_look(phone):
     phone.start().type_hand("Anna", "51223454")
     phone.save()
-    expect(stopped(phone)).to_contain_text("a figure too many")
+    expect(stopped(phone)).to_contain_text("Check the figures")
     assert phone.stored().version == 0
     phone.save()
     phone.shows(0, 12, 23, 45)
@@ -182,3 +182,61 @@ def test_another_finisher_in_a_correction_leaves_the_old_one_to_be_typed(phone, 
     phone.keys("17")
     phone.press("Save")
     phone.go().shows(17, 25, total, 40)
+
+
+def test_another_finisher_chosen_by_keyboard_does_not_knock_with_their_deadwood(phone):
+    phone.start("buli").hand("Anna", "253040", "knock 2")
+    page = phone.go("/entry/1").page
+    expect(page.locator("#hand.entering")).to_be_visible()
+    page.locator("[name=lead]:checked").focus()
+    for key in ("ArrowDown", "ArrowDown", "Enter", "Enter"):
+        page.keyboard.press(key)
+    assert phone.typed() == ["", "25", "", "40"]
+    expect(phone.field("Csaba")).to_be_focused()
+
+
+def test_a_correction_is_held_after_a_key_too_many_and_a_recount_replaces_its_cards(phone):
+    phone.start(names=FOUR[:3]).type_hand("Anna", "5#")
+    phone.count("K 7")
+    phone.keys("#23")
+    phone.save()
+    phone.shows(0, 17, 23)
+    phone.go("/entry/1").tap(phone.field("Béla"))
+    phone.keys("#")
+    phone.count("K 8")
+    phone.tap(phone.field("Csaba"))
+    phone.keys("#57")
+    phone.save()
+    expect(stopped(phone)).to_contain_text("Check the figures")
+    assert (phone.typed(), phone.stored().version) == (["5", "18", "5"], 1)
+
+
+def test_the_picker_names_its_player_who_may_have_begun_on_the_counter(phone):
+    phone.start("buli").type_hand("Anna", "#", "rummy")
+    phone.count("K 7")
+    phone.tap("Whole hand")
+    expect(phone.page.locator(".picker h2")).to_have_text("Béla")
+    phone.pick("KH 7S 2C")
+    phone.tap("Done")
+    expect(phone.field("Béla")).to_have_value("19")
+
+
+def test_done_before_the_verdict_arrives_still_moves_on(phone):
+    page, held = phone.start("buli").page, []
+    phone.type_hand("Anna", "")
+    phone.tap("Check the cards")
+    phone.pick(KNOCK.removesuffix("2D"))
+    page.route("**/melds?*2D*", lambda route: held.append(route))
+    phone.pick("2D")
+    phone.tap("Done")
+    held[0].continue_()
+    expect(phone.field("Béla")).to_be_focused()
+    phone.keys("25")
+    assert phone.typed() == ["2", "25", "", ""]
+
+
+def test_a_picker_that_cannot_be_fetched_says_so(phone):
+    phone.start("buli").page.context.set_offline(True)
+    phone.type_hand("Anna", "", "rummy")
+    phone.tap("Whole hand")
+    expect(stopped(phone)).to_contain_text("Count the loose cards instead")

@@ -330,7 +330,7 @@ def test_typing_round_the_table_past_a_sent_figure_is_not_saved_unseen(keeper, p
     expect(keeper.field("Béla")).to_have_value("21")
     keeper.type_hand("Anna", "5>21>23")
     keeper.save()
-    expect(keeper.page.get_by_text("a figure too many")).to_be_in_viewport()
+    expect(keeper.page.get_by_text("Check the figures")).to_be_in_viewport()
     assert keeper.stored().version == 0
     keeper.tap(keeper.field("Csaba"))
     keeper.keys("23")

@@ -159,3 +159,13 @@ def test_figures_that_an_earlier_release_kept_for_later_hands_are_shown_and_not_
     send(bela)
     expect(keeper.field("Béla")).to_have_value("30")
     expect(waiting).to_contain_text(["Béla 9"])
+
+
+def test_a_player_who_types_only_their_own_figure_checks_only_their_own_finish(new_page, server):
+    keeper = Phone(new_page(), server).start("buli", THREE)
+    with Store.open(server.database_url) as store:
+        store.tables.change(store.games.get(keeper.game_id).table_id, players_may_save=False)
+    take_seat(bela := Phone(new_page(), server).follow(keeper), "Béla")
+    for name in ("Anna", "Béla"):
+        bela.type_hand(name, "")
+        expect(bela.page.get_by_text("Check the cards")).to_be_visible(visible=name == "Béla")

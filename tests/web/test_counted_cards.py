@@ -87,3 +87,14 @@ def test_a_correction_shows_the_number_and_keeps_the_cards(opened, client):
 def test_picked_cards_are_melded_as_they_go_in(opened, client, query, data, says):
     page = client.get(f"{opened(buli())[0]}/melds?cards={query}").text
     assert data in page and says in page
+
+
+def test_totals_stand_where_the_ten_was_tapped_for_court_cards(opened, client):
+    url, game = opened(yaniv())
+    submit(client, url, "/hand", lead=0, t0=5, t1=30, c1="10 10 10", t2=24, c2="10 10 4")
+    assert (totals(game()), "cards" in game().entries[0]) == ([0, 30, 24], False)
+
+
+def test_a_figure_far_too_long_is_told_the_range_of_a_hand(opened, client):
+    refused = submit(client, opened(yaniv())[0], "/hand", lead=0, t0=5, t1=12, t2=454540)
+    assert "from 0 to 50" in re.sub(r"<[^>]*>", "", refused.text)

@@ -12,7 +12,7 @@ from scorekeeper.rules.buli.count import (
     lay_out,
     why_unsettled,
 )
-from scorekeeper.rules.buli.finishes import HAND_SIZE
+from scorekeeper.rules.buli.finishes import DECKS, HAND_SIZE
 from scorekeeper.rules.buli.house import FINISHES, SPECIAL_HANDS, BuliRules
 from scorekeeper.rules.buli.solver import card_value
 from scorekeeper.rules.buli.state import BuliState
@@ -106,6 +106,10 @@ class BuliHand(Hand):
         return HAND_SIZE
 
     @classmethod
+    def decks(cls, rules: BuliRules, players: int) -> int:
+        return DECKS
+
+    @classmethod
     def card_value(cls, card: Card, rules: BuliRules) -> int:
         return card_value(card, rules)
 
@@ -150,7 +154,7 @@ class BuliHand(Hand):
     def with_cards_counted(self, rules: Any) -> Self:
         if not rules.plays(self.finish):
             raise Illegal(NOT_PLAYED(finish=Label(FINISHES[self.finish])), "finish")
-        self.require_pack(2)
+        self.require_pack(rules)
         finish, counts = self.finish, {}
         for name, shown in self.shown().items():
             with attributed_to(name):

@@ -102,6 +102,11 @@ class Hand(Move):
         raise NotImplementedError
 
     @classmethod
+    def decks(cls, rules: Any, players: int) -> int:
+        """How many decks make the pack that this many play with."""
+        raise NotImplementedError
+
+    @classmethod
     def card_value(cls, card: Card, rules: Any) -> int:
         """What a card counts when it is in no meld."""
         raise NotImplementedError
@@ -212,13 +217,13 @@ class Hand(Move):
             if name not in dealt_in:
                 line.cell(name).explain(SAT_OUT(name=name), "sat_out")
 
-    def require_pack(self, decks: int) -> None:
+    def require_pack(self, rules: Any) -> None:
         """All the cards shown in one hand come from one pack."""
         seen: list[Card] = []
         for name, shown in self.shown().items():
             seen += shown.cards
             with attributed_to(name):
-                check_pack(seen, decks)
+                check_pack(seen, self.decks(rules, len(self.dealt_in)))
 
     def require_agreement(self, counted: Mapping[str, int]) -> None:
         """A total given beside its cards must be what they count."""

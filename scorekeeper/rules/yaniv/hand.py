@@ -85,6 +85,10 @@ class YanivHand(Hand):
         return rules.hand_size
 
     @classmethod
+    def decks(cls, rules: YanivRules, players: int) -> int:
+        return rules.decks_for(players)
+
+    @classmethod
     def card_value(cls, card: Card, rules: YanivRules) -> int:
         return card_value(card, rules)
 
@@ -109,7 +113,7 @@ class YanivHand(Hand):
 
     def with_cards_counted(self, rules: Any) -> Self:
         players, counts = len(self.dealt_in), {}
-        self.require_pack(rules.decks_for(players))
+        self.require_pack(rules)
         for name, shown in self.shown().items():
             with attributed_to(name):
                 counts[name] = count_hand(shown, rules).total
