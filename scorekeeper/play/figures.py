@@ -20,13 +20,12 @@ Figures = dict[str, Figure]
 
 
 def figures_of(move: Move, rules: HouseRules) -> Figures:
-    """Of a hand, a false call, or someone coming in or leaving."""
+    """Of a hand, or of any other move that is lined up with hands."""
     if isinstance(move, Hand):
         return _of_hand(move, rules)
     if isinstance(move, Adjust):
         return {move.player: Figure(move.points, REASON_LABELS.get(move.reason))}
-    assert isinstance(move, PlayerMove)
-    return {move.player: Figure(None, move.LABEL)}
+    return {move.player if isinstance(move, PlayerMove) else "": Figure(None, move.LABEL)}
 
 
 def _of_hand(hand: Hand, rules: HouseRules) -> Figures:

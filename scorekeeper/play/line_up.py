@@ -11,7 +11,7 @@ from scorekeeper.play.figures import Figures, differing, figures_of
 from scorekeeper.rules.deals import is_deal, played_since
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.scoring.hand import Hand
-from scorekeeper.rules.scoring.moves import Leave, Move, PlayerMove
+from scorekeeper.rules.scoring.moves import End, Leave, Move, PlayerMove
 
 
 class Version(NamedTuple):
@@ -135,6 +135,8 @@ def _by_time(saved: Sequence[Version], queued: Sequence[Version]) -> Iterator[St
 def _came_first(saved: Version, queued: Version) -> bool:
     """Who is in a hand says whether it was played before someone came in or left."""
     move, hand = saved.move, queued.move
+    if isinstance(move, End):
+        return False
     if isinstance(hand, Hand) and isinstance(move, PlayerMove):
         if isinstance(move, Leave):
             return move.player not in hand.dealt_in

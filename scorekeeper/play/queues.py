@@ -6,31 +6,23 @@ A queue holds hands, false calls, buy-backs and joins.
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
 from typing import Any, NamedTuple
 
 from scorekeeper.play.conflicts import Conflict, describe_conflict, instead_of, read_move
 from scorekeeper.play.figures import figures_of
 from scorekeeper.play.line_up import Step, Version, is_plain, line_up, read_order, saved_since
-from scorekeeper.play.saving import Accepted, Submission, save
+from scorekeeper.play.lost_replies import catch_up
+from scorekeeper.play.saving import Accepted, QueuedMove, Submission, save
 from scorekeeper.play.visits import GameVisit
 from scorekeeper.rules.changes import changes
 from scorekeeper.rules.deals import brought_in_by, is_deal
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Reason, Refusal
 from scorekeeper.rules.scoring.hand import Hand
-from scorekeeper.rules.scoring.moves import PlayerMove
+from scorekeeper.rules.scoring.moves import Move, PlayerMove
 from scorekeeper.store import Store, StoredGame
 
 LONGEST_QUEUE = 30
-
-
-class QueuedMove(NamedTuple):
-    entry: dict[str, Any]
-    key: str
-    at: datetime  # when Save was tapped
-    # Where it differs from a saved hand: "saved", "mine" or "both". Alone, "saved" leaves it out.
-    choice: str | None = None
 
 
 class QueueSaved(NamedTuple):
@@ -60,9 +52,13 @@ def save_queue(
     store: Store, visit: GameVisit, queue: Sequence[QueuedMove], sent: Submission, order: str = ""
 ) -> QueueSaved | ProposedOrder | Conflict:
     """`order` is one that was proposed before. Raises `Refusal` where the first move is refused."""
+    if sent.seen < visit.game.version:
+        visit, undone = catch_up(store, visit, queue, sent.seen)
+        if undone:
+            return QueueSaved(visit.stored, undone, sent.seen)
     game, steps = visit.game, list[Step]()
     if saved := saved_since(game, sent.seen):
-        queued = _versions(game, queue)
+        queued = _versions(game, queue, saved)
         queue, steps = queue[: len(queued)], line_up(saved, queued)
         if repeats := _repeated_arrivals(game, steps, queue):
             queued = [version for version in queued if version.number not in repeats]
@@ -101,7 +97,7 @@ def save_queue(
     return QueueSaved(stored, done, _seen_after(steps, stopped_at, stored.game))
 
 
-def _versions(game: Game, queue: Sequence[QueuedMove]) -> list[Version]:
+def _versions(game: Game, queue: Sequence[QueuedMove], saved: Sequence[Version]) -> list[Version]:
     """Up to the first move that cannot be read, which is refused when its turn comes."""
     versions: list[Version] = []
     for place, queued in enumerate(queue):
@@ -111,8 +107,21 @@ def _versions(game: Game, queue: Sequence[QueuedMove]) -> list[Version]:
             if not versions:
                 raise
             break
+        # With no contact a false call waits as a hand, since only the server offers the penalty.
+        if (penalty := _as_false_call(game, move)) in [version.move for version in saved]:
+            move = penalty
         versions.append(Version(place, move, figures_of(move, game.rules), queued.at))
     return versions
+
+
+def _as_false_call(game: Game, move: Move) -> Move:
+    """The penalty that would be offered in place of this move, or else the move itself."""
+    try:
+        move.with_cards_counted(game.rules)
+    except Refusal as refusal:
+        if isinstance(move, Hand) and (points := move.penalty_for(refusal, game.rules)) is not None:
+            return read_move(game, move.false_call(move.ended_by, points) or {})
+    return move
 
 
 def _lined_up(steps: Sequence[Step], queue: Sequence[QueuedMove]) -> Iterator[_Write]:

@@ -58,7 +58,8 @@ def send_report(
         others = open_hand(game, store.reports.of_game(visit.id)).sent
         earlier = others.pop(seat, None)
         settles = settles and sent.ended_by is not None
-        if not settles and _ending(sent) in map(_ending, others.values()):
+        is_echo = typed.ended_by != seat and _ending(sent) in map(_ending, others.values())
+        if is_echo and not settles:
             sent = sent._replace(ended_by=None, finish="")  # the form only showed their word
         if sent != NOTHING:
             game.state.require_running()

@@ -28,6 +28,17 @@ class Submission(NamedTuple):
     overrule: int | None = None  # the clashing correction that it is to win over
 
 
+class QueuedMove(NamedTuple):
+    """A hand, false call, buy-back or join that has waited on a phone."""
+
+    entry: dict[str, Any]
+    key: str
+    at: datetime  # when Save was tapped
+    # Where it differs from a saved hand: "saved", "mine" or "both". Alone, "saved" leaves it out.
+    choice: str | None = None
+    changed: bool = False  # on the phone, perhaps after it had first been sent
+
+
 class Accepted(NamedTuple):
     """The game after the write, and the entry's number in it."""
 
@@ -78,7 +89,7 @@ def under_present_names(entry: dict[str, Any], then: Game, now: Game) -> dict[st
 
 
 def _reported_twice(game: Game, rival: int, entry: dict[str, Any]) -> bool:
-    """Is the rival this very deal, arrival or leaving, from another phone?"""
+    """Is the rival this very move from another phone, of a kind that happens only once?"""
     added = game.records[rival - 1].added
     if not (added and entry["type"] == added.move.TYPE and is_lined_up(added.move)):
         return False

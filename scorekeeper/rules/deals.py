@@ -10,7 +10,7 @@ from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import Record
 from scorekeeper.rules.scoring.hand import Hand
 from scorekeeper.rules.scoring.lines import Line
-from scorekeeper.rules.scoring.moves import Adjust, Leave, Move
+from scorekeeper.rules.scoring.moves import Adjust, End, Leave, Move
 
 
 class PlayedSince(NamedTuple):
@@ -59,5 +59,5 @@ def is_deal(move: Move | None) -> bool:
 
 
 def is_lined_up(move: Move | None) -> bool:
-    """Is it a deal, or someone coming in or leaving? Those are put in order between phones."""
-    return move is not None and (is_deal(move) or move.BRINGS_IN or isinstance(move, Leave))
+    """Is it a deal, or a change in who plays the next? Those are put in order between phones."""
+    return move is not None and (is_deal(move) or move.BRINGS_IN or isinstance(move, Leave | End))

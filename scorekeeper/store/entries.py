@@ -1,10 +1,10 @@
 """Writing to a game: entries, each exactly once."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sqlalchemy import bindparam
-from sqlmodel import select
+from sqlmodel import col, select
 
 from scorekeeper.ledger import sizes
 from scorekeeper.ledger.ids import fingerprint
@@ -12,9 +12,10 @@ from scorekeeper.ledger.table_copy import compact, log_size
 from scorekeeper.rules.log.records import unstamped
 from scorekeeper.rules.reasons import Illegal, Phrase
 from scorekeeper.rules.scoring.paid import Paid
+from scorekeeper.store.database import Database
 from scorekeeper.store.errors import ConflictError
 from scorekeeper.store.games import Games, as_stored, size_of
-from scorekeeper.store.ids import new_id
+from scorekeeper.store.ids import new_id, safe_id
 from scorekeeper.store.models import EntryRow, now
 from scorekeeper.store.payments import follow_seats, pay_at_once
 from scorekeeper.store.people import Roster
@@ -29,13 +30,25 @@ IS_THE_TABLES = Phrase(
 )
 
 _SAVED_AS = select(EntryRow.number).where(
-    EntryRow.game_id == bindparam("game"), EntryRow.key == bindparam("key")
+    EntryRow.game_id == bindparam("game"), col(EntryRow.key).in_(bindparam("keys", expanding=True))
+)
+_KEYS_SINCE = select(EntryRow.number, EntryRow.key).where(
+    EntryRow.game_id == bindparam("game"), EntryRow.number > bindparam("seen")
 )
 
 
 class Entries:
-    def __init__(self, replays: ReplayCache, games: Games, room: sizes.Room) -> None:
-        self._replays, self._games, self._room = replays, games, room
+    def __init__(
+        self, database: Database, replays: ReplayCache, games: Games, room: sizes.Room
+    ) -> None:
+        self._database, self._replays, self._games, self._room = database, replays, games, room
+
+    def saved_with(self, game_id: str, keys: Iterable[str], *, seen: int) -> dict[str, int]:
+        """The first entry after version `seen` that each key was sent with, where there is one."""
+        with self._database.connect() as connection:
+            rows = connection.execute(_KEYS_SINCE, {"game": safe_id(game_id), "seen": seen}).all()
+        first = {row.key.partition(".")[0]: row.number for row in sorted(rows)[::-1] if row.key}
+        return {key: first[fingerprint(key)] for key in keys if fingerprint(key) in first}
 
     def append(self, game_id: str, entry: Mapping[str, Any], *, seen: int, key: str) -> Saved:
         """Add an entry to the game that its writer saw at version `seen`.
@@ -44,9 +57,11 @@ class Entries:
         `ConflictError` where someone else has saved the same thing since, and the rules' `Refusal`.
         An entry that is stamped `paid` is recorded together with its payments.
         """
-        key = fingerprint(key, unstamped(entry))
+        # Until schema 0006 a stored key was the second half alone.
+        once = fingerprint(key, unstamped(entry))
+        key = f"{fingerprint(key)}.{once}"
         with self._games.writing(game_id) as (session, table, row, before):
-            if number := session.scalar(_SAVED_AS, {"game": game_id, "key": key}):
+            if number := session.scalar(_SAVED_AS, {"game": game_id, "keys": [key, once]}):
                 return Saved(as_stored(table, row, before), number, repeated=True)
             if (number := before.find_conflict(entry, seen)) is not None:
                 raise ConflictError(as_stored(table, row, before), number)

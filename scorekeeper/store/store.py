@@ -39,7 +39,7 @@ class Store:
         self.people = People(database)
         self.summaries = Summaries(database, self._replays)
         self.games = Games(database, self._replays, self.tables, self.summaries, room)
-        self.entries = Entries(self._replays, self.games, room)
+        self.entries = Entries(database, self._replays, self.games, room)
         self.reports = Reports(database, self.games)
         self.payments = Payments(database, room)
         self.past_results = PastResults(database)

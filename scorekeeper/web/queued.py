@@ -15,7 +15,8 @@ from urllib.parse import parse_qsl, urlencode
 from flask import abort
 from werkzeug.datastructures import MultiDict
 
-from scorekeeper.play.queues import LONGEST_QUEUE, QueuedMove
+from scorekeeper.play.queues import LONGEST_QUEUE
+from scorekeeper.play.saving import QueuedMove
 from scorekeeper.play.typed_hand import TypedHand
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.names import NO_NAME
@@ -23,7 +24,7 @@ from scorekeeper.rules.reasons import Refusal, Unreadable
 from scorekeeper.web.forms.moves import move_form
 from scorekeeper.web.submission import read_count, read_key, read_seen
 
-_TYPED = re.compile(r"lead|way|key|penalty|type|player|seat|[tcs]([0-9]+|:.+)")
+_TYPED = re.compile(r"lead|way|key|changed|penalty|type|player|seat|[tcs]([0-9]+|:.+)")
 
 
 def read_queue(game: Game, posted: Mapping[str, str], first: TypedHand) -> list[QueuedMove]:
@@ -35,7 +36,8 @@ def read_queue(game: Game, posted: Mapping[str, str], first: TypedHand) -> list[
 
     def queued(place: int, fields: Mapping[str, str], typed: TypedHand) -> QueuedMove:
         at = now - timedelta(seconds=read_count(fields, "age") or 0)
-        return QueuedMove(_entry(typed, fields), read_key(fields), at, posted.get(f"choice{place}"))
+        choice, changed = posted.get(f"choice{place}"), "changed" in fields
+        return QueuedMove(_entry(typed, fields), read_key(fields), at, choice, changed)
 
     queue = [queued(0, posted, first)]
     with suppress(Refusal):

@@ -13,7 +13,9 @@
     const waiting = outbox.queue(game);
     document.body.classList.toggle("waiting", waiting.some(outbox.isPlay));
     // A figure is for the hand that the server has open, and with hands waiting that is an old one.
-    form().classList.toggle("whole-hands", mended ? outbox.isHand(mended) : waiting.some(outbox.isPlay));
+    // And whoever types another player's figure is entering the whole hand.
+    const typesOthers = byId("save") && Object.entries(draft.typed()).some(([key, text]) => text && !isOwn(key));
+    form().classList.toggle("whole-hands", mended ? outbox.isHand(mended) : waiting.some(outbox.isPlay) || !!typesOthers);
     form().classList.toggle("one-figure", !!mended && outbox.isFigure(mended));
     form().classList.toggle("has-sent", !draft.overtaken() && (!!byId("own-figure") || waiting.some(outbox.isFigure)));
     byId("stale").hidden = !draft.overtaken();
@@ -22,15 +24,14 @@
   }
 
   // Is this field a part of what one player may send?
-  const isOwn = (key) => !/^[tcs][\d:]/.test(key) || key.slice(1) === form().elements.player.value;
-  const only = (fields, test) => Object.fromEntries(Object.entries(fields).filter(([key]) => test(key)));
+  const isOwn = (key) => !/^[tcs][\d:]/.test(key) || key.slice(1) === form().elements.player?.value;
 
   async function save(button) {
     const [typed, mended] = [draft.begun(), draft.mended()];
     const item = { ...outbox.itemOf(form(), button), key: typed.key, seen: typed.seen, hand: draft.hand(), figures: handForm.inWords() };
     const atOnce = !mended && !outbox.queue(game).length && !document.body.classList.contains("offline");
     if (outbox.isFigure(item)) {
-      item.fields = only(item.fields, isOwn);
+      item.fields = Object.fromEntries(Object.entries(item.fields).filter(([key]) => isOwn(key)));
       item.figures = handForm.inWords((seat) => seat.matches(".mine, :has([name=lead]:checked)"));
     } else if (!atOnce && !handForm.complete()) {
       // Half a hand cannot be checked without the server, and would only stop the queue later.
@@ -39,8 +40,7 @@
     }
     form().inert = true;
     if (mended) {
-      const { fields, figures } = item;
-      await (outbox.isHand(item) ? outbox.change(game, mended, { fields, figures }) : outbox.add(game, item, (old) => outbox.isSame(old, mended)));
+      await (outbox.isHand(item) ? outbox.change(game, mended, item) : outbox.add(game, item, (old) => outbox.isSame(old, mended)));
       form().inert = false;
       return stopMending();
     }
@@ -48,8 +48,6 @@
     outboxPanel.leaveOut(item.key);
     await outbox.add(game, item, ({ key }) => key === item.key);
     justSaved.slow = setTimeout(release, atOnce ? SLOW_MS : 0);
-    // What was typed for the others is not sent with a player's own figure.
-    if (outbox.isFigure(item)) draft.restore({ ...typed, mine: only(typed.mine, (key) => !isOwn(key)) });
   }
 
   const showOutbox = () => byId("outbox").scrollIntoView({ block: "nearest" });

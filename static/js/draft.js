@@ -11,11 +11,12 @@ const draft = (() => {
   const name = `draft:${board()?.game ?? form().dataset.name}`;
   const storage = board() ? stored.onPhone : stored.inTab;
   // A draft of an item that waits in the outbox, with that `item`. The other is left as it is.
-  let mending = null;
+  let mending = stored.inTab.get(`mending:${name}`);
 
   const typedIn = (fields) => Object.fromEntries(Object.entries(fields).filter(([key]) => FIELD.test(key)));
   const isBlank = (typed) => !Object.values(typed?.mine ?? {}).some(Boolean);
-  const write = (next) => (mending ? (mending = next) : storage.set(name, next));
+  const setMending = (next) => stored.inTab.set(`mending:${name}`, (mending = next));
+  const write = (next) => (mending ? setMending(next) : storage.set(name, next));
 
   function read() {
     const kept = storage.get(name);
@@ -53,8 +54,10 @@ const draft = (() => {
   function openSeats(mine) {
     const arrived = waiting().filter(({ fields }) => fields.type).map(({ fields }) => (fields.type === "join" ? `:${fields.player.trim()}` : fields.player));
     const typedFor = Object.entries(mine).map(([key, value]) => (key === "lead" ? value : key.slice(1)));
-    seats.open(arrived, mending ? [...typedFor, ...seats.players()] : typedFor);
-    form().hidden = "over" in form().dataset && !arrived.length && isBlank(read()) && !mending;
+    // With a change under way, the server's word on who is out may not hold.
+    const unsure = mending || waiting().some(outbox.isAmendment);
+    seats.open(arrived, unsure ? [...typedFor, ...seats.players()] : typedFor);
+    form().hidden = "over" in form().dataset && !arrived.length && isBlank(read()) && !unsure;
   }
 
   // The same fields, with each newcomer under their number once they have one.
@@ -65,12 +68,16 @@ const draft = (() => {
   }
 
   function fillForm() {
+    // This phone may have lost its right to save, or its seat.
+    if (mending && !document.getElementById(outbox.isHand(mending.item) ? "save" : "report")) return mend(null);
     // A hand that has only just been saved stands in the form until it is answered.
     if (!form() || form().inert) return;
     const [typed, shown] = [read(), given()];
     if (document.getElementById("newcomer")) openSeats(typed?.mine ?? {});
     const mine = numbered(typed?.mine ?? {});
-    if (typed) {
+    if (!typed) {
+      write(null);
+    } else {
       // A field that was emptied gives way to a figure that is sent after that.
       for (const key in shown) if (mine[key] === "" && shown[key] !== typed.shown?.[key]) delete mine[key];
       const next = { ...typed, mine, shown };
@@ -100,6 +107,15 @@ const draft = (() => {
     if (read() && !form().hidden) keypad.open();
   }
 
+  // Begins to change an item, or with none stops. A figure that was sent ahead is for the open hand.
+  function mend(item) {
+    mending = null;
+    const place = item?.ahead ? now() : { seen: item?.seen, hand: item?.hand ?? board().hand };
+    setMending(item && { key: outbox.newKey(), mine: typedIn(item.fields), item, ...place });
+    outbox.pause(item && board().game);
+    show();
+  }
+
   // Before the keypad hears of it, so that the keypad sees the form as it will stay.
   addEventListener("input", ({ target }) => {
     if (target.form?.id === "hand" && FIELD.test(target.name)) type({ [target.name]: target.value });
@@ -122,7 +138,8 @@ const draft = (() => {
 
   // A correction that was left is still there after Back or a reload, but not when opened anew.
   const openedAnew = !board() && performance.getEntriesByType("navigation")[0]?.type === "navigate";
-  if (openedAnew || !Object.keys(read()?.mine ?? {}).length) write(null);
+  if (mending) outbox.pause(board().game);
+  else if (openedAnew || !Object.keys(read()?.mine ?? {}).length) write(null);
   // Only the outbox knows whether the draft has been saved.
   outbox.ready.then(() => {
     fillForm();
@@ -130,19 +147,12 @@ const draft = (() => {
   });
 
   return {
-    type, show, begun, waiting, nextHand, overtaken, typedIn,
+    type, show, begun, waiting, overtaken, mend,
+    typed: () => read()?.mine ?? {},
     mended: () => mending?.item,
     // The hand that a figure typed now is for.
     hand: () => (mending || (read()?.after ?? board().lastDeal) !== board().lastDeal ? begun().hand : nextHand()),
     // Puts back what the outbox had taken.
     restore: (typed) => write(isBlank(typed) ? null : { ...typed, key: outbox.newKey() }),
-    // Begins to change an item, or with none stops. A figure that was sent ahead is for the open hand.
-    mend(item) {
-      mending = null;
-      const place = item?.ahead ? now() : { seen: item?.seen, hand: item?.hand ?? board().hand };
-      mending = item && { key: outbox.newKey(), mine: typedIn(item.fields), item, ...place };
-      outbox.pause(item && board().game);
-      show();
-    },
   };
 })();

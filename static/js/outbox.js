@@ -2,7 +2,8 @@
 // whichever page is open. A key makes a second try harmless. Only its owner's tap discards an item.
 //
 // An item is { url, fields, key, seen, at, figures, hand }, of which the last two are for showing.
-// One with `ahead` is a figure that an earlier release kept for a later hand. It is shown, not sent.
+// One with no `figures` is not shown. One with `ahead` is a figure that an earlier release kept for a
+// later hand, and is not sent.
 const outbox = (() => {
   const RETRY_MS = 3000;
   const LONGEST_LINE_UP = 30;
@@ -33,13 +34,15 @@ const outbox = (() => {
     return { games, taken: [...state.taken, ...keys].slice(-KEYS_REMEMBERED) };
   }
 
-  // Its owner has changed the list, so any question about it, or order agreed for it, is out of date.
+  // Its owner has changed the list, so any question about it is out of date.
   async function edit(game, change, keys) {
-    const unordered = (item) => ({ ...item, fields: without(item.fields, /^(order|choice\d+)$/) });
     questions.delete(game);
-    await outboxStore.change((state) => edited(state, game, (list) => change(list).map(unordered), keys));
+    await outboxStore.change((state) => edited(state, game, change, keys));
     send();
   }
+
+  // An order that was agreed names its moves by their places, so it goes when those change.
+  const unordered = (item) => ({ ...item, fields: without(item.fields, /^(order|choice\d+)$/) });
 
   // It takes the place of the item that `replaces` finds. A player has one figure, so a new one
   // replaces the last. Otherwise it joins the end, or with `first` goes ahead of what is in play.
@@ -51,21 +54,27 @@ const outbox = (() => {
       const old = rest.findIndex(replaces);
       const place = old < 0 && first ? rest.findIndex((each) => !isAmendment(each)) : old;
       rest.splice(place < 0 ? rest.length : place, +(old >= 0), added);
-      return rest;
+      return first ? rest.map(unordered) : rest;
     }, [item.key]);
   }
 
-  // If the item has been sent meanwhile, it waits again, and the server asks which version is right.
-  function change(game, old, changes) {
+  // An item may have reached the server unheard, or have been sent by another tab. So the server is
+  // told of a change or a removal, and finds by the key whether it has an entry to amend.
+  function change(game, old, { fields, figures }) {
     return edit(game, (list) => {
       const waits = list.some((item) => isSame(item, old));
-      return (waits ? list : [old, ...list]).map((item) => (isSame(item, old) ? { ...item, ...changes } : item));
+      const changed = (item) => (isSame(item, old) ? { ...item, fields: { ...fields, changed: 1 }, figures } : item);
+      return (waits ? list : [old, ...list]).map(changed).map(unordered);
     });
   }
 
   function remove(game, old) {
     const renumbered = (item) => (isHand(old) && item.hand > old.hand ? { ...item, hand: item.hand - 1 } : item);
-    return edit(game, (list) => list.filter((item) => !isSame(item, old)).map(renumbered));
+    const withdrawal = { url: `${boardOf(old)}/withdraw`, fields: { csrf_token: old.fields.csrf_token }, key: old.key, seen: old.seen };
+    return edit(game, (list) => [
+      ...(isPlay(old) ? [{ ...withdrawal, at: Date.now() }] : []),
+      ...list.filter((item) => !isSame(item, old)).map(renumbered).map(unordered),
+    ]);
   }
 
   function itemOf(form, button) {
@@ -97,12 +106,12 @@ const outbox = (() => {
     emit("outbox:added");
   }
 
-  // These items are dealt with, unless changed since. What is behind them, and the draft, follow
-  // version `seen`.
+  // These items are dealt with, unless changed since. What is behind them follows version `seen`,
+  // and so does a draft that was begun behind a hand.
   function finish(game, done, seen = 0) {
     const follow = (later) => ({ ...later, seen: Math.max(later.seen, seen) });
     const draft = stored.onPhone.get(`draft:${game}`);
-    if (draft) stored.onPhone.set(`draft:${game}`, follow(draft));
+    if (draft && done.some(isHand)) stored.onPhone.set(`draft:${game}`, follow(draft));
     questions.delete(game);
     return outboxStore.change((state) => edited(state, game, (list) => list.flatMap((item) => {
       const sent = done.find((each) => isSame(each, item));
@@ -154,7 +163,9 @@ const outbox = (() => {
     const done = (reply.headers.get("X-Done") ?? "0").split(" ").map((place) => batch[place]);
     const saved = forms.isSaved(reply);
     const answered = saved || forms.isAnswer(reply);
-    await (saved ? finish(game, done, Number(reply.headers.get("X-Entry"))) : outboxStore.settled());
+    // Nobody is asked about an item that is not shown.
+    const isDone = saved || (answered && !item.figures);
+    await (isDone ? finish(game, done, Number(reply.headers.get("X-Entry"))) : outboxStore.settled());
     if (!emit("outbox:answered", { game, item, reply, saved, answered })) return true;
     if (saved && done.some(({ key }) => key === submittedHere)) forms.follow(reply, item.url);
     // A question about a list that has changed meanwhile is not put.
@@ -203,7 +214,7 @@ const outbox = (() => {
   document.addEventListener("contact", send);
 
   return {
-    ready, questions, games, items, queue, boardOf, isHand, isFigure, isPlay, isSame, newKey, itemOf,
+    ready, questions, games, items, queue, boardOf, isHand, isFigure, isPlay, isAmendment, isSame, newKey, itemOf,
     add, addForm, change, remove, finish, answer, askAgain, pause, send,
     hasTaken: (key) => outboxStore.state().taken.includes(key),
   };

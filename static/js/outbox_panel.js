@@ -38,7 +38,7 @@ const outboxPanel = (() => {
     } else if (game === here || item.ahead || !isTyped(item)) {
       row.append(part("remove"));
     }
-    if (game !== here && game !== askedGame && item === outbox.items(game)[0]) {
+    if (game !== here && game !== askedGame && item === listed.find((each) => each.game === game).item) {
       row.append(part(questionOf(game) ? "decide" : "open"));
       row.querySelector("a").href = outbox.boardOf(item);
     }
@@ -66,7 +66,7 @@ const outboxPanel = (() => {
     if (question && question !== asked) ask(question);
     decision.hidden = !(asked = question);
 
-    listed = outbox.games().flatMap((game) => outbox.items(game).filter(({ key }) => key !== hiddenKey).map((item) => ({ game, item })));
+    listed = outbox.games().flatMap((game) => outbox.items(game).filter(({ key, figures }) => figures && key !== hiddenKey).map((item) => ({ game, item })));
     // Each try at sending draws it again, and must not take a button from under a finger.
     const list = document.createElement("ul");
     list.append(...listed.map(rowOf));

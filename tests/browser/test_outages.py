@@ -335,3 +335,61 @@ def test_a_hand_outlives_a_killed_browser_and_does_not_return_as_a_draft(
     phone.go().shows(0, 12, 23)
     expect(phone.page.locator("#outbox")).to_be_hidden()
     assert (phone.typed(), phone.stored().version) == (["", "", ""], 1)
+
+
+@pytest.mark.parametrize(("mends", "totals"), [(True, (0, 12, 23)), (False, (0, 0, 0))])
+def test_a_hand_that_arrived_unheard_is_still_changed_or_removed(keeper, player, mends, totals):
+    def lose_the_reply(route):
+        url = route.request.url.replace("laptop.test", "127.0.0.1")
+        route.fetch(url=url, headers=route.request.all_headers())
+        route.abort()
+
+    keeper.page.route("**/hand", lose_the_reply)
+    queue_hand(keeper, "Anna", "52312")
+    player.shows(0, 23, 12)
+    change(keeper, 0)
+    keeper.page.unroute_all(behavior="wait")
+    if mends:
+        for name, keys in (("Béla", "12"), ("Csaba", "23")):
+            keeper.tap(keeper.field(name))
+            keeper.keys(keys)
+    keeper.tap("Save" if mends else "Remove")
+    player.shows(*totals)
+    expect(keeper.page.locator("#outbox")).to_be_hidden()
+
+
+def test_a_change_to_a_waiting_hand_outlives_a_reload_and_the_saved_draft_is_deleted(keeper):
+    go_offline(keeper)
+    queue_hand(keeper, "Anna", "52123")
+    change(keeper, 0)
+    keeper.tap(keeper.field("Béla"))
+    keeper.keys("12")
+    keeper.page.context.set_offline(False)
+    keeper.page.reload()
+    expect(keeper.field("Béla")).to_have_value("12")
+    keeper.save()
+    keeper.shows(0, 12, 23)
+    assert (keeper.stored().version, keeper.page.evaluate("localStorage.length")) == (1, 0)
+
+
+def test_a_phone_that_may_no_longer_save_stops_changing_and_hands_on(keeper, player, server):
+    go_offline(player)
+    queue_hand(player, "Anna", "51223")
+    change(player, 0)
+    with Store.open(server.database_url) as store:
+        store.tables.change(store.games.get(keeper.game_id).table_id, players_may_save=False)
+    player.page.context.set_offline(False)
+    expect(player.page.locator(".hand-on")).to_be_visible()
+
+
+def test_a_hand_undone_with_no_network_is_typed_again_for_the_player_it_put_out(buli):
+    buli.hand("Anna", "10020", "rummy")
+    go_offline(buli)
+    buli.tap("Undo")
+    expect(waiting(buli)).to_have_count(1)
+    buli.type_hand("Anna", "20", "rummy")
+    buli.tap(buli.field("Béla"))
+    buli.keys("10")
+    buli.save()
+    buli.page.context.set_offline(False)
+    buli.shows(-10, 10, 20)

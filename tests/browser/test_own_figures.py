@@ -169,3 +169,25 @@ def test_a_player_who_types_only_their_own_figure_checks_only_their_own_finish(n
     for name in ("Anna", "Béla"):
         bela.type_hand(name, "")
         expect(bela.page.get_by_text("Check the cards")).to_be_visible(visible=name == "Béla")
+
+
+def test_a_figure_typed_for_another_player_is_never_left_behind_by_send(keeper, seated):
+    bela = seated("Béla", may_save=True)
+    bela.type_hand("Anna", "23")
+    expect(bela.page.locator("#report")).to_be_hidden()
+    bela.keys("<<")
+    expect(bela.page.locator("#report")).to_be_visible()
+
+
+def test_what_was_typed_in_a_wrong_seat_goes_with_the_next_send(keeper, seated):
+    bela = seated("Csaba")
+    bela.tap(bela.field("Csaba"))
+    bela.keys("30")
+    bela.go("/seat").press(bela.page.get_by_role("button", name="Béla"))
+    send_own(bela, "Béla", "30")
+    keeper.tap(keeper.field("Csaba"))
+    keeper.keys("12")
+    keeper.hand("Anna", "5")
+    bela.shows(0, 30, 12)
+    bela.tap(bela.field("Béla"))
+    expect(bela.page.locator("#report")).to_contain_text("Hand 2")

@@ -105,6 +105,7 @@ def an_evening(store):
     store.table_copies.ids_of_games(table, game.id)
     store.table_copies.homes_of(store.table_copies.of(table), "keeper", Role.KEEPER)
     store.games.get(game.id)
+    store.entries.saved_with(game.id, ["key"], seen=0)
     store.reports.of_game(game.id)
     store.reports.discard(game.id, "Anna", 1)
     store.links.change_count("phone", game.id)

@@ -174,7 +174,7 @@ class Scene:
         forms += [(f"{game}/hand", hand | {"seen": "0"}), (f"{game}/rematch", {})]
         newcomer = {"then1": urlencode(hand | {"t:Dana": "5", "c:Dana": "2 3", "key": "next"})}
         forms += [(f"{game}/hand", hand | {"type": "join", "player": "Dana"} | newcomer)]
-        forms += [(f"{game}/report/0/discard", {})]
+        forms += [(f"{game}/report/0/discard", {}), (f"{game}/withdraw", {"seen": "0", "key": "k"})]
         debt = {"transfers": "{person0}:{person1}:5".format_map(self.ids), "currency": "HUF"}
         forms += [(f"{table}/money/debt", debt | {"amount": "2", "key": "k"})]
         paid = {"payer": self.ids["person0"], "payee": self.ids["person1"], "currency": "EUR"}

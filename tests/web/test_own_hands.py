@@ -266,3 +266,9 @@ def test_a_hand_that_waited_offline_does_not_bury_a_set_that_waits_for_save(tabl
     table.send_all(HANDS[0])
     submit(table.keeper, table.save(HANDS[1], age=60))
     assert (table.game.state.hands, totals(table.game)) == (2, [10, 12, 31])
+
+
+def test_a_finisher_may_send_the_rummy_that_another_has_named(store, client, phone):
+    table = Table(store, client, phone, buli())
+    table.send(1, 12, lead=0, way="rummy")
+    assert table.send(0, "", called=True, way="rummy").status_code == 303

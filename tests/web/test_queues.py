@@ -321,3 +321,44 @@ def test_a_hand_goes_before_the_leaving_of_someone_who_played_it(table, csaba, t
     if total:
         table.confirm(answer)
     assert totals(table.game) == [0, 12, total]
+
+
+def test_a_false_call_that_waited_as_a_hand_is_the_one_that_was_penalised(table):
+    table.save(FALSE_CALL, H2, age=100)
+    assert table.queue((0, 9, 12, 23), H2, H3).status_code == 303
+    assert types(table.game) == ["adjust", "hand", "hand"]
+
+
+def test_a_hand_goes_before_an_ending_that_its_phone_had_not_seen(table):
+    submit(table.client, f"{table.url}/add/end")
+    table.confirm(table.queue(H1))
+    assert (types(table.game), totals(table.game)) == (["hand", "end"], [0, 12, 23])
+
+
+def test_a_hand_changed_after_it_arrived_unheard_is_corrected(table):
+    table.queue((0, 5, 23, 12), H2)
+    changed = fields(H1) | {"changed": 1}
+    assert [table.queue(changed, H2, H3).status_code for _ in range(2)] == [303, 303]
+    assert (table.played(), table.game.version) == ([H1, H2, H3], 4)
+
+
+def test_a_hand_that_arrived_unheard_and_was_undone_does_not_come_back(table):
+    table.queue(H4)
+    submit(table.client, table.url, "/undo")
+    answer = table.queue(H4, H2, headers=FRAGMENT)
+    assert (answer.headers["X-Done"], table.played()) == ("0", [])
+
+
+@pytest.mark.parametrize(("key", "played"), [("q0", [H2]), ("never sent", [H1, H2])])
+def test_a_hand_removed_on_its_phone_is_struck_out_if_it_had_arrived(table, key, played):
+    table.queue(H1, H2)
+    for _ in range(2):
+        table.client.post(f"{table.url}/withdraw", data={"key": key, "seen": 0})
+    assert (table.played(), table.game.version) == (played, 2 + (key == "q0"))
+
+
+def test_what_was_left_out_is_still_ticked_when_the_order_is_asked_again(table):
+    table.save(H3)
+    question = table.queue(H1, H2, H3)
+    table.save(H4)
+    assert form_of(table.confirm(question, choice1="saved"))[1]["choice1"] == "saved"

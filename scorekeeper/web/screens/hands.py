@@ -9,6 +9,7 @@ from werkzeug.exceptions import Forbidden, NotFound
 
 from scorekeeper.play.conflicts import read_move
 from scorekeeper.play.figures import figures_of
+from scorekeeper.play.lost_replies import withdraw
 from scorekeeper.play.queues import QueueSaved, save_queue
 from scorekeeper.play.reports import record_complete_set
 from scorekeeper.play.saving import Accepted, save
@@ -62,6 +63,14 @@ def save_hand(game_id: str) -> ResponseReturnValue:
     if isinstance(result, QueueSaved):
         return answer_saved(visit, result.seen, result.done)
     return question_page(visit, result, posted)
+
+
+@bp.post("/withdraw")
+def withdraw_move(game_id: str) -> ResponseReturnValue:
+    """A phone has removed something from its queue, and cannot know whether it had arrived."""
+    visit = visit_to_save(game_id)
+    withdraw(store(), visit, read_submission(request.values))
+    return answer_saved(visit, 0)
 
 
 @bp.get("/handed-on")
