@@ -86,7 +86,9 @@ class Evening:
                     phone.set_online(not phone.online)
             self.settle()
             if all(map(self.reaches, self.phones)) and self.chance.random() < 0.8:
-                self.chance.choice([self.each_sends, self.each_sends, self.one_is_late])(hand)
+                # A player whom the hand has put out has no Send.
+                late = self.chance.random() < 0.35 and not hand.buys_back
+                (self.one_is_late if late else self.each_sends)(hand)
                 typists = self.savers[:1]
             else:
                 typists = self.enter_whole(hand)
