@@ -140,11 +140,14 @@ const draft = (() => {
   const openedAnew = !board() && performance.getEntriesByType("navigation")[0]?.type === "navigate";
   if (mending) outbox.pause(board().game);
   else if (openedAnew || !Object.keys(read()?.mine ?? {}).length) write(null);
-  // Only the outbox knows whether the draft has been saved.
-  outbox.ready.then(() => {
+
+  function start() {
     fillForm();
     if (form() && !form().hidden && (read() || form().dataset.open)) keypad.reopen(!!read());
-  });
+  }
+  // On the scoreboard only the outbox knows whether the draft has been saved.
+  if (board()) outbox.ready.then(start);
+  else start();
 
   return {
     type, show, begun, waiting, overtaken, mend,

@@ -67,7 +67,7 @@ const handForm = (() => {
       field.size = Math.max(2, field.value.length);
       field.classList.toggle("active", field === active);
       // Picked cards have no number until the server has counted them.
-      field.placeholder = wanted(field) || (endedHand(field) && needsFinish()) ? (filled(field) ? "?" : "") : "–";
+      field.placeholder = wanted(field) || (endedHand(field) && needsFinish()) ? (cards(field).value ? "?" : "") : "–";
       seatOf(field).classList.toggle("ended", endedHand(field));
       seatOf(field).querySelector(".mark").textContent = away || ended || "";
     }

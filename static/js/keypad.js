@@ -190,6 +190,7 @@ const keypad = (() => {
 
   // After a page load: in the middle of the very figure where a draft left off.
   function reopen(drafted) {
+    if (cursor.id) return; // a quick thumb has begun already
     const field = drafted && lastCursor?.form === form().dataset.name && fields().find(({ id }) => id === lastCursor.id);
     if (!field) return open(form().dataset.open);
     lastCursor.arrived ? visit(field) : resume(field);

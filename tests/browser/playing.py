@@ -166,6 +166,8 @@ class Phone:
         self.type_hand(ended_by, keys, way)
         self.save()
         expect(board).to_have_attribute("data-version", str(version + 1))
+        # A poll may bring the hand before its own answer frees the form.
+        expect(self.page.locator("#hand[inert]")).to_have_count(0)
 
     def press(self, button):
         """Tap a button that appeared with the last save."""

@@ -240,3 +240,18 @@ def test_a_picker_that_cannot_be_fetched_says_so(phone):
     phone.type_hand("Anna", "", "rummy")
     phone.tap("Whole hand")
     expect(stopped(phone)).to_contain_text("Count the loose cards instead")
+
+
+def test_a_hand_begun_before_the_outbox_has_loaded_is_not_disturbed(phone):
+    phone.page.add_init_script("""
+        const loaded = new Promise((resolve) => (window.letItLoad = resolve));
+        const { set } = Object.getOwnPropertyDescriptor(IDBTransaction.prototype, "oncomplete");
+        Object.defineProperty(IDBTransaction.prototype, "oncomplete", {
+            set(done) { set.call(this, () => loaded.then(done)); },
+        });
+        if (!location.pathname.startsWith("/g/")) letItLoad();
+    """)
+    phone.start().type_hand("Anna", "51")
+    phone.page.evaluate("letItLoad(), outbox.ready")
+    phone.keys("2238")
+    assert phone.typed() == ["5", "12", "23", "8"]

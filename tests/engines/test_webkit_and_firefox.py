@@ -134,6 +134,7 @@ def test_cards_are_counted_and_picked(phone):
         phone.find(f"[data-key=card][value='{card}']").click()
     phone.expect("#counter output", "e.value", ["37"])
     phone.look("counter")
+    phone.keys(">")
     phone.tap(".tools [data-key=pick]")
     for card in ("10H", "10S", "QD", "JK", "4C"):
         phone.find(f".pack [value='{card}']").click()
