@@ -89,7 +89,7 @@ class Words:
 
     def card_corner(self, card: Card) -> str:
         """The card in a letter, and its suit's sign if it has one."""
-        return self.rank_letter(card.rank) + (SUIT_SIGNS[card.suit] + "\ufe0e" if card.suit else "")
+        return self.rank_letter(card.rank) + _suit_sign(card)
 
     def card_name(self, card: Card) -> str:
         """The card as it is read aloud."""
@@ -181,13 +181,16 @@ class _Html(_Plain):
 
     def _face(self, card: Card) -> str:
         colour = "joker" if card.is_joker else "red" if card.suit in ("H", "D") else "black"
-        # U+FE0E keeps phones from drawing the suit as an emoji.
-        sign = SUIT_SIGNS[card.suit] + "\ufe0e" if card.suit else ""
         return (
             f'<span class="card {colour}" role="img" '
             f'aria-label="{escape(self.words.card_name(card))}">'
-            f"<b>{self.words.rank_letter(card.rank)}</b><i>{sign}</i></span>"
+            f"<b>{self.words.rank_letter(card.rank)}</b><i>{_suit_sign(card)}</i></span>"
         )
+
+
+def _suit_sign(card: Card) -> str:
+    # U+FE0E keeps phones from drawing the suit as an emoji.
+    return SUIT_SIGNS[card.suit] + "\ufe0e" if card.suit else ""
 
 
 @cache

@@ -4,10 +4,8 @@ from typing import Any, NamedTuple
 
 from scorekeeper.play.figures import Figures, figures_of
 from scorekeeper.rules.changes import changes
-from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.log.records import Record, read_stamps
-from scorekeeper.rules.names import clean_name, same_name
+from scorekeeper.rules.log.records import Record
 from scorekeeper.rules.reasons import Phrase, Reason, Refusal
 from scorekeeper.rules.scoring.hand import Hand
 from scorekeeper.rules.scoring.moves import Move
@@ -39,20 +37,13 @@ def instead_of(number: int, entry: dict[str, Any]) -> dict[str, Any]:
     return {"type": "correct", "entry": number, "with": entry.get("with", entry)}
 
 
-def read_move(game: Game, move: dict[str, Any]) -> Move:
-    """With each player's name as the game spells it."""
-    fields = FieldReader(move, lambda name: same_name(name, game.names) or clean_name(name))
-    read_stamps(fields)
-    return game.game_type.read_move(fields)
-
-
 def describe_conflict(game: Game, number: int, entry: dict[str, Any]) -> Conflict:
     rival = game.records[number - 1]
     assert rival.new
     slot, line = game.locate(rival.new.number) or (rival.new, None)
     hand, move = line.hand if line else None, entry.get("with", entry)
     is_move = move["type"] in game.game_type.moves
-    mine = _describe(game, read_move(game, move)) if is_move else TAKE_BACK()
+    mine = _describe(game, game.read_move(move)) if is_move else TAKE_BACK()
     theirs = (
         _describe(game, slot.move) if is_move and not slot.voided else rival.describe(game.rules)
     )

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from scorekeeper.play.conflicts import read_move
 from scorekeeper.play.saving import Accepted, QueuedMove, Submission, save
 from scorekeeper.play.visits import GameVisit
 from scorekeeper.rules.game import Game
@@ -25,7 +24,7 @@ def catch_up(
         if not (slot := arrived.get(queued.key)):
             continue
         with suppress(Refusal):  # it is then lined up against its own first version
-            as_sent = read_move(visit.game, queued.entry) == slot.move
+            as_sent = visit.game.read_move(queued.entry) == slot.move
             if as_sent and not _stands(visit.game, slot):
                 undone.append(place)
             elif queued.changed and not as_sent and _stands(visit.game, slot):

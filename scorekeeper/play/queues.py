@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from scorekeeper.play.conflicts import Conflict, describe_conflict, instead_of, read_move
+from scorekeeper.play.conflicts import Conflict, describe_conflict, instead_of
 from scorekeeper.play.figures import figures_of
 from scorekeeper.play.line_up import Step, Version, is_plain, line_up, read_order, saved_since
 from scorekeeper.play.lost_replies import catch_up
@@ -102,7 +102,7 @@ def _versions(game: Game, queue: Sequence[QueuedMove], saved: Sequence[Version])
     versions: list[Version] = []
     for place, queued in enumerate(queue):
         try:
-            move = read_move(game, queued.entry)
+            move = game.read_move(queued.entry)
         except Refusal:
             if not versions:
                 raise
@@ -120,7 +120,7 @@ def _as_false_call(game: Game, move: Move) -> Move:
         move.with_cards_counted(game.rules)
     except Refusal as refusal:
         if isinstance(move, Hand) and (points := move.penalty_for(refusal, game.rules)) is not None:
-            return read_move(game, move.false_call(move.ended_by, points) or {})
+            return game.read_move(move.false_call(move.ended_by, points) or {})
     return move
 
 
@@ -167,7 +167,7 @@ def _what_frees(game: Game, writes: Sequence[_Write]) -> int | None:
         if not game.game_type.moves[entry["type"]].BRINGS_IN:
             continue
         with suppress(Refusal):
-            hand, arrival = read_move(game, writes[0].entry), read_move(game, entry)
+            hand, arrival = game.read_move(writes[0].entry), game.read_move(entry)
             assert isinstance(hand, Hand) and isinstance(arrival, PlayerMove)
             if arrival.player in hand.dealt_in:
                 game.add(entry)

@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from scorekeeper.play.conflicts import read_move
 from scorekeeper.play.figures import Figures, differing, figures_of
 from scorekeeper.play.saving import Accepted, Submission, save
 from scorekeeper.play.typed_hand import PLAYER_FIELDS, TypedHand
@@ -165,5 +164,5 @@ def _disagreement(game: Game, line: Line, name: str, sent: Sent) -> Disagreement
     theirs = TypedHand(game, line.before, saved.values | own)
     before, after = figures_of(line.move, rules), {}
     with suppress(Refusal):
-        after = figures_of(read_move(game, theirs.entry()), rules)
+        after = figures_of(game.read_move(theirs.entry()), rules)
     return Disagreement(name, line, theirs, before, after) if differing(before, after) else None

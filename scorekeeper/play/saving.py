@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from scorekeeper.ledger.accounts import ending
-from scorekeeper.play.conflicts import Conflict, describe_conflict, instead_of, read_move
+from scorekeeper.play.conflicts import Conflict, describe_conflict, instead_of
 from scorekeeper.play.merging import merge_correction
 from scorekeeper.play.visits import GameVisit
 from scorekeeper.rules.changes import Changes, changes
@@ -61,7 +61,7 @@ def save(store: Store, visit: GameVisit, entry: dict[str, Any], sent: Submission
         entry = instead_of(sent.replace, entry)
     elif entry["type"] == "correct" and (rival := visit.game.find_conflict(entry, sent.seen)):
         game = visit.game
-        merged = merge_correction(game, entry["entry"], read_move(game, entry["with"]), sent.seen)
+        merged = merge_correction(game, entry["entry"], game.read_move(entry["with"]), sent.seen)
         if merged and merged.adds_nothing:
             return Accepted(visit.stored, rival)
         if merged:
@@ -93,7 +93,7 @@ def _reported_twice(game: Game, rival: int, entry: dict[str, Any]) -> bool:
     added = game.records[rival - 1].added
     if not (added and entry["type"] == added.move.TYPE and is_lined_up(added.move)):
         return False
-    return read_move(game, entry) == added.move
+    return game.read_move(entry) == added.move
 
 
 def _changes_to_confirm(game: Game, entry: dict[str, Any], seen: int) -> Changes | None:

@@ -17,6 +17,7 @@ from scorekeeper.rules.log.stakes import require_stakes_kept
 from scorekeeper.rules.names import clean_name, distinct_name
 from scorekeeper.rules.reasons import Illegal, Phrase, Refusal, Unreadable
 from scorekeeper.rules.scoring.lines import Line
+from scorekeeper.rules.scoring.moves import Move
 from scorekeeper.rules.scoring.opening_totals import OpeningTotals
 from scorekeeper.rules.scoring.state import GameState
 
@@ -166,6 +167,12 @@ class Game:
         index = replay.index(number)
         return None if index is None else (replay.slots[index], replay.lines[index + 1])
 
+    def read_move(self, entry: Mapping[str, Any]) -> Move:
+        """Read an entry without playing it. Each player's name is as the game spells it."""
+        fields = FieldReader(entry, self._log.resolve_name)
+        read_stamps(fields)
+        return self.game_type.read_move(fields)
+
     def find_conflict(self, entry: Mapping[str, Any], seen: int) -> int | None:
         """The first entry after version `seen` that may report the same thing as this one."""
         later = self.records[max(seen, 0) :]
@@ -181,9 +188,7 @@ class Game:
             return next((r.number for r in reversed(later) if r.old and r.old.number == slot), None)
         # What cannot be read conflicts with nothing; `add` will say what is wrong with it.
         with suppress(Refusal):
-            fields = FieldReader(entry, self._log.resolve_name)
-            read_stamps(fields)
-            move = self.game_type.read_move(fields)
+            move = self.read_move(entry)
             for record in later:
                 if record.added and move.repeats(record.added.move) and self._stands(record):
                     return record.number

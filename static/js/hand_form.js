@@ -96,7 +96,7 @@ const handForm = (() => {
       field.removeAttribute("aria-describedby");
     }
     form()?.querySelector("[data-fault='']").replaceChildren();
-    for (const note of document.querySelectorAll("#unfinished")) note.hidden = true;
+    document.getElementById("unfinished")?.toggleAttribute("hidden", true);
   }
 
   function on(type, selector, handle) {

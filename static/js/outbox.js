@@ -34,7 +34,7 @@ const outbox = (() => {
     return { games, taken: [...state.taken, ...keys].slice(-KEYS_REMEMBERED) };
   }
 
-  // Its owner has changed the list, so any question about it is out of date.
+  // Its owner has changed the list or answered, so any question about it is out of date.
   async function edit(game, change, keys) {
     questions.delete(game);
     await outboxStore.change((state) => edited(state, game, change, keys));
@@ -121,13 +121,11 @@ const outbox = (() => {
   }
 
   // The question was answered with this form.
-  async function answer(game, form, button) {
+  function answer(game, form, button) {
     const { item: old } = questions.get(game);
     const { url, fields, seen } = itemOf(form, button);
     const answered = { url: fields.type ? old.url : url, fields: without(fields, /^then\d/), seen };
-    questions.delete(game);
-    await outboxStore.change((state) => edited(state, game, (list) => list.map((item) => (isSame(item, old) ? { ...item, ...answered } : item))));
-    send();
+    return edit(game, (list) => list.map((item) => (isSame(item, old) ? { ...item, ...answered } : item)));
   }
 
   function askAgain(game) {

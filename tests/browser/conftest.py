@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from tests.browser.killable import KillableBrowser
+from tests.browser.playing import FOUR, Phone
 from tests.missing import cannot_run
 from tests.servers import Server
 
@@ -101,3 +102,15 @@ def new_page(browser):
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture
+def keeper(new_page, server):
+    """The scorekeeper's phone, on a new game of Yaniv for three."""
+    return Phone(new_page(), server).start(names=FOUR[:3])
+
+
+@pytest.fixture
+def player(new_page, server, keeper):
+    """Another phone at that game, with no seat yet."""
+    return Phone(new_page(), server).follow(keeper)

@@ -10,16 +10,6 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def keeper(new_page, server):
-    return Phone(new_page(), server).start(names=FOUR[:3])
-
-
-@pytest.fixture
-def player(new_page, server, keeper):
-    return Phone(new_page(), server).follow(keeper)
-
-
-@pytest.fixture
 def watcher(new_page, server, keeper):
     return Phone(new_page(), server).follow(keeper, Role.WATCH)
 

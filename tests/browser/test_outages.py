@@ -15,16 +15,6 @@ pytestmark = pytest.mark.slow
 THREE = FOUR[:3]
 
 
-@pytest.fixture
-def keeper(new_page, server):
-    return Phone(new_page(), server).start(names=THREE)
-
-
-@pytest.fixture
-def player(new_page, server, keeper):
-    return Phone(new_page(), server).follow(keeper)
-
-
 def test_a_queue_is_confirmed_in_one_order(keeper, player):
     go_offline(player)
     for caller, keys in (("Anna", "51223"), ("Béla", "3810"), ("Csaba", "6920")):

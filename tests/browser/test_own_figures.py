@@ -15,11 +15,6 @@ THREE = FOUR[:3]
 
 
 @pytest.fixture
-def keeper(new_page, server):
-    return Phone(new_page(), server).start(names=THREE)
-
-
-@pytest.fixture
 def seated(new_page, server, keeper):
     """Gives a player's own phone. Only the scorekeeper saves, unless `may_save`."""
 

@@ -7,7 +7,6 @@ from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import Forbidden, NotFound
 
-from scorekeeper.play.conflicts import read_move
 from scorekeeper.play.figures import figures_of
 from scorekeeper.play.lost_replies import withdraw
 from scorekeeper.play.queues import QueueSaved, save_queue
@@ -79,7 +78,7 @@ def handed_on(game_id: str) -> str:
     visit, posted = visit_to_save(game_id), request.args
     game = visit.game
     queue = read_queue(game, posted, TypedHand(game, game.state, posted))
-    figures = [figures_of(read_move(game, queued.entry), game.rules) for queued in queue]
+    figures = [figures_of(game.read_move(queued.entry), game.rules) for queued in queue]
     return render_question("handed_on", visit=visit, posted=posted, hands=figures)
 
 
