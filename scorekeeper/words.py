@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 
 from scorekeeper.rules.cards.card import ACE, JACK, KING, QUEEN, RANK_CODES, SUIT_SIGNS, SUITS, Card
 from scorekeeper.rules.money import Money, coin_digits
-from scorekeeper.rules.reasons import N_, Label, Reason, Sum
+from scorekeeper.rules.reasons import N_, Continued, Label, Reason, Sum
 
 TRANSLATIONS = Path(__file__).parent / "translations"
 # Each language under its own name, as the switch shows it.
@@ -103,13 +103,11 @@ class Words:
 
     def _render(self, fact: object, style: "_Plain") -> str:
         match fact:
-            case Reason(phrase, facts):
-                count = facts.get("count")
-                if phrase.plural and isinstance(count, int):
-                    text = self.ngettext(phrase.text, phrase.plural, count)
-                else:
-                    text = self.gettext(phrase.text)
-                return style.ours(text) % {k: self._render(v, style) for k, v in facts.items()}
+            case Reason():
+                return self._filled(self._translated(fact), fact, style)
+            case Continued(sentence):
+                text = self._translated(sentence)
+                return self._filled(text[:1].lower() + text[1:], sentence, style)
             case Label(text):
                 return style.ours(self.gettext(text))
             case str():
@@ -128,6 +126,15 @@ class Words:
             case [*items]:
                 return self._join(items, style)
         raise TypeError(f"Not a fact: {fact!r}")
+
+    def _translated(self, reason: Reason) -> str:
+        phrase, count = reason.phrase, reason.facts.get("count")
+        if phrase.plural and isinstance(count, int):
+            return self.ngettext(phrase.text, phrase.plural, count)
+        return self.gettext(phrase.text)
+
+    def _filled(self, text: str, reason: Reason, style: "_Plain") -> str:
+        return style.ours(text) % {k: self._render(v, style) for k, v in reason.facts.items()}
 
     def _join(self, items: Sequence[object], style: "_Plain") -> str:
         said = [self._render(item, style) for item in items]

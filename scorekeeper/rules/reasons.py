@@ -4,7 +4,7 @@ Nothing here is a sentence yet. `scorekeeper.words` says a reason in the reader'
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 
 def N_(text: str) -> str:
@@ -52,7 +52,7 @@ class Reason:
     """A phrase with its facts.
 
     A fact is an int, a str (users' text: a name, a typed word), a `Label`, `Sum`, `Money`,
-    `Card` or `Reason`, or a list or tuple of one of those.
+    `Card`, `Continued` or `Reason`, or a list or tuple of one of those.
     """
 
     phrase: Phrase
@@ -65,6 +65,31 @@ class Reason:
     @property
     def rule(self) -> str | None:
         return self.phrase.rule
+
+    def under(self, rule: str | None) -> "Reason":
+        """The same words, resting on this paragraph."""
+        return replace(self, phrase=replace(self.phrase, rule=rule))
+
+
+@dataclass(frozen=True, slots=True)
+class Continued:
+    """A fact that is a sentence going on after a colon, and so loses its capital."""
+
+    sentence: Reason
+
+
+_YES = Phrase("answer.yes", "Yes: %(why)s")
+_NO = Phrase("answer.no", "No: %(why)s")
+_FIGURE = Phrase("answer.figure", "%(figure)s: %(why)s")
+
+
+def answer(lead: object, why: Reason) -> Reason:
+    """Start a sentence with yes (True), no (False) or a figure. With None it stands alone."""
+    if lead is None:
+        return why
+    if isinstance(lead, bool):
+        return (_YES if lead else _NO)(why=Continued(why)).under(why.rule)
+    return _FIGURE(figure=lead, why=Continued(why)).under(why.rule)
 
 
 class Refusal(Exception):

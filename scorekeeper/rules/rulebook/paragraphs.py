@@ -1,8 +1,8 @@
 """What a rulebook is made of. A paragraph is a function of the table's house rules.
 
-Its first line is one sentence that answers it alone, whichever way round the question is put.
+It is made of the answers to short questions, so the referee and the book say the same sentences.
 Each game's paragraphs are in its own `rulebook` package; those that both games share are in
-`shared`.
+`shared` and `mishaps`.
 """
 
 import dataclasses
@@ -13,11 +13,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from scorekeeper.rules.house import HouseRules
-from scorekeeper.rules.reasons import N_, Phrase, Reason
+from scorekeeper.rules.money import Money
+from scorekeeper.rules.reasons import N_, Phrase, Reason, answer
 
 T = TypeVar("T")
-
-ON_JOKERS = "rulebook.on_jokers"
 
 
 class Source(StrEnum):
@@ -60,18 +59,47 @@ def example(question: str, *, in_full: bool = False, **asked: str) -> Example:
     return Example(question, asked, in_full)
 
 
-# A plain string is text marked with `N_`.
-Passages = Iterator[str | Reason | OurReading | Example]
+@dataclass(frozen=True)
+class Faq:
+    """A short question, and the sentence of the book that settles it.
+
+    `lead` is the yes, the no or the figure. The sentence is true without it, since several
+    questions may share one. `penalty` is what the table may give a player for the fault.
+    """
+
+    id: str
+    question: str
+    lead: bool | int | Money | None
+    sentence: Reason
+    penalty: int = 0
+
+    @property
+    def answer(self) -> Reason:
+        return answer(self.lead, self.sentence)
+
+
+YES, NO = True, False
+
+
+def faq(
+    id: str,
+    question: str,
+    lead: bool | int | Money | None,
+    sentence: str | Reason,
+    penalty: int = 0,
+) -> Faq:
+    """`question`, and `sentence` where it is a string, are marked with `N_`."""
+    said = filled(sentence) if isinstance(sentence, str) else sentence
+    return Faq(id, question, lead, said, penalty)
+
+
+# A plain string is a sentence that answers no question, marked with `N_`.
+Passages = Iterator[Faq | str | Reason | OurReading | Example]
 
 
 def filled(text: str, **facts: object) -> Reason:
     """Text marked with `N_`, with the table's figures filled in."""
     return Phrase("rulebook", text)(**facts)
-
-
-def on_jokers(text: str) -> Reason:
-    """A later line, which is the answer to a question that speaks of jokers."""
-    return Phrase(ON_JOKERS, text)()
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,11 +113,17 @@ class Paragraph:
     as_written: Mapping[str, tuple[object, ...]] = field(default_factory=dict)
 
     def text(self, rules: HouseRules) -> list[Reason]:
-        passages = (filled(p) if isinstance(p, str) else p for p in self.write(rules))
-        return [passage for passage in passages if isinstance(passage, Reason)]
+        """Its sentences, each once."""
+        sentences: list[Reason] = []
+        for passage in self.write(rules):
+            said = passage.sentence if isinstance(passage, Faq) else passage
+            said = filled(said) if isinstance(said, str) else said
+            if isinstance(said, Reason) and said not in sentences:
+                sentences.append(said)
+        return sentences
 
-    def answer(self, rules: HouseRules) -> Reason:
-        return self.text(rules)[0]
+    def faqs(self, rules: HouseRules) -> list[Faq]:
+        return self._only(Faq, rules)
 
     def readings(self, rules: HouseRules) -> list[OurReading]:
         return self._only(OurReading, rules)
@@ -151,13 +185,17 @@ class Lesson(NamedTuple):
 
 
 class Rulebook:
-    """`quarrels` are the commonest questions, by the id of the paragraph that settles each."""
+    """`quarrels` are the ids of the commonest questions."""
 
     def __init__(
-        self, *chapters: Chapter, lesson: Callable[[Any], Lesson], quarrels: Mapping[str, str]
+        self, *chapters: Chapter, lesson: Callable[[Any], Lesson], quarrels: Sequence[str]
     ) -> None:
         self.chapters, self.lesson, self.quarrels = chapters, lesson, quarrels
         self.paragraphs = {p.id: p for chapter in chapters for p in chapter.paragraphs}
+
+    def faqs(self, rules: HouseRules) -> Mapping[str, Faq]:
+        """Every question by its id. The ids are the same under any house rules."""
+        return _faqs(self, rules)
 
     def paragraph(self, id: str) -> Paragraph:
         return self.paragraphs[id]
@@ -169,3 +207,13 @@ class Rulebook:
             for reading in paragraph.readings(rules):
                 found.setdefault(reading.why, []).append(paragraph)
         return found
+
+
+@lru_cache(maxsize=32)
+def _faqs(book: Rulebook, rules: HouseRules) -> dict[str, Faq]:
+    """Each sentence is made to rest on its paragraph, as any other reason does."""
+    return {
+        one.id: dataclasses.replace(one, sentence=one.sentence.under(paragraph.id))
+        for paragraph in book.paragraphs.values()
+        for one in paragraph.faqs(rules)
+    }

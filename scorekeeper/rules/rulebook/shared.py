@@ -1,109 +1,304 @@
-"""The paragraphs that are the same in every game's rulebook."""
+"""The paragraphs, and parts of paragraphs, that are the same in every game's rulebook."""
 
+from collections.abc import Callable
+
+from scorekeeper.rules.cards.card import ACE, JACK, KING, QUEEN, Card
+from scorekeeper.rules.cards.melds import SHORTEST_RUN
 from scorekeeper.rules.house import HouseRules
-from scorekeeper.rules.reasons import N_, Label, Phrase
-from scorekeeper.rules.rulebook.paragraphs import OurReading, Passages, filled, paragraph
+from scorekeeper.rules.reasons import N_, Label, Phrase, Reason
+from scorekeeper.rules.rulebook.paragraphs import (
+    NO,
+    YES,
+    Faq,
+    OurReading,
+    Passages,
+    faq,
+    filled,
+    paragraph,
+)
 
 SILENT = OurReading(N_("The original does not cover this."))
-# Lines that each game's own paragraphs share.
 LAST_ONE_WINS = N_("When a player goes out the others play on, and the last one in wins.")
 JOINS = N_("A newcomer joins between hands, on the highest total among those in.")
-JOINS_LAST = N_("They take the last seat unless they name another.")
-STOPS = N_("The table may stop after any hand, and then the lowest total among those in wins.")
-TIE_IS_SHARED = N_("A tie is shared.")
-EMPTY_STOCK = N_("No rule covers an empty stock, so agree on it: you could shuffle the old throws.")
 AS_WRITTEN = Phrase("rulebook.as_written", "%(text)s")
+OWN_RULES = "own-rules"
+
+
+def players_and_decks(sentence: Reason) -> Passages:
+    yield faq("players", N_("How many can play?"), None, sentence)
+    yield faq("decks", N_("Which cards do we play with?"), None, sentence)
+
+
+def values(sentence: Reason, value_of: Callable[[Card], int | None]) -> Passages:
+    """`value_of` gives None for a rank whose cards differ."""
+    court, *others = {value_of(Card(rank)) for rank in (JACK, QUEEN, KING)}
+    yield faq("values", N_("What is each card worth?"), None, sentence)
+    yield faq("ace-value", N_("What is an ace worth?"), value_of(Card(ACE)), sentence)
+    yield faq(
+        "court-value",
+        N_("What is a jack, queen or king worth?"),
+        None if others else court,
+        sentence,
+    )
+
+
+def turn(sentence: str) -> Passages:
+    yield faq("turn-order", N_("Do I draw first, or throw first?"), None, sentence)
+    yield faq("draw-source", N_("Where may I draw from?"), None, sentence)
+    yield faq("draw-count", N_("How many cards do I take in a turn?"), 1, sentence)
+    yield faq(
+        "pass",
+        N_("May I pass, or not draw?"),
+        NO,
+        N_("You cannot pass, and cannot leave out the throw or the draw."),
+    )
+    yield faq("direction", N_("Which way does play go?"), None, N_("Play goes clockwise."))
+
+
+def runs() -> Passages:
+    run = N_("A run is three or more cards in sequence, all in one suit.")
+    yield faq("runs", N_("What is a run?"), None, run)
+    yield faq("run-length", N_("How many cards does a run need?"), SHORTEST_RUN, run)
+    yield faq("run-suits", N_("May a run mix suits?"), NO, run)
 
 
 def ace_in_runs(rules: HouseRules) -> Passages:
-    if rules.get("ace_in_runs") == "low":
-        yield N_("The ace is low only: ace, two, three is a run, but queen, king, ace is not.")
-        yield OurReading(N_("The original does not say where the ace stands."))
-    else:
-        yield N_(
-            "The ace may be low or high: queen, king, ace is a run, but king, ace, two is not."
+    high = rules.get("ace_in_runs") != "low"
+    if high:
+        where = N_(
+            "The ace may be low or high: ace, two, three is a run, and so is queen, king, ace."
         )
-    yield N_("A run never turns the corner: king, ace, two is not a run.")
+    else:
+        where = N_("The ace is low only: ace, two, three is a run, but queen, king, ace is not.")
+        yield OurReading(N_("The original does not say where the ace stands."))
+    yield faq("ace-high", N_("Can the ace be high?"), high, where)
+    yield faq("ace-low", N_("Can the ace start a run?"), YES, where)
+    yield faq(
+        "round-the-corner",
+        N_("Is king, ace, two a run?"),
+        NO,
+        N_("A run never turns the corner: king, ace, two is not a run."),
+    )
+
+
+def going_out(sentence: str | Reason) -> Faq:
+    return faq("going-out", N_("When am I out of the game?"), None, sentence)
+
+
+def winning(sentence: str | Reason, play_on: bool | None) -> Passages:
+    yield faq("winning", N_("When is the game over, and who wins?"), None, sentence)
+    yield faq("play-on", N_("Do we play on when someone is out?"), play_on, sentence)
+
+
+def joining(sentence: str | Reason) -> Passages:
+    yield faq("joining", N_("May someone join late?"), YES, sentence)
+    yield faq("joining-total", N_("What does a newcomer start with?"), None, sentence)
+    yield faq(
+        "joining-seat",
+        N_("Where does a newcomer sit?"),
+        None,
+        N_("A newcomer takes the last seat unless they name another."),
+    )
+
+
+def ending_early() -> Faq:
+    return faq(
+        "ending-early",
+        N_("Who wins if we stop early?"),
+        None,
+        N_(
+            "The table may stop after any hand: the lowest total among those in wins, and a tie "
+            "is shared."
+        ),
+    )
 
 
 @paragraph("in-out", N_("In and out"))
 def in_out(rules: HouseRules) -> Passages:
-    yield N_("Once you are out, you play no more hands and your total stays as it was.")
+    yield faq(
+        "in-out",
+        N_("What happens to my total once I am out?"),
+        None,
+        N_("Once you are out, you play no more hands and your total stays as it was."),
+    )
     yield SILENT
 
 
 @paragraph("sitting-out", N_("Sitting out a hand"))
 def sitting_out(rules: HouseRules) -> Passages:
-    yield N_("You may sit a hand out, and then you neither gain nor lose by it.")
-    yield N_("Everyone else who is in reports. A blank is never a zero. A hand needs two players.")
+    yield faq(
+        "sitting-out",
+        N_("May I sit out a hand?"),
+        YES,
+        N_(
+            "You may sit a hand out as long as two others play it, and then you score nothing "
+            "and pay nothing."
+        ),
+    )
+    yield faq(
+        "blank",
+        N_("Does a missing score count as 0?"),
+        NO,
+        N_("A blank is never a zero: everyone who is in reports, or is marked as sitting out."),
+    )
     yield SILENT
 
 
 @paragraph("never-all-out", N_("A hand never puts everyone out"))
 def never_all_out(rules: HouseRules) -> Passages:
-    yield N_(
-        "If a hand would leave nobody in, the lowest total among those it put past the "
-        "limit stays in."
+    yield faq(
+        "never-all-out",
+        N_("What if everyone left goes out at once?"),
+        None,
+        N_(
+            "If a hand would leave nobody in, the lowest total among those it put past the limit "
+            "stays in and wins, and several who tie play on."
+        ),
     )
-    yield N_("One such player wins. Several play on, and face the limit again after each hand.")
+    yield N_("Those who play on face the limit again after each hand.")
     yield OurReading(N_("The original does not cover this, and a game needs a winner."))
 
 
 @paragraph("places", N_("Places"))
 def places(rules: HouseRules) -> Passages:
-    yield N_(
-        "Those still in rank first, by lowest total, and then those who are out, the "
-        "later the better."
+    yield faq(
+        "places",
+        N_("Who comes second, and who last?"),
+        None,
+        N_(
+            "Those still in rank first, by lowest total, and then those who are out: the later "
+            "the better, and by total if they went out together."
+        ),
     )
-    yield N_("Those who went out together rank by total. Equals share a place.")
+    yield faq(
+        "shared-place",
+        N_("Do equals share a place?"),
+        YES,
+        N_("Equals share a place, as in first, first, third, and seats never decide it."),
+    )
+    yield SILENT
+
+
+@paragraph("standings", N_("Standings"))
+def standings(rules: HouseRules) -> Passages:
+    yield faq(
+        "standings",
+        N_("How are the standings worked out?"),
+        None,
+        N_(
+            "Each kind of game has its own standings, in which a finished game earns you one "
+            "point for every player placed behind you, and a half for every one placed level."
+        ),
+    )
+    yield faq(
+        "standings-win",
+        N_("Does a shared first place count as a win?"),
+        YES,
+        N_("A win is a first place, shared or not."),
+    )
+    yield faq(
+        "past-result",
+        N_("Do games from before the app count?"),
+        YES,
+        N_(
+            "A past result counts in the standings: it is each player’s final total, and the "
+            "lowest comes first."
+        ),
+    )
+    yield faq(
+        "nothing-played",
+        N_("Does a game with no hands count?"),
+        NO,
+        N_("A game that ended with nothing played counts for nobody."),
+    )
     yield SILENT
 
 
 @paragraph("seats", N_("Changing seats"))
 def seats(rules: HouseRules) -> Passages:
-    yield N_("Between hands the table may change the seating, and who deals or starts next.")
+    yield faq(
+        "seats",
+        N_("May we change seats?"),
+        YES,
+        N_("Between hands the table may change the seating, and who deals or starts next."),
+    )
     yield SILENT
 
 
 @paragraph("adjusting", N_("Penalties and adjustments"))
 def adjusting(rules: HouseRules) -> Passages:
-    yield N_(
-        "For a misdeal, a false call or the like, the table may add or take off points, "
-        "with a reason."
+    yield faq(
+        "adjusting",
+        N_("May we add or take off points?"),
+        YES,
+        N_(
+            "The table may adjust the total of a player who is in, up or down and with a "
+            "reason, and that can put them out."
+        ),
     )
-    yield N_("The player must be in, and it can put them out.")
     yield SILENT
 
 
 @paragraph("paper", N_("A game begun on paper"))
 def paper(rules: HouseRules) -> Passages:
-    yield N_("A game begun on paper may open with each player’s standing so far.")
+    yield faq(
+        "paper",
+        N_("May we go on with a game begun on paper?"),
+        YES,
+        N_("A game begun on paper may open with each player’s standing so far."),
+    )
     yield SILENT
 
 
 @paragraph("rule-changes", N_("Changing the house rules"))
 def rule_changes(rules: HouseRules) -> Passages:
-    yield N_("The table may change its rules from the next hand, or from the start.")
-    yield N_("A change cannot hold from the start if it would make an earlier hand illegal.")
+    yield faq(
+        "rule-changes",
+        N_("May we change the rules during a game?"),
+        YES,
+        N_(
+            "The table may change its rules from the next hand, or from the start if that makes "
+            "no earlier hand illegal."
+        ),
+    )
     if fixed := [Label(rule.label) for rule in rules.declared().values() if rule.start_only]:
-        yield filled(N_("These change only from the start: %(rules)s."), rules=fixed)
+        yield faq(
+            "start-only",
+            N_("Which rules change only from the start?"),
+            None,
+            filled(N_("These change only from the start: %(rules)s."), rules=fixed),
+        )
     yield SILENT
 
 
-@paragraph("own-rules", N_("Our own rules"))
+@paragraph(OWN_RULES, N_("Our own rules"))
 def own_rules(rules: HouseRules) -> Passages:
-    if not (notes := rules.get("notes")):
-        yield N_("This table has written no rules of its own.")
-        return
-    yield N_("This table also plays by rules of its own, which the app does not score.")
+    if notes := rules.get("notes"):
+        sentence = N_("This table also plays by rules of its own, which the app does not score.")
+    else:
+        sentence = N_(
+            "This table has written no rules of its own, which the app would show but never score."
+        )
+    yield faq(OWN_RULES, N_("What do our own rules say?"), None, sentence)
     yield from (AS_WRITTEN(text=line) for line in notes.splitlines() if line)
 
 
 @paragraph("corrections", N_("Correcting a mistake"))
 def corrections(rules: HouseRules) -> Passages:
-    yield N_("Any entry can be corrected or struck out, and the whole game is scored again.")
-    yield N_(
-        "Later entries are never deleted. One that no longer fits is flagged until you mend it."
+    yield faq(
+        "corrections",
+        N_("May we correct a score?"),
+        YES,
+        N_("Any entry can be corrected or struck out, and the whole game is scored again."),
+    )
+    yield faq(
+        "later-entries",
+        N_("What does a correction do to the later hands?"),
+        None,
+        N_(
+            "Later entries are never deleted: they are scored again, and one that no longer "
+            "fits is flagged until you mend it."
+        ),
     )
     yield N_(
         "Meanwhile, a player who is missing from a hand sat it out. The cards of a player who "

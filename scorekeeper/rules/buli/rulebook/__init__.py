@@ -1,6 +1,6 @@
 """Buli's rulebook, in the order in which a newcomer learns the game."""
 
-from scorekeeper.rules.buli.rulebook import finishes, money, play, scoring
+from scorekeeper.rules.buli.rulebook import finishes, kis_buli, mishaps, money, play, scoring
 from scorekeeper.rules.buli.rulebook.lesson import lesson
 from scorekeeper.rules.reasons import N_
 from scorekeeper.rules.rulebook import shared
@@ -43,11 +43,13 @@ RULEBOOK = Rulebook(
             money.buy_back,
             money.reopening,
             scoring.winning,
-            money.kis_buli,
+            kis_buli.kis_buli,
             shared.places,
+            shared.standings,
         ),
     ),
     Chapter(N_("Money"), (money.stakes, money.payments, money.prize, money.kitty, money.settling)),
+    mishaps.CHAPTER,
     Chapter(
         N_("Around the table"),
         (
@@ -65,14 +67,14 @@ RULEBOOK = Rulebook(
         ),
     ),
     lesson=lesson,
-    quarrels={
-        "knock": N_("When may I knock?"),
-        "buy-back": N_("I am out. Can I come back?"),
-        "loose-joker": N_("What is a loose joker worth?"),
-        "ace-in-runs": N_("Can the ace be high?"),
-        "sets": N_("The same suit twice in a set?"),
-        "deadwood": N_("May I lay off on another’s melds?"),
-        "turned-up": N_("May I use the turned-up card?"),
-        "new-deal": N_("May I ask for a new deal?"),
-    },
+    quarrels=(
+        "knock",
+        "buy-back",
+        "joker-value",
+        "ace-high",
+        "set-suits",
+        "lay-off",
+        "turned-up",
+        "new-deal",
+    ),
 )

@@ -28,7 +28,7 @@ def lesson(rules: BuliRules) -> Lesson:
     if rules.unit:
         knock, rummy = rules.money(rules.knock_units), rules.money(rules.rummy_units)
         count.append(filled(PAY, knock=knock, rummy=rummy))
-    ending = [scoring.going_out.answer(rules)]
+    ending = [scoring.going_out.text(rules)[0]]
     if rules.max_buy_backs != 0:
         ending.append(filled(N_("A buy-back brings you in again.")))
     steps = {

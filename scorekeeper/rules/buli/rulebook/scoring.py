@@ -1,18 +1,47 @@
 """How the other hands are counted in buli, and how the game is won."""
 
 from scorekeeper.rules.buli.house import BuliRules
+from scorekeeper.rules.buli.solver import card_value
 from scorekeeper.rules.reasons import N_
-from scorekeeper.rules.rulebook.paragraphs import OurReading, Passages, example, filled, paragraph
+from scorekeeper.rules.rulebook import shared
+from scorekeeper.rules.rulebook.paragraphs import (
+    NO,
+    YES,
+    OurReading,
+    Passages,
+    example,
+    faq,
+    filled,
+    paragraph,
+)
 from scorekeeper.rules.rulebook.shared import LAST_ONE_WINS, SILENT
 
 
 @paragraph("deadwood", N_("Deadwood"))
 def deadwood(rules: BuliRules) -> Passages:
-    yield N_(
-        "When someone finishes, you score your cards in no meld, even if they are less "
-        "than the knocker’s, and you cannot lay any off on another’s melds."
+    yield faq(
+        "deadwood",
+        N_("What do I score when someone else finishes?"),
+        None,
+        N_(
+            "When someone finishes, by a knock too, everyone else scores their deadwood: the cards "
+            "that are in no meld, while melded cards count nothing."
+        ),
     )
-    yield N_("Those cards are your deadwood.")
+    yield faq(
+        "lay-off",
+        N_("May I lay off on another’s melds?"),
+        NO,
+        N_("Nobody may add cards to another player’s melds."),
+    )
+    yield faq(
+        "undercut",
+        N_("Is there an undercut if I hold less than the knocker?"),
+        NO,
+        N_(
+            "There is no undercut: the knock stands, and you score your deadwood however low it is."
+        ),
+    )
     yield OurReading(
         N_(
             "The original counts deadwood after a rummy; we count it after a knock too. It "
@@ -24,27 +53,36 @@ def deadwood(rules: BuliRules) -> Passages:
 
 @paragraph("values", N_("What cards are worth"))
 def values(rules: BuliRules) -> Passages:
-    yield filled(
-        N_(
-            "Two to ten count their number, jack, queen and king 10, an ace %(ace)s, and a "
-            "loose joker %(joker)s."
-        ),
-        ace=rules.ace_value,
-        joker=rules.joker_value,
+    text = N_(
+        "Two to ten count their number, jack, queen and king 10, an ace %(ace)s, and a "
+        "loose joker %(joker)s."
     )
+    sentence = filled(text, ace=rules.ace_value, joker=rules.joker_value)
+    yield from shared.values(sentence, lambda card: card_value(card, rules))
 
 
 @paragraph("loose-joker", N_("A loose joker"))
 def loose_joker(rules: BuliRules) -> Passages:
-    yield filled(N_("A joker in no meld counts %(value)s."), value=rules.joker_value)
+    value = rules.joker_value
+    yield faq(
+        "joker-value",
+        N_("What is a loose joker worth?"),
+        value,
+        filled(N_("A joker in no meld counts %(value)s, and one in a meld nothing."), value=value),
+    )
     yield OurReading(N_("The original gives a loose joker no value."))
 
 
 @paragraph("declaring", N_("Laying your cards"))
 def declaring(rules: BuliRules) -> Passages:
-    yield N_(
-        "Melds that you declare score as you laid them, but if you just show your cards "
-        "you score the least deadwood that they allow."
+    yield faq(
+        "declaring",
+        N_("What if my cards could be laid for less?"),
+        None,
+        N_(
+            "Melds that you declare score as you laid them, but if you just show your cards "
+            "you score the least deadwood that they allow."
+        ),
     )
     yield SILENT
     yield example("deadwood", cards="3H 4H 5H 6H / 9D 10D JD QD / 6S 6C")
@@ -52,13 +90,19 @@ def declaring(rules: BuliRules) -> Passages:
 
 @paragraph("throwing-in", N_("Throwing in"))
 def throwing_in(rules: BuliRules) -> Passages:
-    yield N_(
-        "When someone finishes you may throw in your hand: you add no points, but you are out."
-    )
+    if rules.unit:
+        may = N_(
+            "When someone finishes you may throw in your hand: you add no points, but you still "
+            "pay the finisher, and you are out."
+        )
+    else:
+        may = N_(
+            "When someone finishes you may throw in your hand: you add no points, but you are out."
+        )
+    yield faq("throw-in", N_("What happens if I throw in my hand?"), None, may)
+    yield faq("throw-in-pays", N_("Do I pay if I throw in?"), bool(rules.unit), may)
     if rules.max_buy_backs != 0:
         yield N_("A buy-back brings you in again.")
-    if rules.unit:
-        yield N_("You still pay the finisher.")
     yield OurReading(
         N_("The original lets you throw in and sign up again, so we count you as out.")
     )
@@ -67,30 +111,37 @@ def throwing_in(rules: BuliRules) -> Passages:
 @paragraph("below-zero", N_("Totals below 0"))
 def below_zero(rules: BuliRules) -> Passages:
     if rules.below_zero:
-        yield N_("A bonus may take your total below 0.")
+        floor = N_("A bonus may take your total below 0.")
         yield SILENT
     else:
-        yield N_("A bonus takes your total down to 0 and no further, and never raises it.")
+        floor = N_("A bonus takes your total down to 0 and no further, and never raises it.")
+    yield faq("below-zero", N_("Can a total go below 0?"), rules.below_zero, floor)
 
 
 @paragraph("going-out", N_("Going out"), also=("kis_buli_limit",))
 def going_out(rules: BuliRules) -> Passages:
     over = N_("You are out when your total goes over %(limit)s.")
     if rules.kis_buli == "short":
-        yield filled(over, limit=rules.kis_buli_limit)
+        out = filled(over, limit=rules.kis_buli_limit)
         yield OurReading(N_("This is the limit of the kis buli, played here as the whole game."))
     elif rules.out_when == "over":
-        yield filled(over, limit=rules.limit)
+        out = filled(over, limit=rules.limit)
     else:
-        yield filled(N_("You are out when your total reaches %(limit)s."), limit=rules.limit)
+        out = filled(N_("You are out when your total reaches %(limit)s."), limit=rules.limit)
+    yield shared.going_out(out)
 
 
 @paragraph("winning", N_("Winning the game"))
 def winning(rules: BuliRules) -> Passages:
-    yield LAST_ONE_WINS
+    yield from shared.winning(LAST_ONE_WINS, YES)
 
 
 @paragraph("leaving", N_("Leaving"))
 def leaving(rules: BuliRules) -> Passages:
-    yield N_("A player who leaves is out, and the only way back in is a buy-back.")
+    yield faq(
+        "leaving",
+        N_("What if someone leaves, or wants to return?"),
+        None,
+        N_("A player who leaves is out, and the only way back in is a buy-back."),
+    )
     yield SILENT

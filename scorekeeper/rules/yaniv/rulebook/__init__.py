@@ -3,7 +3,7 @@
 from scorekeeper.rules.reasons import N_
 from scorekeeper.rules.rulebook import shared
 from scorekeeper.rules.rulebook.paragraphs import Chapter, Rulebook
-from scorekeeper.rules.yaniv.rulebook import play, scoring
+from scorekeeper.rules.yaniv.rulebook import mishaps, play, scoring
 from scorekeeper.rules.yaniv.rulebook.lesson import lesson
 
 RULEBOOK = Rulebook(
@@ -35,8 +35,16 @@ RULEBOOK = Rulebook(
     ),
     Chapter(
         N_("Totals and winning"),
-        (scoring.landing, scoring.going_out, shared.never_all_out, scoring.winning, shared.places),
+        (
+            scoring.landing,
+            scoring.going_out,
+            shared.never_all_out,
+            scoring.winning,
+            shared.places,
+            shared.standings,
+        ),
     ),
+    mishaps.CHAPTER,
     Chapter(
         N_("Around the table"),
         (
@@ -54,14 +62,14 @@ RULEBOOK = Rulebook(
         ),
     ),
     lesson=lesson,
-    quarrels={
-        "assaf": N_("Who wins a tie with the caller?"),
-        "jokers": N_("A joker in a pair?"),
-        "taking": N_("Which card may I take?"),
-        "ace-in-runs": N_("Can the ace be high?"),
-        "call": N_("When may I call?"),
-        "penalty": N_("How big is the Assaf penalty?"),
-        "landing": N_("What if I land exactly on the limit?"),
-        "who-starts": N_("Who starts?"),
-    },
+    quarrels=(
+        "tie",
+        "joker-in-set",
+        "taking",
+        "ace-high",
+        "call",
+        "penalty",
+        "landing",
+        "empty-stock",
+    ),
 )

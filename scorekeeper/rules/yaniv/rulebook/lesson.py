@@ -41,13 +41,10 @@ def lesson(rules: YanivRules) -> Lesson:
             filled(BEATEN[rules.tie_is_assaf]),
             filled(PENALTY[rules.penalty_adds_hand], penalty=rules.penalty),
         ],
-        N_("The end"): [paragraph.answer(rules) for paragraph in ending],
+        N_("The end"): [paragraph.text(rules)[0] for paragraph in ending],
     }
     if rules.ending == "last_standing" and rules.limit:
         steps[N_("The end")].append(filled(N_("The last one in wins.")))
     else:
-        steps[N_("The end")] += [
-            scoring.winning.answer(rules),
-            filled(N_("The lowest total wins.")),
-        ]
+        steps[N_("The end")].append(scoring.winning.text(rules)[0])
     return Lesson(steps, list(showdown(rules, 9, 22)))
