@@ -19,8 +19,8 @@ from benchmarks import (
     money,
     pocket,
     proxied,
+    referee,
     saving,
-    search,
     stored_games,
 )
 from benchmarks.serving import POSTGRES
@@ -67,7 +67,7 @@ def main() -> int:
         "large_tables": large_tables.run,
         "solver": solver,
         "money": money.run,
-        "search": search.run,
+        "referee": referee.run,
         "pocket": pocket.run,
     }
     if unknown := set(options.names) - set(benchmarks):

@@ -18,6 +18,7 @@ from scorekeeper.rules import box
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.house import HouseRules
+from scorekeeper.rules.rulebook.shared import OWN_RULES
 from scorekeeper.words import LANGUAGES, Words, words_in
 
 
@@ -46,8 +47,8 @@ def ask(
     refused = False
     for number, line in enumerate([" ".join(text)] if text else input_lines(), 1):
         answer = box.ask(game_type, rules, line)
-        facts = _facts(answer, rules, words)
-        if answer.refusal and not answer.rulings and not answer.paragraph:
+        facts = _facts(answer, words)
+        if answer.refusal:
             refused, facts["error"] = True, words.say(answer.refusal)
             click.echo(f"Error: {'TEXT' if text else f'line {number}'}: {facts['error']}", err=True)
         if as_json:
@@ -58,15 +59,16 @@ def ask(
         raise click.exceptions.Exit(BadInput.exit_code)
 
 
-def _facts(answer: box.Answer, rules: HouseRules, words: Words) -> dict[str, object]:
-    found = [answer.paragraph.id] if answer.paragraph else []
-    found += [paragraph.id for paragraph in answer.nearest]
+def _facts(answer: box.Answer, words: Words) -> dict[str, object]:
+    rules = [faq.sentence.rule for faq in (answer.faq, *answer.nearest) if faq]
     grounds = [reason.rule for ruled in answer.rulings[:1] for reason in ruled.ruling.grounds]
-    lead = answer.lead(rules)
     return {
-        "answer": words.say(lead),
-        "sure": lead not in (box.UNSURE(), box.NOTHING_NEAR(), answer.unread),
-        "paragraphs": list(dict.fromkeys([*found, *grounds])),
+        "question": answer.question and words.say(answer.question),
+        "answer": " ".join(map(words.say, answer.lead)),
+        "verdict": answer.ruling and answer.ruling.ok,
+        "sure": answer.sure,
+        "doubt": answer.doubt and words.say(answer.doubt),
+        "paragraphs": list(dict.fromkeys(grounds + rules if answer.ruling else rules + grounds)),
         "rulings": [
             {
                 "question": ruled.question.key,
@@ -84,22 +86,29 @@ def _facts(answer: box.Answer, rules: HouseRules, words: Words) -> dict[str, obj
 def _lines(
     answer: box.Answer, game_type: GameType, rules: HouseRules, words: Words
 ) -> Iterator[str]:
-    if answer.refusal:
-        yield words.say(answer.refusal)
-    for ruled in answer.rulings:
-        yield from ruling_lines(ruled.ruling, game_type, rules, words)
-    notes = [f"{note} {citation(game_type, 'own-rules', rules, words)}" for note in answer.notes]
-    if answer.notes_lead:
+    def cited(text: str, rule: str | None) -> str:
+        return f"{text} {citation(game_type, rule, rules, words)}" if rule else text
+
+    notes = [cited(note, OWN_RULES) for note in answer.notes]
+    rulings = [
+        line
+        for ruled in answer.rulings
+        for line in ruling_lines(ruled.ruling, game_type, rules, words)
+    ]
+    in_words = []
+    if answer.faq and not answer.note_leads:
+        said = f"{words.gettext(answer.faq.question)} {words.say(answer.faq.answer)}"
+        in_words = [cited(said, answer.faq.sentence.rule)]
+    if answer.note_leads:
         yield from notes
-    if answer.paragraph:
-        first, *rest = map(words.say, answer.lines(rules))
-        yield f"{first} {citation(game_type, answer.paragraph.id, rules, words)}"
-        yield from (f"  {line}" for line in rest)
-    if answer.unread and (answer.rulings or answer.paragraph):
-        yield words.say(answer.unread)
-    if not (answer.rulings or answer.paragraph):
-        yield words.say(answer.lead(rules))
-        for near in answer.nearest:
-            yield f"  {words.gettext(near.title)}: {words.say(near.answer(rules))}"
-    if not answer.notes_lead:
+    elif not (rulings or in_words):
+        yield from map(words.say, answer.lead)
+    yield from rulings + in_words if answer.ruling else in_words + rulings
+    if answer.doubt and (rulings or in_words):
+        yield words.say(answer.doubt)
+    if not answer.sure:
+        yield from (
+            f"  {words.gettext(near.question)} {words.say(near.answer)}" for near in answer.nearest
+        )
+    if not answer.note_leads:
         yield from notes

@@ -60,10 +60,10 @@ def input_lines() -> Iterator[str]:
 def ruling_lines(
     ruling: Ruling, game_type: GameType, rules: HouseRules, words: Words
 ) -> Iterator[str]:
-    """The verdict with its reasons, and each rule named where it first comes in."""
+    """The question and its answer, then the reasons. Each rule is named where it first comes in."""
     cited = set()
-    for reason in (ruling.verdict, *ruling.reasons):
-        line = ("" if reason is ruling.verdict else "  ") + words.say(reason)
+    for number, reason in enumerate((ruling.verdict, *ruling.reasons)):
+        line = f"{' ' if number else words.say(ruling.question)} {words.say(reason)}"
         if reason.rule and reason.rule not in cited:
             cited.add(reason.rule)
             line += " " + citation(game_type, reason.rule, rules, words)

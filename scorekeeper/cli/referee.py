@@ -11,6 +11,7 @@ from scorekeeper.cli.asking import game_argument, input_lines, read_rules, rule_
 from scorekeeper.rules.cards.card import Card
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.reasons import Reason, Refusal
+from scorekeeper.rules.sentences.totals import refuse_counts
 from scorekeeper.words import words_in
 
 
@@ -31,6 +32,7 @@ def referee(game: str, cards: tuple[str, ...], as_json: bool, settings: tuple[st
     refused = False
     for number, text in enumerate([" ".join(cards)] if cards else input_lines(), 1):
         try:
+            refuse_counts(text)
             found = game_type.assess(text, rules)
         except Refusal as refusal:
             refused, message = True, words_in().say(refusal.reason)

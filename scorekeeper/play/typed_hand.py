@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, Self
 
 from scorekeeper.rules.cards.notation import ShownCards, read_shown
 from scorekeeper.rules.cards.pack import check_pack
-from scorekeeper.rules.cards.totals import read_total
 from scorekeeper.rules.fields import within
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.names import same_name
@@ -14,6 +13,7 @@ from scorekeeper.rules.reasons import Label, Phrase, Reason, Refusal, Unreadable
 from scorekeeper.rules.scoring.hand import Hand, attributed_to
 from scorekeeper.rules.scoring.moves import MOST_POINTS, MOST_SEATS
 from scorekeeper.rules.scoring.state import GameState
+from scorekeeper.rules.sentences.totals import read_total
 
 # The letters of each player's fields: the total, the cards that it was counted from, an absence.
 PLAYER_FIELDS = "tcs"

@@ -1,29 +1,37 @@
-"""The referee's one box: cards get the rulings that apply, and words get their paragraph."""
+"""The referee's one box: cards, words or both get an answer, under the question that it answers.
 
-from collections.abc import Mapping
+Cards get a verdict only when a question accounts for every word round them.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scorekeeper.rules.cards.card import ACE, KING
-from scorekeeper.rules.cards.doubts import Unclear, doubt_about
-from scorekeeper.rules.cards.melds import is_nearly_a_meld, real_cards
-from scorekeeper.rules.cards.notation import Cards, printable, suitless
-from scorekeeper.rules.cards.sentences import Sentence, cards_in, read_sentence
+from scorekeeper.rules.cards.card import Cards
+from scorekeeper.rules.cards.notation import LONGEST_TEXT, TOO_LONG, printable
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.house import HouseRules
-from scorekeeper.rules.reasons import Phrase, Reason, Refusal
+from scorekeeper.rules.reasons import Label, Phrase, Reason, Refusal
 from scorekeeper.rules.referee import Question, Ruling
-from scorekeeper.rules.rulebook.paragraphs import ON_JOKERS, Paragraph
-from scorekeeper.rules.rulebook.shared import AS_WRITTEN, own_rules
+from scorekeeper.rules.rulebook.paragraphs import Faq
+from scorekeeper.rules.rulebook.shared import AS_WRITTEN, OWN_RULES
 from scorekeeper.rules.scoring.state import GameState
-from scorekeeper.rules.search import mentions, search
+from scorekeeper.rules.search import search
+from scorekeeper.rules.sentences.asked import Asked
+from scorekeeper.rules.sentences.sentence import Sentence, read_sentence
 
-UNSURE = Phrase("box.unsure", "I am not sure what you mean. These rules come nearest.")
+UNSURE = Phrase("box.unsure", "I am not sure that this is what you asked.")
 NOTHING_NEAR = Phrase(
     "box.nothing", "I found no rule about that. Try other words, or type the cards."
 )
-UNREAD = Phrase("box.unread", "Not read as cards: “%(words)s”")
-NOT_RULED = Phrase("box.not_ruled", "For a verdict on the cards themselves, type just the cards.")
+LEFT_OVER = Phrase(
+    "box.left_over", "No verdict on the cards, since “%(words)s” may change the answer."
+)
+NO_QUESTION = Phrase(
+    "box.no_question", "No verdict on the cards, since I cannot tell what is asked of which."
+)
+WHICH_CARDS = Phrase("box.which_cards", "Do you mean %(one)s or %(other)s?")
 
 
 class Ruled(NamedTuple):
@@ -33,43 +41,64 @@ class Ruled(NamedTuple):
 
 
 class FollowUp(NamedTuple):
-    """A question that needs more answers than the box holds, with those that it does."""
+    """A question that may be asked next, with the answers that the box holds for it."""
 
     question: Question
     answers: Mapping[str, str]
 
 
+class Reading(NamedTuple):
+    """One way to read the cards, and a text that can be read in only that way."""
+
+    cards: Cards
+    text: str
+
+
 @dataclass
 class Answer:
-    rulings: list[Ruled] = field(default_factory=list)  # on the cards, the likeliest first
-    refusal: Reason | None = None  # why the cards could not be ruled on
-    unread: Reason | None = None  # what may have been misread, and how else to ask
+    """What leads is the first there is of `refusal`, `readings`, a note, `faq` and `rulings`.
+
+    A note leads only with `note_leads`, and `faq` comes after the rulings unless `faq_leads`.
+    """
+
+    refusal: Reason | None = None  # why the cards cannot be read or dealt
+    readings: list[Reading] = field(default_factory=list)  # two, for the player to choose
+    rulings: list[Ruled] = field(default_factory=list)
+    faq: Faq | None = None
+    faq_leads: bool = False
     notes: tuple[str, ...] = ()  # the table's own rules that speak of it
-    of_jokers: bool = False  # the words speak of a joker
-    paragraph: Paragraph | None = None  # only where we are sure of it
-    nearest: list[Paragraph] = field(default_factory=list)
-    for_players: dict[str, Ruled] = field(default_factory=dict)  # what a game's score settles
+    note_leads: bool = False
+    sure: bool = False  # that what leads answers what was asked
+    doubt: Reason | None = None
+    nearest: list[Faq] = field(default_factory=list)
     follow_ups: list[FollowUp] = field(default_factory=list)
+    for_players: dict[str, Ruled] = field(default_factory=dict)  # what a game's score settles
+    named: list[str] = field(default_factory=list)  # the game's players that the text names
 
     @property
-    def notes_lead(self) -> bool:
-        """The notes answer it, and do not just share a word with it."""
-        return bool(self.notes) and self.paragraph is own_rules
+    def ruling(self) -> Ruling | None:
+        """The ruling, where one leads."""
+        leads = self.rulings and not (self.faq_leads or self.note_leads)
+        return self.rulings[0].ruling if leads else None
 
-    def lead(self, rules: HouseRules) -> Reason:
-        """The answer in one sentence."""
-        if self.rulings:
-            return self.rulings[0].ruling.verdict
-        if self.notes_lead:
-            return AS_WRITTEN(text=self.notes[0])
-        if self.paragraph:
-            return self.lines(rules)[0]
-        return self.refusal or self.unread or (UNSURE if self.nearest else NOTHING_NEAR)()
+    @property
+    def question(self) -> Reason | Label | None:
+        if self.ruling:
+            return self.ruling.question
+        return Label(self.faq.question) if self.faq and not self.refusal else None
 
-    def lines(self, rules: HouseRules) -> list[Reason]:
-        """The paragraph, with the line that answers first."""
-        lines = self.paragraph.text(rules) if self.paragraph else []
-        return sorted(lines, key=lambda line: not (self.of_jokers and line.code == ON_JOKERS))
+    @property
+    def lead(self) -> list[Reason]:
+        """The answer, in a sentence or a few."""
+        if self.refusal:
+            return [self.refusal]
+        if self.readings:
+            return [WHICH_CARDS(one=self.readings[0].cards, other=self.readings[1].cards)]
+        if self.note_leads:
+            return [AS_WRITTEN(text=self.notes[0])]
+        if self.ruling:
+            return [self.ruling.verdict, *self.ruling.more]
+        return [self.faq.answer if self.faq else self.doubt or NOTHING_NEAR()]
 
 
 def ask(
@@ -79,125 +108,155 @@ def ask(
     *,
     state: GameState | None = None,
     question: str | None = None,
-    paragraph: str | None = None,
+    faq: str | None = None,
 ) -> Answer:
-    """`question` and `paragraph` name what the reader picked from an earlier answer."""
-    sentence = read_sentence(text)
-    shown = cards_in(sentence.cards)
-    if len(shown) == 1 and not shown[0].suit and text.isalpha() and len(text) > len("JK"):
-        sentence = Sentence("", text)  # just "joker"
-    if not sentence.cards:
-        return _offer(_in_words(game_type, rules, text, paragraph), game_type, rules, state)
-    picked = paragraph or game_type.topic_of(sentence)
-    answer = _in_words(game_type, rules, sentence.words, picked)
-    about = answer.paragraph.id if answer.paragraph else None
-    doubt = doubt_about(sentence, picking=about == "taking")
-    if doubt:
-        # What was taken for cards may be the very words that say which rule is meant.
-        whole = _in_words(game_type, rules, text, picked)
-        if _are_akin(game_type, about, whole.paragraph) if about else whole.of_jokers:
-            answer = whole
-        elif not about:
-            answer.nearest = [near for near in (whole.paragraph, *whole.nearest) if near]
-    if doubt or (len(shown) == 1 and (about or len(sentence.words.split()) > 1)):
-        answer.unread = doubt
-        return _offer(answer, game_type, rules, state)
-    if not about and (rule := _rule_of_ranks(shown)):
-        answer.paragraph, answer.nearest = game_type.rulebook.paragraph(rule), []
-
+    """`question` and `faq` name what the reader picked from an earlier answer."""
+    if len(text) > LONGEST_TEXT:
+        return Answer(refusal=TOO_LONG(most=LONGEST_TEXT))
+    referee = _Referee(game_type, rules, state)
+    sentence, *literal = read_sentence(text, state.seats if state else ())
     try:
-        likely = game_type.questions_for(sentence, rules, about)
-    except Unclear as unclear:
-        answer.unread = unclear.reason
-        return _offer(answer, game_type, rules, state)
+        answer = referee.answer(sentence, literal, question, faq)
     except Refusal as refusal:
-        answer.refusal, likely = refusal.reason, {}
-    questions = game_type.questions
-    keys = sorted(likely, key=lambda k: (k != question, about not in questions[k].paragraphs))
-    if keys and keys[0] != question and not _settles(questions[keys[0]], about):
-        answer.unread = NOT_RULED()
-        return _offer(answer, game_type, rules, state)
-    for key in keys:
-        known = questions[key].known(state).get("", {}) if state else {}
-        _put(answer, questions[key], {**known, **likely[key]}, rules)
-        if sentence.words and not answer.rulings:
-            break  # the next would answer something that was not asked
-    if answer.rulings:
-        answer.nearest = []
-        if len(sentence.words.split()) == 1 and not about:
-            answer.unread = UNREAD(words=printable(sentence.words, 80))
+        return Answer(refusal=refusal.reason)
+    answer.named = sentence.named(state.players_in if state else ())
     return answer
 
 
-def _in_words(game_type: GameType, rules: HouseRules, words: str, picked: str | None) -> Answer:
-    if not words:
-        return Answer()
-    found = search(game_type, rules, words)
-    best = found.paragraphs[0] if found.sure else None
-    paragraph = game_type.rulebook.paragraphs.get(picked or "", best)
-    return Answer(
-        notes=found.notes,
-        of_jokers=mentions(game_type, words, "joker"),
-        paragraph=paragraph,
-        nearest=[near for near in found.paragraphs if near is not paragraph],
-    )
+@dataclass(frozen=True)
+class _Referee:
+    game_type: GameType
+    rules: HouseRules
+    state: GameState | None
 
+    def answer(
+        self, sentence: Sentence, literal: Sequence[Sentence], question: str | None, faq: str | None
+    ) -> Answer:
+        readings = [sentence, *literal]
+        if faq not in self.game_type.rulebook.faqs(self.rules):
+            faq = None
+        if not faq and literal and any(map(self._is_understood, readings)):
+            return Answer(readings=[Reading(each.cards, each.written_out) for each in readings])
+        if not sentence.holds_cards:
+            return self._in_words(sentence.text, faq)
+        asked = [] if faq else self._asked(sentence, question)
+        if asked and self._is_complete(asked[0]):
+            return self._on_cards(sentence, asked)
+        return self._with_no_verdict(sentence, faq, in_doubt=bool(literal))
 
-def _are_akin(game_type: GameType, about: str, other: Paragraph | None) -> bool:
-    """As the rule on sets is to the rule on throws: one question rests on both."""
-    return other is not None and any(
-        {about, other.id} <= set(question.paragraphs) for question in game_type.questions.values()
-    )
+    def _is_understood(self, sentence: Sentence) -> bool:
+        return sentence.holds_cards and bool(self._asked(sentence, None))
 
+    def _asked(self, sentence: Sentence, picked: str | None) -> list[Asked]:
+        """The question that accounts for every word, or all that cards with no words may ask."""
+        if sentence.is_just_cards and sentence.one_mention:
+            likely = self.game_type.likely(sentence.one_mention.text, self.rules)
+            return sorted(likely, key=lambda asked: asked.question != picked)
+        understood = [
+            asked
+            for asked in self.game_type.asked(sentence, self.rules)
+            if not sentence.left_over(asked.accounts_for)
+        ]
+        if picked:
+            chosen = [a for a in (*understood, *self._likely(sentence)) if a.question == picked]
+            return chosen[:1] or understood[:1]
+        return understood[:1]
 
-def _settles(question: Question, about: str | None) -> bool:
-    """A green tick for a run is no answer to "can I knock with it?"."""
-    return about is None or about in question.paragraphs or not question.paragraphs
+    def _likely(self, sentence: Sentence) -> Sequence[Asked]:
+        """What the largest lot of cards would ask by itself."""
+        largest = max(sentence.mentions, key=lambda mention: len(mention.cards))
+        return self.game_type.likely(largest.text, self.rules) if largest.cards else ()
 
+    def _is_complete(self, asked: Asked) -> bool:
+        return self.game_type.questions[asked.question].is_complete(asked.answers)
 
-def _offer(
-    answer: Answer, game_type: GameType, rules: HouseRules, state: GameState | None
-) -> Answer:
-    """An answer in words, with the questions that its paragraph leads to."""
-    for offered in game_type.questions.values():
-        if answer.paragraph and answer.paragraph.id in offered.paragraphs and offered.played(rules):
-            _follow_up(answer, offered, rules, offered.known(state) if state else {})
-    return answer
+    def _on_cards(self, sentence: Sentence, questions: Sequence[Asked]) -> Answer:
+        first, *others = questions
+        answer = Answer(rulings=[self._ruled(first)], sure=True)
+        for asked in filter(self._is_complete, others):
+            # Only the first question's refusal is news: the others were merely tried.
+            with suppress(Refusal):
+                answer.rulings.append(self._ruled(asked))
+        answer.faq = self.game_type.rulebook.faqs(self.rules).get(first.faq)
+        if self.rules.get("notes"):
+            answer.notes = search(self.game_type, self.rules, sentence.topic).notes
+        self._offer(answer, self._likely(sentence))
+        return answer
 
+    def _with_no_verdict(self, sentence: Sentence, faq: str | None, in_doubt: bool) -> Answer:
+        """The plain facts about the cards, and the rule that the words point to."""
+        has_suits = any(mention.has_suit for mention in sentence.mentions)
+        answer = self._in_words(sentence.topic, faq)
+        if not has_suits and answer.faq and (in_doubt or len(sentence.cards) < 3):
+            return answer  # ranks that are only talked about
+        for mention in sentence.mentions if not in_doubt else ():
+            if mention.has_suit or mention.cards[1:]:
+                with suppress(Refusal):
+                    counting = Asked(self.game_type.counting.key, {"cards": mention.text})
+                    answer.rulings.append(self._ruled(counting))
+        candidates = list(self.game_type.asked(sentence, self.rules))
+        left = [sentence.left_over(asked.accounts_for) for asked in candidates]
+        words = min(left, key=len, default=sentence.unknown)
+        answer.doubt = LEFT_OVER(words=printable(" ".join(words), 80)) if words else NO_QUESTION()
+        if answer.rulings and has_suits and not faq and not self._settles_it(answer):
+            answer.faq_leads = answer.sure = False
+        self._offer(answer, [*candidates, *self._likely(sentence)] if not in_doubt else [])
+        return answer
 
-def _rule_of_ranks(cards: Cards) -> str | None:
-    """Without suits "Q K A" cannot be ruled on in every game, yet it plainly asks about a rule."""
-    if len(cards) < 3 or not suitless(cards) or not is_nearly_a_meld(cards):
-        return None
-    ranks = [card.rank for card in real_cards(cards)]
-    if 1 < len(set(ranks)) < len(ranks):
-        return None
-    if {ACE, KING} <= set(ranks):
-        return "ace-in-runs"
-    if len(ranks) < len(cards):
-        return "jokers"
-    return "sets" if len(set(ranks)) == 1 else "runs"
+    def _settles_it(self, answer: Answer) -> bool:
+        """May the rule come before the facts about the cards?
 
+        A yes there would pass for the verdict, and the cards' own count beats a list of values.
+        """
+        faq = answer.faq
+        return bool(faq and answer.sure and faq.lead is not True and faq.sentence.rule != "values")
 
-def _put(answer: Answer, question: Question, answers: Mapping[str, str], rules: HouseRules) -> None:
-    if not question.is_complete(answers):
-        if question.played(rules):
-            answer.follow_ups.append(FollowUp(question, answers))
-        return
-    try:
-        answer.rulings.append(Ruled(question, answers, question.ask(answers, rules)))
-    except Refusal as refusal:
-        # Only the likeliest question's refusal is news: the others were merely tried.
-        if not answer.rulings:
-            answer.refusal = answer.refusal or refusal.reason
+    def _in_words(self, words: str, picked: str | None) -> Answer:
+        faqs = self.game_type.rulebook.faqs(self.rules)
+        found = search(self.game_type, self.rules, words)
+        note_leads = found.note_leads and picked in (None, OWN_RULES)
+        ids = [picked] if picked else [OWN_RULES] if note_leads else []
+        if not (ids := list(dict.fromkeys([*ids, *found.ids]))):
+            return Answer(notes=found.notes)
+        faq, *nearest = (faqs[id] for id in ids)
+        sure = bool(picked) or note_leads or found.sure
+        answer = Answer(
+            faq=faq,
+            faq_leads=True,
+            notes=found.notes,
+            note_leads=note_leads,
+            sure=sure,
+            doubt=None if sure else UNSURE(),
+            nearest=nearest,
+        )
+        for offered in self.game_type.questions.values():
+            if faq.sentence.rule in offered.paragraphs and offered.played(self.rules):
+                self._from_the_score(answer, offered)
+        return answer
 
+    def _from_the_score(self, answer: Answer, question: Question) -> None:
+        """Rule on a question for each player of whom the game knows enough, or else offer it."""
+        for name, answers in question.known(self.state).items() if self.state else ():
+            if name:
+                ruling = question.ask(answers, self.rules)
+                answer.for_players[name] = Ruled(question, answers, ruling)
+        if not answer.for_players:
+            answer.follow_ups.append(FollowUp(question, {}))
 
-def _follow_up(
-    answer: Answer, question: Question, rules: HouseRules, known: Mapping[str, Mapping[str, str]]
-) -> None:
-    """After words alone: a question that cards cannot ask, ruled on where the game's score can."""
-    for name, answers in known.items():
-        if name:
-            answer.for_players[name] = Ruled(question, answers, question.ask(answers, rules))
-    if not answer.for_players and not question.is_complete({"cards": "any"}):
-        answer.follow_ups.append(FollowUp(question, {}))
+    def _ruled(self, asked: Asked) -> Ruled:
+        question = self.game_type.questions[asked.question]
+        known = question.known(self.state).get("", {}) if self.state else {}
+        answers = {key: text for key, text in {**known, **asked.answers}.items() if text}
+        return Ruled(question, answers, question.ask(answers, self.rules))
+
+    def _offer(self, answer: Answer, others: Iterable[Asked]) -> None:
+        """Add the other questions about these cards, each once."""
+        offered = {ruled.question.key for ruled in answer.rulings}
+        about_cards = []
+        for asked in others:
+            question = self.game_type.questions[asked.question]
+            if question.key not in offered and question.played(self.rules):
+                offered.add(question.key)
+                about_cards.append(FollowUp(question, asked.answers))
+        general = [each for each in answer.follow_ups if each.question.key not in offered]
+        answer.follow_ups = about_cards + general

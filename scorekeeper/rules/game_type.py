@@ -1,12 +1,11 @@
 """What a card game plugs in. A third game is one more of these, in a folder of its own."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from scorekeeper.rules.cards.card import Card
-from scorekeeper.rules.cards.sentences import Sentence
 from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.house import HouseRules, Preset
 from scorekeeper.rules.referee import Assessment, Question
@@ -18,6 +17,8 @@ from scorekeeper.rules.scoring.paid import Paid
 from scorekeeper.rules.scoring.rules_change import RulesChange
 from scorekeeper.rules.scoring.seats import Seats
 from scorekeeper.rules.scoring.state import GameState
+from scorekeeper.rules.sentences.asked import Asked
+from scorekeeper.rules.sentences.sentence import Sentence
 
 COMMON_MOVES: tuple[type[Move], ...] = (
     Join,
@@ -45,10 +46,10 @@ class GameType:
     hand: type[Hand]
     own_moves: tuple[type[Move], ...]
     questions: Mapping[str, Question]
-    # For typed cards, house rules and the paragraph asked about: questions, with their answers.
-    questions_for: Callable[[Sentence, Any, str | None], Mapping[str, Mapping[str, str]]]
-    # The paragraph that a sentence with cards in it is surely about, whatever the search finds.
-    topic_of: Callable[[Sentence], str | None]
+    counting: Question  # the one that gives the plain facts about any cards
+    # Under some house rules: what cards alone most likely ask, and what a sentence may be asking.
+    likely: Callable[[str, Any], Sequence[Asked]]
+    asked: Callable[[Sentence, Any], Iterable[Asked]]
     assess: Callable[[str, Any], Assessment]  # what some typed cards are, under some house rules
     rulebook: Rulebook
     tallies: Mapping[str, str]  # the marks on cells that a table's standings count, with labels

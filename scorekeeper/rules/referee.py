@@ -2,14 +2,23 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from scorekeeper.rules.cards.card import Card
 from scorekeeper.rules.cards.melds import Meld
 from scorekeeper.rules.cards.notation import Cards, ShownCards, printable, read_hands, read_shown
 from scorekeeper.rules.house import WANT_NUMBER
-from scorekeeper.rules.reasons import N_, Label, Phrase, Reason, Refusal, Unreadable, plural_phrase
+from scorekeeper.rules.reasons import (
+    N_,
+    Label,
+    Phrase,
+    Reason,
+    Refusal,
+    Unreadable,
+    answer,
+    plural_phrase,
+)
 
 YES_NO = {"no": N_("No"), "yes": N_("Yes")}
 
@@ -21,6 +30,11 @@ STANDS_FOR = plural_phrase(
     "The jokers stand for %(cards)s.",
     "jokers",
 )
+COME_TO = Phrase("ruling.come_to", "Do these cards come to %(total)s?")
+IS_KIND = {
+    "set": Phrase("ruling.is_set", "Are these cards a set?"),
+    "run": Phrase("ruling.is_run", "Are these cards a run?"),
+}
 TITLED = Phrase("ruling.titled", "%(title)s: %(cards)s")
 
 
@@ -35,21 +49,20 @@ class CardCount(NamedTuple):
 class CardRow:
     """Cards that a ruling lays on the table, and what it says of them.
 
-    `ok` is None where they are not judged. `faults` and `chosen` are places in `cards`.
+    `faults` and `chosen` are places in `cards`.
     """
 
     title: Label | Reason
     cards: Cards
     reason: Reason | None = None
-    ok: bool | None = None
     stands_for: Cards = ()
     faults: frozenset[int] = frozenset()
     chosen: frozenset[int] = frozenset()
 
     @classmethod
-    def of(cls, title: Label | Reason, meld: Meld) -> Self:
-        legal = meld.kind is not None
-        return cls(title, meld.cards, meld.reason, legal, meld.stands_for, meld.faults)
+    def of(cls, title: Label | Reason, meld: Meld, *, with_reason: bool = True) -> Self:
+        reason = meld.reason if with_reason else None
+        return cls(title, meld.cards, reason, meld.stands_for, meld.faults)
 
     @property
     def jokers(self) -> Reason | None:
@@ -69,15 +82,38 @@ class CardRow:
         return [reason for reason in (title, self.reason, self.jokers) if reason]
 
 
+class Better(NamedTuple):
+    """A better way to lay the same cards."""
+
+    why: Reason
+    rows: tuple[CardRow, ...]
+    notes: tuple[Reason, ...] = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Ruling:
-    """A verdict, the cards as they were read, notes, and a `better` way to lay the same cards."""
+    """A question, its answer, the cards as they were read, and notes.
 
-    ok: bool
-    verdict: Reason
+    `lead` starts the answer: True for yes, False for no, a figure, or None where it is none of
+    those. `why` goes on from there, and `more` is the rest of the answer.
+    """
+
+    question: Reason
+    lead: bool | int | None
+    why: Reason
     rows: tuple[CardRow, ...] = ()
     notes: tuple[Reason, ...] = ()
-    better: "Ruling | None" = None
+    better: Better | None = None
+    more: tuple[Reason, ...] = ()
+
+    @property
+    def ok(self) -> bool | None:
+        """The tick or the cross, which only a yes or a no has."""
+        return self.lead if isinstance(self.lead, bool) else None
+
+    @property
+    def verdict(self) -> Reason:
+        return answer(self.lead, self.why)
 
     @property
     def cards(self) -> Cards:
@@ -87,16 +123,26 @@ class Ruling:
     @property
     def reasons(self) -> tuple[Reason, ...]:
         """Everything after the verdict, a line each, for where cards cannot be laid out."""
-        better = (self.better.verdict, *self.better.reasons) if self.better else ()
-        return (*(reason for row in self.rows for reason in row.reasons), *self.notes, *better)
+        reasons = (*self.more, *_lines(self.rows), *self.notes)
+        if not self.better:
+            return reasons
+        return (*reasons, self.better.why, *_lines(self.better.rows), *self.better.notes)
 
     @property
     def grounds(self) -> list[Reason]:
-        """One reason for each rule that this rests on. The rules that were broken come first."""
-        broken = [row.reason for row in self.rows if row.ok is False and row.reason]
-        kept = [reason for row in self.rows for reason in row.reasons]
-        by_rule = {r.rule: r for r in (*broken, self.verdict, *self.notes, *kept) if r.rule}
-        return list(by_rule.values())
+        """One reason for each rule that this rests on, the answer's own first."""
+        reasons = (self.why, *self.more, *self.notes, *_lines(self.rows))
+        return list({reason.rule: reason for reason in reasons if reason.rule}.values())
+
+    def as_claimed(self, figure: int | None) -> "Ruling":
+        """A count, as the answer to whether the cards come to this figure."""
+        if figure is None or self.lead is None:
+            return self
+        return replace(self, question=COME_TO(total=figure), lead=self.lead == figure)
+
+
+def _lines(rows: tuple[CardRow, ...]) -> list[Reason]:
+    return [reason for row in rows for reason in row.reasons]
 
 
 class Assessment(NamedTuple):
@@ -139,6 +185,11 @@ class Field:
         return [*(shown.groups or [shown.cards])]
 
 
+# What a player says that the cards come to, or are, where they do.
+CLAIMED = Field("claimed", N_("Total"), "hidden", low=-9999, high=9999, optional=True)
+KIND = Field("kind", N_("Set"), "hidden", optional=True)
+
+
 class AnswerReader:
     """Reads what was typed into a question's fields. A refusal names its field."""
 
@@ -171,6 +222,10 @@ class AnswerReader:
             pass
         raise Unreadable(WANT_NUMBER(low=wanted.low, high=wanted.high))
 
+    def figure(self, key: str) -> int | None:
+        """A number that may be left out."""
+        return self.number(key) if self.text(key) else None
+
     def choice(self, key: str) -> str:
         choices = self._fields[key].choices
         value = self.text(key) or next(iter(choices))
@@ -184,7 +239,7 @@ class AnswerReader:
 
 @dataclass(frozen=True)
 class Question:
-    """`paragraphs` are those whose words lead to this question.
+    """`paragraphs` are those beside which this question is offered.
 
     `known` gives the answers that a game's score holds already, by the name of the player they
     are about, or under "" where they hold for anyone.

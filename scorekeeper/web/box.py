@@ -14,13 +14,13 @@ def typed_text(text: str) -> str:
 
 
 def box_values(in_use: RulesInUse, text: str, picked: Mapping[str, str]) -> dict[str, Any]:
-    """For the templates. `picked` may name a question as `q`, and a paragraph as `rule`."""
+    """For the templates. `picked` may name a question as `q`, or the rulebook's as `faq`."""
     text, state = typed_text(text), in_use.visit.game.state if in_use.visit else None
     answer = None
     if text:
-        question, paragraph = picked.get("q"), picked.get("rule")
+        question, faq = picked.get("q"), picked.get("faq")
         game_type, rules = in_use.game_type, in_use.rules
-        answer = ask(game_type, rules, text, state=state, question=question, paragraph=paragraph)
+        answer = ask(game_type, rules, text, state=state, question=question, faq=faq)
     return {
         "in_use": in_use,
         "visit": in_use.visit,

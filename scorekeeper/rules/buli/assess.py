@@ -29,7 +29,7 @@ def assess(text: str, rules: BuliRules) -> Assessment:
         if len(cards) == HAND_SIZE:
             facts |= _hand(cards, rules)
             facts["declared_deadwood"] = as_declared(groups, rules).deadwood
-        return Assessment((rulings.rule_melds(shown, rules),), facts)
+        return Assessment((rulings.rule_melds(ShownCards(cards, groups), rules),), facts)
     if len(cards) == HAND_SIZE:
         return Assessment((rulings.rule_deadwood(shown, rules),), facts | _hand(cards, rules))
     if len(cards) == HAND_SIZE + 1:

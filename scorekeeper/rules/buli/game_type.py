@@ -3,7 +3,7 @@
 from scorekeeper.rules.buli.assess import assess
 from scorekeeper.rules.buli.hand import BuliHand
 from scorekeeper.rules.buli.house import MOST_PLAYERS, PRESETS, BuliRules
-from scorekeeper.rules.buli.likely import questions_for, topic_of
+from scorekeeper.rules.buli.likely import asked, likely
 from scorekeeper.rules.buli.questions import QUESTIONS
 from scorekeeper.rules.buli.rulebook import RULEBOOK
 from scorekeeper.rules.buli.state import BuliState, BuyBack
@@ -30,8 +30,9 @@ BULI = GameType(
     hand=BuliHand,
     own_moves=(BuyBack, BuliPinnedRuling),
     questions=QUESTIONS,
-    questions_for=questions_for,
-    topic_of=topic_of,
+    counting=QUESTIONS["deadwood"],
+    likely=likely,
+    asked=asked,
     assess=assess,
     rulebook=RULEBOOK,
     tallies={

@@ -1,105 +1,136 @@
-"""What someone who shows these buli cards most likely wants to know."""
+"""Which question about buli cards a text may be putting."""
 
 from collections import Counter
+from collections.abc import Iterator
 
-from scorekeeper.rules.buli.finishes import HAND_SIZE, best_finish
-from scorekeeper.rules.buli.house import FINISHES, BuliRules
-from scorekeeper.rules.buli.questions import QUESTIONS
+from scorekeeper.rules.buli.finishes import HAND_SIZE
+from scorekeeper.rules.buli.grouping import as_grouped, declares_melds, in_melds
+from scorekeeper.rules.buli.house import BuliRules
+from scorekeeper.rules.buli.melds import judge_meld
 from scorekeeper.rules.cards.card import ACE, JACK
-from scorekeeper.rules.cards.doubts import APART, Unclear
 from scorekeeper.rules.cards.melds import is_nearly_a_meld, real_cards
-from scorekeeper.rules.cards.notation import Cards, codes, read_shown, suitless
-from scorekeeper.rules.cards.sentences import Sentence
+from scorekeeper.rules.cards.notation import Cards, codes, suitless
+from scorekeeper.rules.sentences.asked import Asked, count_asked, kind_asked
+from scorekeeper.rules.sentences.meanings import Meaning, meanings
+from scorekeeper.rules.sentences.sentence import Sentence
 
-_MELDING = QUESTIONS["melds"].paragraphs
-# Patterns for `Sentence.says`.
-_TURNED_UP = (
-    r"turned.?up|turn.?up|upcard|face.?up|flipped|\bfel(ut|ford|csap)|\bה?(פתוח|גלוי|הפוך)\b"
-)
-_LAYING_OFF = (
-    r"\bla(y|ying|id).?off|\b(on|onto|to) (his|her|their|\w+s) (run|set|meld)"
-    r"|\b(hozza|ra)(rak|te[hstn]|pakol|csap)|להלביש|להצמיד|(רצף|סדרה|סט|שלישיי?ה) של[וה]\b"
-)
-_ADDING = r"\b(add|put|lay|attach|onto)\b|\b(rak|te[hn])|להוסיף|לשים|להניח|לצרף"
-_THROWING = r"\b(throw|discard)\b(?! (\w+ ){0,2}in\b)|\b(el|ki|le)?dob(hat|ni)|לזרוק"
-_NO_FLUSH = r"knock|rummy|piccolo|kopog|romi|pikkolo|דפוק|דפק|דפיק|רמי\b|פיקולו"
-_FIRST = r"\b(first|1st|elso)|ראשו"
-_IN_FIRST_ROUND = r"first (round|turn)|elso kor|(סיבוב|סבב) ה?ראשון"
-_AFTER_FIRST_ROUND = r"after the first round|elso kor utan|(אחרי|לאחר) ה(סיבוב|סבב) הראשון"
-_NOT_OR_PAST = (
-    r"\b(not|no|isnt|wasnt|without|after|past|over|ended|nem|nelkul|utan|vege|ו?לא|בלי|אחרי|נגמר)\b"
-)
+# From the narrowest claim to the widest: "royal flush" says "flush" too.
+_FLUSHES = ("royal_flush", "figure_flush", "suit_flush", "flush")
+_FINISHING = meanings("hold lay laid claim call called finish finished win legal enough together")
 
 
-def topic_of(sentence: Sentence) -> str | None:
-    if sentence.says(_TURNED_UP):
-        return "turned-up"
-    if _is_laying_off(sentence):
-        return "deadwood"
-    shown = sum(len(group.cards) for group in sentence.groups)
-    # Melds are never thrown here, so their being legal would be no answer.
-    return "turn" if sentence.says(_THROWING) and shown < HAND_SIZE else None
-
-
-def _is_laying_off(sentence: Sentence) -> bool:
-    adds_to_theirs = sentence.says(r"\b(his|her|their|של[וה])\b")
-    return bool(sentence.says(_LAYING_OFF) or (adds_to_theirs and sentence.says(_ADDING)))
-
-
-def questions_for(
-    asked: Sentence, rules: BuliRules, about: str | None
-) -> dict[str, dict[str, str]]:
-    """Each question that applies, with the answers that the cards give it, the likeliest first."""
-    if about == "turned-up":
-        return {"turned_up": _turned_up(asked)}
-    if _is_laying_off(asked):
-        return {}
-    if asked.groups[1:] and not (asked.is_joined and about in _MELDING):
-        raise Unclear(APART())
-    shown = read_shown(asked.cards)
-    cards, given = shown.cards, {"cards": str(shown)}
-    if suitless(cards):
-        as_a_meld = asked.words and is_nearly_a_meld(cards)
-        keys = ["melds", "deadwood"] if as_a_meld else ["deadwood", "melds"]
+def likely(text: str, rules: BuliRules) -> list[Asked]:
+    """What cards ask with no words round them, the likeliest first."""
+    shown = as_grouped(text, rules)
+    cards, laid = shown.cards, in_melds(shown, rules)
+    if len(cards) == HAND_SIZE and not suitless(cards):
+        keys = ["finish", "deadwood", *["melds"] * bool(shown.groups)]
+        keys += ["turned_up"] * _one_short_of_a_flush(cards)
     elif len(cards) == HAND_SIZE:
-        finishes = best_finish(shown, rules)
-        keys = ["finish", "deadwood"] if finishes else ["deadwood", "finish"]
-        if shown.groups:
-            keys.insert(1 if finishes else 0, "melds")
-        if not finishes and _one_short_of_a_flush(cards):
-            keys.append("turned_up")
+        keys = ["finish", "deadwood", "melds"]
     elif shown.groups:
-        keys = ["melds"]
-    elif len(cards) > HAND_SIZE:
+        keys = ["melds", "deadwood"]
+    elif len(cards) == HAND_SIZE + 1:
         keys = ["discard"]
+    elif all(map(is_nearly_a_meld, laid)):
+        keys = ["melds", "deadwood"]
     else:
-        keys = ["melds", "deadwood"] if is_nearly_a_meld(cards) else ["deadwood", "melds"]
-    found = dict.fromkeys(keys, given)
-    if "finish" in found and about in FINISHES:
-        found["finish"] = given | {"claim": about}
-    return found
+        keys = ["deadwood", "melds"]
+    return [Asked(key, {"cards": _written_out(text, rules)}) for key in keys]
 
 
-def _turned_up(asked: Sentence) -> dict[str, str]:
-    """Left incomplete unless the card stands apart from the ten, and the round is not in doubt."""
-    found = asked.one_and_the_rest()
-    if not found or len(found[1]) != HAND_SIZE or not asked.says(_TURNED_UP):
-        return {}
-    if asked.says(_NO_FLUSH):
-        return {}  # "it completes no flush" would seem to rule on the finish that is claimed
-    given = {"cards": codes(found[1]), "turned_up": str(found[0])}
-    if asked.says(_AFTER_FIRST_ROUND):
-        return given
-    if not asked.says(_NOT_OR_PAST):
-        if asked.says(_IN_FIRST_ROUND):
-            return given | {"first_round": "yes"}
-        if not asked.says(_FIRST):
-            return given
-    return {"cards": given["cards"]}
+def asked(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
+    """Each question whose cards the sentence gives, with the meanings that it accounts for."""
+    for read in (_turned_up, _finish, _melds, _discard, _deadwood):
+        yield from read(sentence, rules)
+
+
+def _claims(sentence: Sentence) -> list[str]:
+    """The finishes that the words name."""
+    flushes = [flush for flush in _FLUSHES if sentence.says(flush)]
+    others = [finish for finish in ("knock", "rummy", "piccolo") if sentence.says(finish)]
+    named = (flushes[:-1] if flushes[1:] and flushes[-1] == "flush" else flushes) + others
+    return named or ["special"] * sentence.says("special")
+
+
+def _finish(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
+    only, claims = sentence.one_mention, _claims(sentence)
+    if not only or len(claims) > 1 or len(only.cards) != HAND_SIZE:
+        return
+    if not claims and not sentence.says("finish finished win legal which"):
+        return
+    accounted = _FINISHING | meanings(" ".join(["which special", *claims]))
+    accounted |= meanings("flush") if set(claims) & set(_FLUSHES) else frozenset()
+    # What the finisher scores is in the ruling too.
+    accounted |= (
+        meanings("how_much worth") if claims and not sentence.says("finished") else frozenset()
+    )
+    given = {"cards": _written_out(only.text, rules), "claim": "".join(claims) or "any"}
+    yield Asked("finish", given, accounted)
+
+
+def _melds(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
+    only, kind = sentence.one_mention, kind_asked(sentence)
+    if not only or len(only.cards) == 1:
+        return
+    if not sentence.says("set run meld melds legal lay laid together"):
+        return
+    accounted = meanings("set run meld melds legal lay laid together enough claim")
+    if not only.cards:
+        yield Asked("melds", {"cards": only.text}, accounted | meanings("hold"))
+        return
+    shown = as_grouped(only.text, rules)
+    several = bool(shown.groups) or kind is None or sentence.says("melds")
+    kind = "" if several else kind or ("meld" if sentence.says("meld") else "")
+    # Of a hand that is held, a part may be meant: "I have 5h 6h 7h 9s, is there a run?"
+    melded = all(judge_meld(group, rules).kind for group in in_melds(shown, rules))
+    if melded or shown.groups or sentence.says("together"):
+        accounted |= meanings("hold")
+    yield Asked("melds", {"cards": str(shown), "kind": kind}, accounted)
+
+
+def _discard(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
+    only = sentence.one_mention
+    if only and len(only.cards) == HAND_SIZE + 1:
+        accounted = _FINISHING | meanings("which throw knock rummy drew")
+        yield Asked("discard", {"cards": codes(only.cards)}, accounted)
+
+
+def _deadwood(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
+    yield from count_asked(sentence, "deadwood")
+    if len(sentence.mentions) != 1:
+        return
+    (held,) = sentence.mentions
+    if sentence.says("which") and sentence.says("melds loose"):
+        accounted = meanings("which hold lay melds loose")
+        yield Asked("deadwood", {"cards": codes(held.cards) or held.text}, accounted)
+    # "He went rummy and I hold…": another's finish changes nothing in the count.
+    finishers = {clause.who for clause in sentence.doing("finished")}
+    others_finished = finishers and "" not in finishers and held.whose not in finishers
+    if others_finished and sentence.says("how_much") and Meaning.FINISHED not in held.verbs:
+        accounted = meanings("finished knock rummy hold how_much worth loose")
+        yield Asked("deadwood", {"cards": held.text}, accounted)
+
+
+def _turned_up(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
+    if not sentence.says("turned_up") or len(sentence.mentions) != 2:
+        return
+    card, held = sorted((mention.cards for mention in sentence.mentions), key=len)
+    if (len(card), len(held)) == (1, HAND_SIZE):
+        early = "yes" if sentence.says("first_round") else "no"
+        given = {"cards": codes(held), "turned_up": codes(card), "first_round": early}
+        accounted = _FINISHING | meanings(" ".join(["turned_up first_round", *_FLUSHES]))
+        yield Asked("turned_up", given, accounted)
+
+
+def _written_out(text: str, rules: BuliRules) -> str:
+    """The cards' codes, with commas where the groups were not declared."""
+    written = str(as_grouped(text, rules))
+    return written if declares_melds(text) else written.replace(" /", ",")
 
 
 def _one_short_of_a_flush(cards: Cards) -> bool:
     real = real_cards(cards)
     of_a_suit = max(Counter(card.suit for card in real).values(), default=0)
     figures = sum(card.rank == ACE or card.rank >= JACK for card in real)
-    return max(of_a_suit, figures) >= len(real) - 1
+    return max(of_a_suit, figures) == len(real) - 1

@@ -10,6 +10,7 @@ from scorekeeper.rules.cards.melds import (
     make_set,
     real_cards,
     repeated_card,
+    whatever_the_suits,
 )
 from scorekeeper.rules.cards.notation import Cards
 from scorekeeper.rules.reasons import Phrase, plural_phrase
@@ -37,6 +38,11 @@ NEEDS_REAL = Phrase("buli.needs_real", "At this table a meld needs a real card."
 
 
 def judge_meld(cards: Cards, rules: BuliRules) -> Meld:
+    """A set, a run, or why not."""
+    return whatever_the_suits(cards, lambda suited: _judge(suited, rules))
+
+
+def _judge(cards: Cards, rules: BuliRules) -> Meld:
     real, most = real_cards(cards), rules.max_jokers
     if len(cards) < SMALLEST_MELD:
         return illegal_meld(cards, TOO_FEW())

@@ -4,14 +4,15 @@ from collections.abc import Mapping
 
 from scorekeeper.rules.buli import rulings
 from scorekeeper.rules.buli.buy_back import why_no_buy_back
-from scorekeeper.rules.buli.count import require_ten
+from scorekeeper.rules.buli.count import NOT_TEN, require_ten
 from scorekeeper.rules.buli.finishes import DECKS, FLUSHES, HAND_SIZE
+from scorekeeper.rules.buli.grouping import as_grouped, declares_melds
 from scorekeeper.rules.buli.house import FINISHES, MOST_PLAYERS, BuliRules
-from scorekeeper.rules.buli.state import TERMS, BuliState
-from scorekeeper.rules.cards.notation import ShownCards, printable
+from scorekeeper.rules.buli.state import BuliState
+from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.reasons import N_, Illegal, Phrase
-from scorekeeper.rules.referee import YES_NO, AnswerReader, Field, Question, Ruling
+from scorekeeper.rules.referee import CLAIMED, KIND, YES_NO, AnswerReader, Field, Question, Ruling
 from scorekeeper.rules.scoring.moves import MOST_POINTS
 
 MOST_KEPT = 3
@@ -20,8 +21,7 @@ LONGEST_NAME = 80
 NOT_ELEVEN = Phrase(
     "buli.not_eleven", "Give the eleven cards held after drawing. This is %(given)s.", "turn"
 )
-NEW_DEAL = Phrase("buli.new_deal.may", "The new deal is allowed.", "new-deal")
-NO_NEW_DEAL = Phrase("buli.new_deal.may_not", "The new deal is not allowed.", "new-deal")
+MAY_REDEAL = Phrase("buli.new_deal.question", "Is this new deal allowed?")
 TOO_LATE = Phrase(
     "buli.new_deal.late",
     "New cards may be asked for only straight after the hand’s first deal.",
@@ -32,34 +32,34 @@ KEEPS_TOO_MANY = Phrase(
 )
 VETOED = Phrase("buli.new_deal.veto", "After a veto, nobody may ask for new cards.", "new-deal")
 MAY_VETO = Phrase("buli.new_deal.may_veto", "Anyone may still veto it.", "new-deal")
-MAY_BUY = Phrase("buli.buy.may", "The player may buy back on %(total)s.", "buy-back")
-MAY_NOT_BUY = Phrase("buli.buy.may_not", "The player may not buy back.", "buy-back")
-NAMED_MAY_NOT_BUY = Phrase("buli.buy.named_may_not", "%(name)s may not buy back.", "buy-back")
+MAY_BUY = Phrase("buli.buy.question", "May this player buy back?")
+NAMED_MAY_BUY = Phrase("buli.buy.named_question", "May %(name)s buy back?")
+COMES_BACK = Phrase("buli.buy.comes_back", "They come back on %(total)s.", "buy-back")
 PRICE = Phrase("buli.buy.price", "It costs %(money)s, paid into the kitty.", "kitty")
 REOPENS = Phrase(
     "buli.buy.reopens", "This reopens the buli: the prize and the kitty wait.", "reopening"
 )
 
 
-def _ten(answers: AnswerReader) -> ShownCards:
-    shown = answers.shown("cards", suits=True)
-    require_ten(shown.cards)
-    return shown
-
-
 def _melds(answers: AnswerReader, rules: BuliRules) -> Ruling:
-    shown = answers.shown("cards", suits=True)
+    shown = as_grouped(answers.text("cards"), rules)
     check_pack(shown.cards, DECKS)
-    return rulings.rule_melds(shown, rules)
+    return rulings.rule_melds(shown, rules, answers.text("kind"))
 
 
 def _finish(answers: AnswerReader, rules: BuliRules) -> Ruling:
-    claimed = answers.choice("claim")
-    return rulings.rule_finish(_ten(answers), claimed if claimed in FINISHES else None, rules)
+    claim = answers.choice("claim")
+    shown = as_grouped(answers.text("cards"), rules)
+    if len(shown.cards) != HAND_SIZE:
+        raise Illegal(NOT_TEN(given=len(shown.cards)))
+    check_pack(shown.cards, DECKS)
+    declared = declares_melds(answers.text("cards"))
+    return rulings.rule_finish(shown, None if claim == "any" else claim, rules, declared=declared)
 
 
 def _deadwood(answers: AnswerReader, rules: BuliRules) -> Ruling:
-    return rulings.rule_deadwood(answers.shown("cards"), rules)
+    claimed = answers.figure("claimed")
+    return rulings.rule_deadwood(answers.shown("cards"), rules).as_claimed(claimed)
 
 
 def _discard(answers: AnswerReader, rules: BuliRules) -> Ruling:
@@ -71,7 +71,8 @@ def _discard(answers: AnswerReader, rules: BuliRules) -> Ruling:
 
 
 def _turned_up(answers: AnswerReader, rules: BuliRules) -> Ruling:
-    held = _ten(answers).cards
+    held = answers.shown("cards", suits=True).cards
+    require_ten(held)
     card = answers.card("turned_up", suits=True)
     check_pack((*held, card), DECKS)
     return rulings.rule_turned_up(held, card, answers.yes("first_round"), rules)
@@ -86,8 +87,8 @@ def _new_deal(answers: AnswerReader, rules: BuliRules) -> Ruling:
     if answers.yes("veto"):
         bars.append(VETOED())
     if bars:
-        return Ruling(False, NO_NEW_DEAL(), notes=tuple(bars))
-    return Ruling(True, NEW_DEAL(), notes=(MAY_VETO(),))
+        return Ruling(MAY_REDEAL(), False, bars[0], more=tuple(bars[1:]))
+    return Ruling(MAY_REDEAL(), True, MAY_VETO())
 
 
 def _buy_back(answers: AnswerReader, rules: BuliRules) -> Ruling:
@@ -100,14 +101,14 @@ def _buy_back(answers: AnswerReader, rules: BuliRules) -> Ruling:
         threw_in=answers.yes("threw_in"),
         stopped=answers.yes("stopped"),
     )
+    question = NAMED_MAY_BUY(name=name) if name else MAY_BUY()
     if bar:
-        return Ruling(False, (NAMED_MAY_NOT_BUY if name else MAY_NOT_BUY)(name=name), notes=(bar,))
+        return Ruling(question, False, bar)
     price = rules.money(rules.buy_back_units)
     notes = [PRICE(money=price)] if price.coins else []
     if players_in == 1:
         notes.append(REOPENS())
-    verdict = (TERMS if name else MAY_BUY)(name=name, total=total)
-    return Ruling(True, verdict, notes=tuple(notes))
+    return Ruling(question, True, COMES_BACK(total=total), notes=tuple(notes))
 
 
 def _out_players(state: BuliState) -> Mapping[str, Mapping[str, str]]:
@@ -128,7 +129,12 @@ def _out_players(state: BuliState) -> Mapping[str, Mapping[str, str]]:
     return {"": table} | {name: table | known for name, known in own.items()}
 
 
-CLAIMS = {"any": N_("Whatever they allow"), **FINISHES}
+CLAIMS = {
+    "any": N_("Whatever they allow"),
+    **FINISHES,
+    "flush": N_("Any flush"),
+    "special": N_("Any special hand"),
+}
 TIMES = {
     "first_deal": N_("Straight after the first deal"),
     "new_deal": N_("After a new deal"),
@@ -139,23 +145,23 @@ AS_LAID = N_("To declare melds, put / between them.")
 _QUESTIONS = (
     Question(
         "melds",
-        N_("Are these melds legal?"),
-        ("sets", "runs", "ace-in-runs", "jokers"),
+        rulings.ARE_MELDS.text,
+        (),
         (
             Field(
                 "cards",
                 N_("The melds"),
                 "groups",
                 example="7H 8H JK / 5S 5D 5C",
-                hint=N_("Put / between the melds."),
             ),
+            KIND,
         ),
         _melds,
     ),
     Question(
         "finish",
-        N_("Is this a knock, a rummy or a special hand?"),
-        (*FINISHES, "special-hands"),
+        rulings.FINISHES_HAND.text,
+        (),
         (
             Field(
                 "cards",
@@ -170,8 +176,8 @@ _QUESTIONS = (
     ),
     Question(
         "deadwood",
-        N_("What is the least deadwood?"),
-        ("deadwood", "values", "loose-joker", "declaring"),
+        rulings.WHAT_DEADWOOD.text,
+        (),
         (
             Field(
                 "cards",
@@ -180,19 +186,20 @@ _QUESTIONS = (
                 example="3H 4H 5H 6H 7H 6S 6C KD QS 9C",
                 hint=AS_LAID,
             ),
+            CLAIMED,
         ),
         _deadwood,
     ),
     Question(
         "discard",
-        N_("Which of eleven cards should go?"),
+        rulings.WHICH_TO_THROW.text,
         (),
         (Field("cards", N_("The eleven cards"), example="4H 5H 6H 9S 9D 9C JC QC JK 2D KS"),),
         _discard,
     ),
     Question(
         "turned_up",
-        N_("May the turned-up card complete this flush?"),
+        rulings.MAY_COMPLETE.text,
         ("turned-up",),
         (
             Field("cards", N_("The ten cards held"), example="2H 3H 5H 5H 7H 9H JH QH KH 8C"),
@@ -204,7 +211,7 @@ _QUESTIONS = (
     ),
     Question(
         "new_deal",
-        N_("Is this new deal allowed?"),
+        MAY_REDEAL.text,
         ("new-deal",),
         (
             Field("when", N_("When is it asked for?"), "choice", choices=TIMES),
@@ -215,7 +222,7 @@ _QUESTIONS = (
     ),
     Question(
         "buy_back",
-        N_("May this player buy back?"),
+        MAY_BUY.text,
         ("buy-back", "reopening"),
         (
             Field("players_in", N_("Players still in"), "number", "2", low=1, high=MOST_PLAYERS),

@@ -1,14 +1,19 @@
-"""Counts buli cards of which some were typed without a suit, as in `KH KS KD 5`."""
+"""Rules on buli cards of which some were typed without a suit, as in `KH KS KD 5`."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import combinations
 
+from scorekeeper.rules.buli.finishes import Finish, finishes, judge_special, layout_of
 from scorekeeper.rules.buli.house import BuliRules
 from scorekeeper.rules.buli.melds import SMALLEST_MELD, judge_meld
 from scorekeeper.rules.buli.solver import Layout, best_layout
 from scorekeeper.rules.cards.card import SUITS, Card, Cards
-from scorekeeper.rules.cards.notation import suitless
+from scorekeeper.rules.cards.notation import ShownCards, require_suits, suitless
+
+# Trying every suit for more cards than this would keep the table waiting.
+_MOST_TRIED = 4
+_BY_RANK_ALONE = ("figure_flush", "piccolo")
 
 
 def might_meld(cards: Cards, rules: BuliRules) -> bool:
@@ -43,6 +48,36 @@ def settled_layout(cards: Cards, rules: BuliRules) -> Layout | None:
     return Layout(
         tuple(tuple(map(as_typed, meld)) for meld in layout.melds), loose, layout.deadwood
     )
+
+
+def settled_finishes(
+    shown: ShownCards, wanted: Collection[str], rules: BuliRules
+) -> dict[str, Finish]:
+    """What ten cards allow. Missing suits are asked for if they could change the answer."""
+    bare = suitless(shown.cards)
+    if not bare:
+        return finishes(shown, rules)
+    if len(bare) <= _MOST_TRIED:
+        named = {card.suit for card in shown.cards if card.suit}
+        tries = [shown, *(_suited(shown, suited) for suited in _with_suits(bare, named))]
+        outcomes = {(*finishes(one, rules), layout_of(one, rules).deadwood) for one in tries}
+        if len(outcomes) == 1:
+            return finishes(shown, rules)
+    wholes = {key: judge_special(key, shown.cards, rules) for key in _BY_RANK_ALONE}
+    allowed = {key: Finish(key, w.reason, whole=w) for key, w in wholes.items() if w.kind}
+    if not set(wanted) & set(allowed) and not set(wanted) <= set(_BY_RANK_ALONE):
+        require_suits(shown.cards)
+    return allowed
+
+
+def _suited(shown: ShownCards, suited: Cards) -> ShownCards:
+    """The cards, with `suited` in the places of those that lack a suit."""
+    fresh = iter(suited)
+    groups = tuple(
+        tuple(next(fresh) if suitless([card]) else card for card in group)
+        for group in shown.groups or (shown.cards,)
+    )
+    return ShownCards(sum(groups, ()), groups if shown.groups else ())
 
 
 def _with_suits(bare: Cards, named: set[str]) -> Iterator[Cards]:

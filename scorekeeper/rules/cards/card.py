@@ -18,6 +18,12 @@ class Card(NamedTuple):
     def is_joker(self) -> bool:
         return self.rank == 0
 
+    def could_be(self, other: "Card") -> bool:
+        """They are the same card, unless a suit that was left out says otherwise."""
+        return self.rank == other.rank and (
+            self.suit == other.suit or "" in (self.suit, other.suit)
+        )
+
     def __str__(self) -> str:
         return RANK_CODES[self.rank] + self.suit
 

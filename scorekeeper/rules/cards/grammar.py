@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from scorekeeper.rules.cards.card import ACE, JOKER, KING, Card, Cards
@@ -23,8 +23,11 @@ _SUITS_FIRST = re.compile(r"[j,]*(?:sj*r[rj,-]*)+")
 _Read = Card | Token  # a card, or the mark between two
 
 
-def read_parts(text: str, suits: bool) -> list[Cards]:
-    """The cards between each two commas. `suits`: a D is then diamonds wherever it can be."""
+def read_parts(text: str, suits: bool, *, at_dashes: bool = False) -> list[Cards]:
+    """The cards between each two commas. `suits`: a D is then diamonds wherever it can be.
+
+    With `at_dashes`, cards that are joined by dashes are a part of their own.
+    """
     read: list[_Read] = []
     pending: list[Token] = []
     # The text is cut wherever it is plain that a card ends.
@@ -38,7 +41,8 @@ def read_parts(text: str, suits: bool) -> list[Cards]:
             pending += tokens
     read += _read_stretch(pending, suits)
     parts = groupby(read, lambda item: isinstance(item, Token) and item.mark == ",")
-    found = (tuple(_with_ranges(list(part))) for is_comma, part in parts if not is_comma)
+    chained = [_with_ranges(list(part)) for is_comma, part in parts if not is_comma]
+    found = (each for part in chained for each in (part if at_dashes else [sum(part, ())]))
     return [cards for cards in found if cards]
 
 
@@ -83,8 +87,9 @@ def _with_shared_suits(tokens: Sequence[Token], suits: bool) -> list[_Read] | No
     return read[::step]
 
 
-def _with_ranges(read: Sequence[_Read]) -> Iterator[Card]:
-    chains: list[list[Card]] = []  # cards with dashes between them
+def _with_ranges(read: Sequence[_Read]) -> list[Cards]:
+    """Each chain of cards with dashes between them, and the cards between the chains."""
+    chains: list[list[Card]] = []
     dashes: dict[int, Token] = {}
     joined = False
     for place, item in enumerate(read):
@@ -97,8 +102,13 @@ def _with_ranges(read: Sequence[_Read]) -> Iterator[Card]:
             if [type(each) for each in beside] != [Card, Card]:
                 raise Unreadable(UNKNOWN_WORD(word=printable(item.typed)))
             dashes[len(chains) - 1] = item
+    found: list[Cards] = [()]
     for number, chain in enumerate(chains):
-        yield from _dashed(chain, dashes[number]) if number in dashes else chain
+        if number in dashes:
+            found += [_dashed(chain, dashes[number]), ()]
+        else:
+            found[-1] += tuple(chain)
+    return found
 
 
 def _dashed(chain: Sequence[Card], dash: Token) -> Cards:

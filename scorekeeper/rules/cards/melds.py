@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import cycle
 
 from scorekeeper.rules.cards.card import ACE, JOKER, KING, SUITS, Card
-from scorekeeper.rules.cards.notation import Cards
+from scorekeeper.rules.cards.notation import Cards, suitless
 from scorekeeper.rules.reasons import Phrase, Reason
 
 SHORTEST_RUN = 3
@@ -19,9 +20,7 @@ GAP = Phrase("meld.gap", "The run has a gap: it lacks %(cards)s.", "runs")
 FEW_JOKERS = Phrase(
     "meld.few_jokers", "The run lacks %(cards)s, and has too few jokers to fill the gaps.", "runs"
 )
-ACE_IS_LOW = Phrase(
-    "meld.ace_low", "The ace is low: it comes before the two, never after the king.", "ace-in-runs"
-)
+ACE_IS_LOW = Phrase("meld.ace_low", "The ace is low, and cannot follow the king.", "ace-in-runs")
 WRAPS = Phrase("meld.wraps", "A run cannot go round from king to ace to two.", "ace-in-runs")
 ODD_RANK = Phrase(
     "meld.odd_rank", "A set is all of one rank, so %(cards)s cannot be in it.", "sets"
@@ -32,6 +31,15 @@ ODD_SUIT = Phrase(
 NEITHER = Phrase(
     "meld.neither", "These are neither of one rank, for a set, nor of one suit, for a run.", "sets"
 )
+NO_SUITS_HELP = Phrase("meld.no_suits_help", "No suits would make these a set or a run.", "sets")
+IF_SUITS = {
+    "run": Phrase("meld.run_if", "They are a run if they are all of one suit.", "runs"),
+    "set": Phrase("meld.set_if", "They are a set if their suits all differ.", "sets"),
+}
+OTHER_KIND = {
+    "run": Phrase("meld.is_run", "They are not a set, but they are a legal run.", "runs"),
+    "set": Phrase("meld.is_set", "They are not a run, but they are a legal set.", "sets"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +47,8 @@ class Meld:
     """Cards put down together. `kind` is None where they may not be.
 
     A legal run has its `cards` in sequence. `stands_for` has a card for each wild joker, in order.
-    `faults` are places in `cards`.
+    `faults` are places in `cards`. With `if_suits` it is of that kind only if the suits that were
+    left out are the right ones.
     """
 
     kind: str | None
@@ -47,6 +56,7 @@ class Meld:
     reason: Reason
     stands_for: Cards = ()
     faults: frozenset[int] = frozenset()
+    if_suits: bool = False
 
     def facts(self) -> dict[str, object]:
         at_fault = [self.cards[place] for place in sorted(self.faults)]
@@ -139,6 +149,41 @@ def judge_run(cards: Cards, ace_in_runs: str) -> Meld:
         return illegal_meld(cards, LONG_RUN())
     run = make_run(cards, run_starts(len(cards), ace_in_runs), IS_RUN())
     return run or repeated_card(cards, RANK_TWICE) or _broken(cards, real, ace_in_runs)
+
+
+def whatever_the_suits(cards: Cards, judge: Callable[[Cards], Meld]) -> Meld:
+    """What `judge` makes of cards of which some lack their suit, given the best and the worst."""
+    bare = suitless(cards)
+    if not bare:
+        return judge(cards)
+    named = [card.suit for card in cards if card.suit]
+    unnamed = [suit for suit in SUITS if suit not in named] or [*SUITS]
+
+    def given(suits: Sequence[str]) -> Meld:
+        fresh = cycle(suits)
+        return judge(tuple(Card(c.rank, next(fresh)) if c in bare else c for c in cards))
+
+    alike, different = given(named[:1] or SUITS[:1]), given(unnamed)
+    if best := next((meld for meld in (different, alike) if meld.kind), None):
+        if alike.kind and different.kind:
+            return Meld(best.kind, cards, best.reason)
+        return Meld(best.kind, cards, IF_SUITS[best.kind or ""](), if_suits=True)
+    ranks = tuple(Card(card.rank) for card in cards)
+    if len(set(real_cards(ranks))) == len(real_cards(ranks)) and not (why := judge(ranks)).kind:
+        return replace(why, cards=cards)
+    # A reason that names cards would name the suits that were only tried.
+    is_general = is_one_rank(cards) and not different.reason.facts.get("cards")
+    return replace(different, cards=cards) if is_general else illegal_meld(cards, NO_SUITS_HELP())
+
+
+def as_kind(meld: Meld, kind: str, ace_in_runs: str) -> Meld:
+    """The meld, where it is said to be a "set" or a "run". One card and two jokers may be both."""
+    if kind not in OTHER_KIND or meld.kind not in OTHER_KIND or meld.kind == kind:
+        return meld
+    may_be_both = kind == "run" and len(real_cards(meld.cards)) == 1
+    if may_be_both and (run := judge_run(meld.cards, ace_in_runs)).kind:
+        return run
+    return Meld(None, meld.cards, OTHER_KIND[meld.kind]())
 
 
 def _span(start: int, length: int, suit: str) -> Cards:

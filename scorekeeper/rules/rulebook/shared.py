@@ -72,7 +72,7 @@ def ace_in_runs(rules: HouseRules) -> Passages:
         where = N_("The ace is low only: ace, two, three is a run, but queen, king, ace is not.")
         yield OurReading(N_("The original does not say where the ace stands."))
     yield faq("ace-high", N_("Can the ace be high?"), high, where)
-    yield faq("ace-low", N_("Can the ace start a run?"), YES, where)
+    yield faq("ace-low", N_("Can the ace be low?"), YES, where)
     yield faq(
         "round-the-corner",
         N_("Is king, ace, two a run?"),
@@ -196,6 +196,7 @@ def standings(rules: HouseRules) -> Passages:
         YES,
         N_("A win is a first place, shared or not."),
     )
+    yield N_("Rank goes by points, or if you choose by points a game, and equals share a rank.")
     yield faq(
         "past-result",
         N_("Do games from before the app count?"),

@@ -46,18 +46,19 @@ class PinnedRuling(Move):
         return cls(question, asked)
 
     def describe(self) -> Reason:
-        question = self.QUESTIONS[self.question]
-        label = Label(question.label)
-        if hands := question.cards_in(self.asked):
-            return PINNED_ON(question=label, cards=hands)
-        return PINNED(question=label)
+        return self._under(Label(self.QUESTIONS[self.question].label))
+
+    def _under(self, question: Label | Reason) -> Reason:
+        if hands := self.QUESTIONS[self.question].cards_in(self.asked):
+            return PINNED_ON(question=question, cards=hands)
+        return PINNED(question=question)
 
     def check(self, state: GameState) -> None:
         self.QUESTIONS[self.question].ask(self.asked, state.rules)
 
     def play(self, line: Line) -> None:
         line.ruling = self.QUESTIONS[self.question].ask(self.asked, line.after.rules)
-        line.tell(self.describe())
+        line.tell(self._under(line.ruling.question))
         line.tell(line.ruling.verdict)
 
     def repeats(self, other: Move) -> bool:

@@ -21,13 +21,13 @@ class _Word(NamedTuple):
 
 class Matches(NamedTuple):
     sentences: tuple[str, ...] = ()
-    decisive: bool = False  # the first is the answer, ahead of the rulebook's
+    answers: bool = False  # the first says all that the question asks about
 
 
-def matching_notes(game_key: str, notes: str, words: list[str], strict: bool) -> Matches:
+def matching_notes(game_key: str, notes: str, words: list[str]) -> Matches:
     """The sentences that share the most of the question's telling words.
 
-    Two are enough, or the only one. Unless `strict`, so is one of two.
+    Two are enough, or the only one, or one that is no word of the game.
     """
     if not notes:
         return Matches()
@@ -35,14 +35,14 @@ def matching_notes(game_key: str, notes: str, words: list[str], strict: bool) ->
     shared = {}
     for sentence in filter(None, map(str.strip, _SENTENCE_END.split(notes))):
         written = _telling(game_key, words_of(sentence))
-        shared[sentence] = [word for word in asked if any(_alike(word, its) for its in written)]
-    enough = max([2 if len(asked) > (1 if strict else 2) else 1, *map(len, shared.values())])
-    found = tuple(sentence for sentence, its in shared.items() if len(its) >= enough)
+        its = [word for word in asked if any(_alike(word, other) for other in written)]
+        if its and (len(its) >= min(2, len(asked)) or not all(map(_is_of_the_game, its))):
+            shared[sentence] = its
+    most = max(map(len, shared.values()), default=0)
+    found = tuple(sentence for sentence, its in shared.items() if len(its) == most)
     if not found:
         return Matches()
-    # One word of the game, such as "call", does not make a note the rule on calling.
-    several = enough > 1 and (not strict or enough == len(asked))
-    return Matches(found, several or not all(map(_is_of_the_game, shared[found[0]])))
+    return Matches(found, most == len(asked) or not all(map(_is_of_the_game, shared[found[0]])))
 
 
 def _is_of_the_game(word: _Word) -> bool:

@@ -1,16 +1,16 @@
-"""Reads the search's data: sample phrasings for each paragraph, and each language's words."""
+"""Reads the search's data: sample phrasings for each question, and each language's words."""
 
 from collections import defaultdict
 from importlib.resources import files
 
 _SHARED = files("scorekeeper.rules.rulebook")
 LANGUAGES = sorted(file.name.removesuffix(".txt") for file in (_SHARED / "phrasings").iterdir())
-# The heading of the questions that no paragraph answers.
-NO_PARAGRAPH = "none"
+# The heading of the questions that the rulebook does not answer.
+NO_ANSWER = "none"
 
 
 def phrasings(game_key: str, language: str) -> dict[str, list[str]]:
-    """Those that all games share, and the game's own, by paragraph id."""
+    """Those that all games share, and the game's own, by their question's id."""
     found: dict[str, list[str]] = defaultdict(list)
     for package in (_SHARED, files(f"scorekeeper.rules.{game_key}.rulebook")):
         text = (package / "phrasings" / f"{language}.txt").read_text("utf-8")

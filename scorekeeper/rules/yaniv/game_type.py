@@ -7,7 +7,7 @@ from scorekeeper.rules.scoring.pinned_ruling import PinnedRuling
 from scorekeeper.rules.yaniv.assess import assess
 from scorekeeper.rules.yaniv.hand import YanivHand
 from scorekeeper.rules.yaniv.house import PRESETS, YanivRules
-from scorekeeper.rules.yaniv.likely import questions_for, topic_of
+from scorekeeper.rules.yaniv.likely import asked, likely
 from scorekeeper.rules.yaniv.questions import QUESTIONS
 from scorekeeper.rules.yaniv.rulebook import RULEBOOK
 from scorekeeper.rules.yaniv.state import MOST_PLAYERS, YanivState
@@ -30,8 +30,9 @@ YANIV = GameType(
     hand=YanivHand,
     own_moves=(YanivPinnedRuling,),
     questions=QUESTIONS,
-    questions_for=questions_for,
-    topic_of=topic_of,
+    counting=QUESTIONS["worth"],
+    likely=likely,
+    asked=asked,
     assess=assess,
     rulebook=RULEBOOK,
     tallies={

@@ -1,105 +1,213 @@
-"""What someone who shows these Yaniv cards most likely wants to know."""
+"""Which question about Yaniv cards a text may be putting."""
 
-from scorekeeper.rules.cards.doubts import Unclear
-from scorekeeper.rules.cards.melds import is_nearly_a_meld
-from scorekeeper.rules.cards.notation import Cards, codes, read_shown, suitless
-from scorekeeper.rules.cards.sentences import Sentence, singled_out
-from scorekeeper.rules.reasons import Phrase, Unreadable
+from collections.abc import Iterator
+
+from scorekeeper.rules.cards.card import Card, Cards
+from scorekeeper.rules.cards.melds import Meld, is_nearly_a_meld
+from scorekeeper.rules.cards.notation import codes, read_hands, read_shown
+from scorekeeper.rules.reasons import Refusal
+from scorekeeper.rules.sentences.asked import Asked, count_asked, kind_asked
+from scorekeeper.rules.sentences.meanings import Meaning, meanings
+from scorekeeper.rules.sentences.sentence import ME, SOMEONE, Mention, Sentence
 from scorekeeper.rules.yaniv.count import hand_value
 from scorekeeper.rules.yaniv.house import YanivRules
-from scorekeeper.rules.yaniv.questions import QUESTIONS
+from scorekeeper.rules.yaniv.rulebook.mishaps import FALSE_CALL
 from scorekeeper.rules.yaniv.throws import judge_throw
 
-WHOSE = Phrase(
-    "box.whose",
-    "I cannot tell whose cards are whose. Type one hand or throw alone, or a showdown with the "
-    "caller first: 2H 3H / 4H.",
-)
-
-_THROWING = QUESTIONS["throw"].paragraphs
-# Patterns for `Sentence.says`.
-_SLAP = r"\bslap|\b(ra|oda|le)csap|הדבק|הדביק|מדביק"
-_THREW = r"\b(threw|throw|discarded)|dob(t|ok|ott|hat)|זרק|זורק|לזרוק"
-_DREW = r"\b(drew|draw|pick|took|got)|huz|vett|משכ|לקח|שלפ|הרמ"
-_FROM_STOCK = r"(from|off) the (stock|deck|draw pile)|\b(huzo)?paklibol|talonbol|מה(קופה|חבילה)"
-_FROM_THROW = (
-    r"(from|off) (the|his|her) (\w+ )?(discard|throw)|\bs?he (just )?(threw|discarded)"
-    r"|dobopakli|dobott|dobas(a)?bol|זרוקים|מהזריקה|\bש?(הוא זרק|היא זרקה)"
-)
-_NOT = r"\b(not|never|didnt|wasnt|nem|ו?לא)\b"
-_CALLING = r"\b(call|[yj]aniv|bemond)|כריז|הכרז|יניב"
-_HOLDING = r"\bi (have|hold)\b|\bmy hand|\bnalam|kezemben|יש לי|ביד\b"
+_PLACES = meanings("top middle bottom")
 
 
-def topic_of(sentence: Sentence) -> str | None:
-    if "/" in sentence.cards:
-        return "assaf"
-    return "slapdown" if sentence.says(_SLAP) else None
-
-
-def questions_for(
-    asked: Sentence, rules: YanivRules, about: str | None
-) -> dict[str, dict[str, str]]:
-    """Each question that applies, with the answers that the cards give it, the likeliest first."""
-    if about == "slapdown":
-        return {"slapdown": _slapdown(asked)}
-    if about == "taking" and asked.says(_HOLDING) and not asked.says(_THREW):
-        raise Unclear(WHOSE())
-    if about == "taking" and (taken := singled_out(asked)):
-        return {"take": {"cards": codes(taken[0]), "wanted": str(taken[1])}}
-    if asked.groups[1:] and not (asked.is_joined and _is_of_a_throw(asked, about)):
-        raise Unclear(WHOSE())
-    text = asked.cards
+def likely(text: str, rules: YanivRules) -> list[Asked]:
+    """What cards ask with no words round them, the likeliest first."""
     first, _, rest = text.replace(";", "/").replace("\n", "/").strip("/ ").partition("/")
-    if rest:
-        return {"showdown": {"caller": first.strip(), "others": rest.strip()}}
+    if rest and not _is_one_throw(text, rules):
+        return [Asked("showdown", {"caller": first.strip(), "others": rest.strip()})]
     cards = read_shown(text).cards
-    given = {"cards": codes(cards)}
-    try:
-        kind = judge_throw(cards, rules).kind if len(cards) <= rules.hand_size else None
-        settled = True
-    except Unreadable:
-        kind, settled = None, False  # only their suits could tell
-    may_call = _may_call(cards, rules)
-    if not about and asked.says(_CALLING):
-        keys = ["call"]
-    elif kind in ("set", "run"):
+    throw, may_call = judge_throw(cards, rules), _may_call(cards, rules)
+    if len(cards) > rules.hand_size:
+        keys = ["worth"]
+    elif throw.if_suits:
+        keys = ["worth", "throw", "call"]
+    elif throw.kind in ("set", "run"):
         keys = ["throw", "take", "call"]
-    elif (settled or asked.words) and is_nearly_a_meld(cards) and not (may_call and len(cards) > 2):
+    elif is_nearly_a_meld(cards) and not (may_call and len(cards) > 2):
         keys = ["throw", "call"]
     else:
-        keys = ["call", "throw"] if about or not suitless(cards) else ["call"]
-    if kind in ("single", "set"):
+        keys = ["call", "throw"]
+    if throw.kind in ("single", "set"):
         keys.append("slapdown")
-    found = dict.fromkeys(keys, given)
-    if may_call:
-        found["showdown"] = {"caller": "+".join(map(str, cards))}
-    return found
+    found = [Asked(key, {"cards": codes(cards)}) for key in keys]
+    return found + [Asked("showdown", {"caller": "+".join(map(str, cards))})] * may_call
 
 
-def _is_of_a_throw(asked: Sentence, about: str | None) -> bool:
-    return about in _THROWING if about else bool(asked.says(_THREW))
+def asked(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
+    """Each question whose cards the sentence gives, with the meanings that it accounts for."""
+    for read in (_slapdown, _take, _showdown, _call, _throw):
+        yield from read(sentence, rules)
+    yield from count_asked(sentence, "worth")
 
 
-def _slapdown(asked: Sentence) -> dict[str, str]:
-    """Left incomplete unless the words say which card was drawn, and from where."""
-    found, threw, drew = asked.one_and_the_rest(), asked.says(_THREW), asked.says(_DREW)
-    if not (found and threw and drew):
-        return {}
-    thrown, drawn = (group.cards for group in asked.groups)
-    if drew.start() < threw.start():
-        thrown, drawn = drawn, thrown
-    if len(drawn) > 1:
-        return {}
-    from_stock, from_throw = bool(asked.says(_FROM_STOCK)), bool(asked.says(_FROM_THROW))
-    if from_stock == from_throw or asked.says(_NOT):
-        return {"cards": codes(thrown)}
-    source = "stock" if from_stock else "throw"
-    return {"cards": codes(thrown), "drawn": codes(drawn), "source": source}
+def _throw(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
+    only, kind = sentence.one_mention, kind_asked(sentence)
+    if not only or kind is None or (sentence.says("throw lay") and sentence.says("threw laid")):
+        return
+    if not sentence.says("throw threw lay laid set run meld legal together"):
+        return
+    cards = only.cards
+    says_only_ok = not sentence.says("throw threw lay laid set run meld together")
+    if (
+        says_only_ok
+        and cards
+        and (_may_call(cards, rules) or not cards[1:])
+        and not is_nearly_a_meld(cards)
+    ):
+        return  # "is A 4 ok" may be about a call
+    if len(cards) == 1 and sentence.says("set run meld together"):
+        return
+    accounted = meanings("throw threw lay laid set run meld legal enough together")
+    # Of a hand that is held, a part may be meant: "I have 7h 7s 2d, can I throw a pair?"
+    if sentence.says("together") or not cards or judge_throw(cards, rules).kind:
+        accounted |= meanings("hold")
+    yield Asked("throw", {"cards": codes(cards) or only.text, "kind": kind}, accounted)
+
+
+def _call(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
+    only = sentence.one_mention
+    if not only or not sentence.says("call called claim finish finished"):
+        return
+    if "/" in only.text and len(only.parts) < len(only.cards):
+        return  # the hands of a showdown
+    accounted = meanings("hold call called claim finish finished legal enough how_much worth")
+    if sentence.says("called finished") and sentence.says("how_much worth"):
+        return  # what the caller scores depends on the other hands
+    is_false = sentence.says("called") and only.cards and not _may_call(only.cards, rules)
+    given = {"cards": codes(only.cards) or only.text}
+    yield Asked("call", given, accounted, FALSE_CALL if is_false else "")
+
+
+def _take(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
+    takes, throws = sentence.doing("take"), sentence.doing("threw laid")
+    found = _throw_and_wanted(sentence)
+    if not takes or not found:
+        return
+    taker = takes[0].subject or ME
+    thrown, wanted = found
+    # Whoever threw them cannot take from them.
+    if any(clause.who == taker or (not clause.who and taker != ME) for clause in throws):
+        return
+    if thrown.whose == taker and not thrown.verbs:
+        return  # "from my 5h 6h 7h"
+    throw = judge_throw(thrown.cards, rules)
+    if not throw.kind:
+        return
+    accounted = meanings("take threw laid from pile legal set run meld")
+    place = _place(sentence, throw)
+    if wanted and place:
+        # "with the 7h on top" must say what the order says too.
+        accounted |= _PLACES if place.could_be(wanted) else frozenset()
+    elif place:
+        wanted, accounted = place, accounted | _PLACES
+    if not wanted and len(throw.cards) == 1:
+        wanted = throw.cards[0]
+    if sentence.says("which") and not found[1]:
+        wanted, accounted = None, accounted | meanings("which")
+    elif len(throw.cards) == 1 and not (throws or sentence.says("pile")):
+        return  # nothing says where the card lies
+    given = {"cards": codes(thrown.cards)} | ({"wanted": str(wanted)} if wanted else {})
+    yield Asked("take", given, accounted)
+
+
+def _throw_and_wanted(sentence: Sentence) -> tuple[Mention, Card | None] | None:
+    """The throw, and the one of its cards that is named again, if any is."""
+    if not sentence.mentions:
+        return None
+    thrown, *others = sorted(sentence.mentions, key=lambda mention: -len(mention.cards))
+    if not thrown.cards or any(len(other.cards) != 1 for other in others):
+        return None
+    if not all(any(map(other.cards[0].could_be, thrown.cards)) for other in others):
+        return None
+    if len(others) > 1:
+        # "…with the 7h on top, may I take the 7s?"
+        on_top = [other for other in others if Meaning.TAKE not in other.verbs]
+        if [other.cards[0] for other in on_top] != [thrown.cards[-1]] or len(others) > 2:
+            return None
+        others.remove(on_top[0])
+    return thrown, others[0].cards[0] if others else None
+
+
+def _place(sentence: Sentence, throw: Meld) -> Card | None:
+    """The card that is meant by "the top one" or "the middle card"."""
+    named, cards = sentence.meanings & _PLACES, throw.cards
+    if len(named) != 1 or (Meaning.MIDDLE in named and len(cards) < 3):
+        return None
+    return cards[-1] if Meaning.TOP in named else cards[1 if Meaning.MIDDLE in named else 0]
+
+
+def _showdown(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
+    if not sentence.says("assaf who win how_much"):
+        return
+    if (only := sentence.one_mention) and "/" in only.text:
+        caller, _, others = only.text.partition("/")
+    else:
+        callers = {clause.who for clause in sentence.doing("call called")}
+        hands = {mention.whose: mention for mention in sentence.mentions}
+        # One hand each, and one of them the caller's.
+        if len(hands) != len(sentence.mentions) or len(hands) < 2 or len(callers) != 1:
+            return
+        if not callers <= set(hands) or ("" in hands and SOMEONE not in hands and len(hands) > 2):
+            return
+        caller = _as_hand(hands.pop(callers.pop()))
+        others = " / ".join(map(_as_hand, hands.values()))
+    is_yes_or_no = sentence.says("assaf") and not sentence.says("who how_much worth")
+    accounted = meanings("hold call called assaf who win how_much worth")
+    given = {"caller": caller.strip(), "others": others.strip()}
+    faq = FALSE_CALL if _is_false_call(caller, rules) else ""
+    yield Asked("assaf" if is_yes_or_no else "showdown", given, accounted, faq)
+
+
+def _as_hand(mention: Mention) -> str:
+    """With + between the cards, since "2 3" could be two totals."""
+    if mention.figure is not None or not mention.cards:
+        return mention.text
+    return "+".join(map(str, mention.cards))
+
+
+def _slapdown(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
+    if not sentence.says("slap"):
+        return
+    thrown = [m for m in sentence.mentions if m.verbs & meanings("threw laid")]
+    drawn = [m for m in sentence.mentions if Meaning.DREW in m.verbs and len(m.cards) == 1]
+    people = {clause.who for clause in sentence.doing("threw laid drew slap")}
+    if len(thrown) != 1 or len(drawn) != 1 or len(sentence.mentions) != 2 or len(people) > 1:
+        return
+    given = {"cards": codes(thrown[0].cards)}
+    # Without its source the question is left open, for the form to ask.
+    if sentence.says("stock") != sentence.says("pile"):
+        source = "stock" if sentence.says("stock") else "throw"
+        given |= {"drawn": codes(drawn[0].cards), "source": source}
+    yield Asked("slapdown", given, meanings("slap threw laid drew from stock pile legal"))
+
+
+def _is_one_throw(text: str, rules: YanivRules) -> bool:
+    """`5h/6h/7h` is a run, and no showdown of three."""
+    try:
+        shown = read_shown(text)
+    except Refusal:
+        return False
+    throw = judge_throw(shown.cards, rules)
+    return len(shown.groups) == len(shown.cards) and throw.kind == "run" and not throw.if_suits
 
 
 def _may_call(cards: Cards, rules: YanivRules) -> bool:
     try:
         return len(cards) <= rules.hand_size and hand_value(cards, rules) <= rules.call_limit
-    except Unreadable:
+    except Refusal:
         return False
+
+
+def _is_false_call(hand: str, rules: YanivRules) -> bool:
+    try:
+        held = read_hands(hand)[0]
+    except Refusal:
+        return False
+    return held > rules.call_limit if isinstance(held, int) else not _may_call(held, rules)

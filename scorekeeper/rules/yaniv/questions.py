@@ -4,37 +4,51 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import combinations
 
-from scorekeeper.rules.cards.card import Card
-from scorekeeper.rules.cards.melds import Meld
-from scorekeeper.rules.cards.notation import Cards
+from scorekeeper.rules.cards.melds import Meld, as_kind
+from scorekeeper.rules.cards.notation import Cards, suitless
 from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.reasons import N_, Label, Phrase, Reason
-from scorekeeper.rules.referee import AnswerReader, CardRow, Field, Question, Ruling
+from scorekeeper.rules.referee import (
+    CLAIMED,
+    IS_KIND,
+    KIND,
+    AnswerReader,
+    Better,
+    CardRow,
+    Field,
+    Question,
+    Ruling,
+)
 from scorekeeper.rules.yaniv.count import ADDS_UP, hand_value, sum_of_values, why_too_many
 from scorekeeper.rules.yaniv.house import YanivRules
-from scorekeeper.rules.yaniv.showdown import rule_showdown
+from scorekeeper.rules.yaniv.showdown import IS_ASSAF, WHO_WINS, rule_assaf, rule_showdown
 from scorekeeper.rules.yaniv.state import MOST_PLAYERS, YanivState
 from scorekeeper.rules.yaniv.throws import judge_throw, takeable
 
-THROWN = Label(N_("Thrown"))
+THROWN, HELD = Label(N_("Thrown")), Label(N_("Cards held"))
+MAY_THROW = Phrase("yaniv.throw.question", "May these be thrown together?")
+MAY_THROW_ONE = Phrase("yaniv.throw.question_one", "May this card be thrown?")
 LEGAL = {
-    "single": Phrase("yaniv.throw.single", "Legal: a single card.", "throws"),
-    "set": Phrase("yaniv.throw.set", "Legal: a set.", "sets"),
-    "run": Phrase("yaniv.throw.run", "Legal: a run.", "runs"),
+    "single": Phrase("yaniv.throw.single", "A single card.", "throws"),
+    "set": Phrase("yaniv.throw.set", "A set.", "sets"),
+    "run": Phrase("yaniv.throw.run", "A run.", "runs"),
+}
+TOGETHER = {
+    "set": Phrase("yaniv.worth.set", "They are a set.", "sets"),
+    "run": Phrase("yaniv.worth.run", "They are a run.", "runs"),
 }
 ILLEGAL = Phrase("yaniv.throw.illegal", "These cards may not be thrown together.", "throws")
 INSTEAD = Phrase("yaniv.throw.instead", "Some of them may be thrown together.", "throws")
+WHICH_TO_TAKE = Phrase("yaniv.take.which", "Which cards may be taken?")
 MAY_TAKE = Phrase("yaniv.take.one", "Only %(card)s may be taken.", "taking")
 MAY_TAKE_ONE_OF = Phrase("yaniv.take.one_of", "Any one of %(cards)s may be taken.", "taking")
-TAKE_IT = Phrase("yaniv.take.may", "%(card)s may be taken.", "taking")
-LEAVE_IT = Phrase("yaniv.take.may_not", "%(card)s may not be taken.", "taking")
-MAY_CALL = Phrase("yaniv.call.may", "The hand is worth %(total)s, and may call Yaniv.", "call")
-MAY_NOT_CALL = Phrase(
-    "yaniv.call.may_not", "The hand is worth %(total)s, and may not call.", "call"
+MAY_TAKE_IT = Phrase("yaniv.take.question", "May %(card)s be taken from this throw?")
+WHAT_WORTH = Phrase("yaniv.worth.question", "What are these cards worth?")
+MAY_CALL = Phrase("yaniv.call.question", "May this hand call Yaniv?")
+CALL_NEEDS = Phrase(
+    "yaniv.call.needs", "It is worth %(total)s, and a call needs %(limit)s or less.", "call"
 )
-CALL_NEEDS = Phrase("yaniv.call.needs", "A call needs %(limit)s or less.", "call")
-SLAP = Phrase("yaniv.slap.may", "The slap-down is allowed.", "slapdown")
-NO_SLAP = Phrase("yaniv.slap.may_not", "The slap-down is not allowed.", "slapdown")
+MAY_SLAP = Phrase("yaniv.slap.question", "Is this slap-down allowed?")
 SLAP_FITS = Phrase(
     "yaniv.slap.fits", "It came from the stock, and is of the rank just thrown.", "slapdown"
 )
@@ -49,23 +63,36 @@ SLAP_RUN = Phrase("yaniv.slap.run", "Nothing may be slapped down on a run.", "sl
 SLAP_RANK = Phrase("yaniv.slap.rank", "The card must be of the rank just thrown.", "slapdown")
 
 
-def rule_throw(cards: Cards, rules: YanivRules) -> Ruling:
-    throw = _held_throw(cards, rules)
-    rows = (CardRow.of(THROWN, throw),)
-    if throw.kind:
-        return Ruling(True, LEGAL[throw.kind](), rows)
-    return Ruling(False, ILLEGAL(), rows, better=_instead(cards, rules))
+def rule_throw(cards: Cards, rules: YanivRules, kind: str = "") -> Ruling:
+    """`kind` is what they are said to be, "set" or "run", where that is the question."""
+    held = _held_throw(cards, rules)
+    throw = as_kind(held, kind, rules.ace_in_runs)
+    question = IS_KIND.get(kind, MAY_THROW if cards[1:] else MAY_THROW_ONE)()
+    if throw.kind and not throw.if_suits:
+        return Ruling(question, True, LEGAL[throw.kind](), (CardRow.of(THROWN, throw),))
+    rows = (CardRow.of(THROWN, throw, with_reason=False),)
+    better = None if held.kind else _instead(cards, rules)
+    return Ruling(question, None if throw.kind else False, throw.reason, rows, better=better)
 
 
 def rule_call(cards: Cards, rules: YanivRules) -> Ruling:
     total, too_many = hand_value(cards, rules), why_too_many(cards, rules)
-    may = total <= rules.call_limit and not too_many
     return Ruling(
-        may,
-        (MAY_CALL if may else MAY_NOT_CALL)(total=total),
-        (CardRow(Label(N_("Cards held")), cards, ADDS_UP(sum=sum_of_values(cards, rules))),),
-        (too_many or CALL_NEEDS(limit=rules.call_limit),),
+        MAY_CALL(),
+        total <= rules.call_limit and not too_many,
+        too_many or CALL_NEEDS(total=total, limit=rules.call_limit),
+        (CardRow(HELD, cards, ADDS_UP(sum=sum_of_values(cards, rules))),),
     )
+
+
+def rule_worth(cards: Cards, rules: YanivRules) -> Ruling:
+    """The plain facts: what the cards count, and whether they are a set or a run."""
+    throw, more = _held_throw(cards, rules), []
+    if throw.kind in TOGETHER:
+        more.append(throw.reason if throw.if_suits else TOGETHER[throw.kind]())
+    counted = ADDS_UP(sum=sum_of_values(cards, rules))
+    rows = (CardRow(Label(N_("Cards")), cards),)
+    return Ruling(WHAT_WORTH(), hand_value(cards, rules), counted, rows, more=tuple(more))
 
 
 def _held_throw(cards: Cards, rules: YanivRules) -> Meld:
@@ -73,16 +100,16 @@ def _held_throw(cards: Cards, rules: YanivRules) -> Meld:
     return Meld(None, cards, reason) if reason else judge_throw(cards, rules)
 
 
-def _instead(cards: Cards, rules: YanivRules) -> Ruling | None:
+def _instead(cards: Cards, rules: YanivRules) -> Better | None:
     """The set or run among these cards that gets rid of the most points."""
-    if why_too_many(cards, rules) or not all(card.suit or card.is_joker for card in cards):
+    if why_too_many(cards, rules) or suitless(cards):
         return None
     parts = (part for size in range(2, len(cards)) for part in combinations(cards, size))
     throws = [throw for part in parts if (throw := judge_throw(part, rules)).kind]
     if not throws:
         return None
     best = max(throws, key=lambda throw: hand_value(throw.cards, rules))
-    return Ruling(True, INSTEAD(), (CardRow.of(Label(N_("Throw instead")), best),))
+    return Better(INSTEAD(), (CardRow.of(Label(N_("Throw instead")), best),))
 
 
 def _in_pack(cards: Cards, answers: AnswerReader, rules: YanivRules) -> Cards:
@@ -104,17 +131,12 @@ def _take(answers: AnswerReader, rules: YanivRules) -> Ruling:
         return rule_throw(cards, rules)
     places, reason = takeable(throw, rules)
     free = list(dict.fromkeys(throw.cards[place] for place in sorted(places)))
-    verdict = MAY_TAKE_ONE_OF(cards=free) if len(free) > 1 else MAY_TAKE(card=free[0])
-    row = replace(CardRow.of(THROWN, throw), reason=reason, ok=None, chosen=places)
+    row = replace(CardRow.of(THROWN, throw, with_reason=False), chosen=places)
     if not answers.text("wanted"):
-        return Ruling(True, verdict, (row,))
+        listed = MAY_TAKE_ONE_OF(cards=free) if len(free) > 1 else MAY_TAKE(card=free[0])
+        return Ruling(WHICH_TO_TAKE(), None, listed, (replace(row, reason=reason),))
     wanted = answers.card("wanted")
-    may = any(_could_be(wanted, card) for card in free)
-    return Ruling(may, (TAKE_IT if may else LEAVE_IT)(card=wanted), (row,))
-
-
-def _could_be(one: Card, other: Card) -> bool:
-    return one.rank == other.rank and (one.suit == other.suit or not (one.suit and other.suit))
+    return Ruling(MAY_TAKE_IT(card=wanted), any(map(wanted.could_be, free)), reason, (row,))
 
 
 def _slapdown(answers: AnswerReader, rules: YanivRules) -> Ruling:
@@ -137,10 +159,9 @@ def _slapdown(answers: AnswerReader, rules: YanivRules) -> Ruling:
         # No preset plays it, so a table with no game open still gets its answer.
         notes, bar = [bar or SLAP_WOULD()], SLAP_OFF()
     faults = frozenset([0] if bar else [])
-    slapped = CardRow(Label(N_("Drawn")), (drawn,), bar or SLAP_FITS(), not bar, faults=faults)
-    thrown = CardRow(THROWN, throw.cards, stands_for=throw.stands_for)
-    rows = (thrown if throw.kind else CardRow.of(THROWN, throw), slapped)
-    return Ruling(not bar, NO_SLAP() if bar else SLAP(), rows, tuple(notes))
+    slapped = CardRow(Label(N_("Drawn")), (drawn,), faults=faults)
+    rows = (CardRow.of(THROWN, throw, with_reason=not throw.kind), slapped)
+    return Ruling(MAY_SLAP(), not bar, bar or SLAP_FITS(), rows, tuple(notes))
 
 
 def _players(state: YanivState) -> Mapping[str, Mapping[str, str]]:
@@ -152,19 +173,32 @@ def _players(state: YanivState) -> Mapping[str, Mapping[str, str]]:
 PLAYERS = Field("players", N_("Players"), "hidden", low=2, high=MOST_PLAYERS, optional=True)
 SOURCES = {"stock": N_("The stock"), "throw": N_("The previous throw")}
 
+HAND = Field("cards", N_("The hand"), example="A 2 4 JK", hint=N_("Suits may be left out."))
+SHOWDOWN = (
+    Field("caller", N_("The caller’s hand"), "hand", example="A 4"),
+    Field(
+        "others",
+        N_("The other hands, clockwise"),
+        "hands",
+        example="2 3 / K 7 / 23",
+        hint=N_("Cards or a total for each, with / between the hands."),
+    ),
+    PLAYERS,
+)
+
 _QUESTIONS = (
     Question(
         "throw",
-        N_("Is this throw legal?"),
-        ("throws", "sets", "runs", "ace-in-runs", "jokers"),
-        (Field("cards", N_("The cards thrown"), example="6C 7C JK 9C"), PLAYERS),
-        lambda answers, rules: rule_throw(_cards(answers, rules), rules),
+        MAY_THROW.text,
+        (),
+        (Field("cards", N_("The cards thrown"), example="6C 7C JK 9C"), KIND, PLAYERS),
+        lambda answers, rules: rule_throw(_cards(answers, rules), rules, answers.text("kind")),
         _players,
     ),
     Question(
         "take",
-        N_("Which cards may be taken?"),
-        ("taking",),
+        WHICH_TO_TAKE.text,
+        (),
         (
             Field("cards", N_("The cards thrown, in the order laid"), example="5S 6S 7S"),
             Field("wanted", N_("The card wanted, if any"), "card", optional=True),
@@ -175,36 +209,34 @@ _QUESTIONS = (
     ),
     Question(
         "call",
-        N_("What is this hand worth, and may it call?"),
-        ("call", "values"),
-        (
-            Field("cards", N_("The hand"), example="A 2 4 JK", hint=N_("Suits may be left out.")),
-            PLAYERS,
-        ),
+        MAY_CALL.text,
+        (),
+        (HAND, PLAYERS),
         lambda answers, rules: rule_call(_cards(answers, rules), rules),
         _players,
     ),
     Question(
-        "showdown",
-        N_("Who wins this showdown?"),
-        ("call-holds", "assaf", "penalty", "challenger"),
-        (
-            Field("caller", N_("The caller’s hand"), "hand", example="A 4"),
-            Field(
-                "others",
-                N_("The other hands, clockwise"),
-                "hands",
-                example="2 3 / K 7 / 23",
-                hint=N_("Cards or a total for each, with / between the hands."),
-            ),
-            PLAYERS,
+        "worth",
+        WHAT_WORTH.text,
+        (),
+        (HAND, CLAIMED, PLAYERS),
+        lambda answers, rules: rule_worth(_cards(answers, rules), rules).as_claimed(
+            answers.figure("claimed")
         ),
-        rule_showdown,
         _players,
     ),
     Question(
+        "showdown",
+        WHO_WINS.text,
+        ("call-holds", "assaf", "penalty", "challenger"),
+        SHOWDOWN,
+        rule_showdown,
+        _players,
+    ),
+    Question("assaf", IS_ASSAF.text, (), SHOWDOWN, rule_assaf, _players),
+    Question(
         "slapdown",
-        N_("Is this slap-down allowed?"),
+        MAY_SLAP.text,
         ("slapdown",),
         (
             Field("cards", N_("The cards thrown"), example="8H 8S"),

@@ -30,13 +30,16 @@ FALSE_CALL = Phrase(
     "There is no showdown: a call needs %(limit)s or less, and the caller holds %(total)s.",
     "call",
 )
-HOLDS = Phrase("yaniv.showdown.holds", "Yaniv! The caller wins with %(total)s.", "call-holds")
+WHO_WINS = Phrase("yaniv.showdown.question", "Who wins this showdown?")
+IS_ASSAF = Phrase("yaniv.showdown.is_assaf", "Is it an Assaf?")
+HOLDS = Phrase("yaniv.showdown.holds", "The caller wins with %(total)s.", "call-holds")
 ASSAF = plural_phrase(
     "yaniv.showdown.assaf",
-    "Assaf! %(who)s wins with %(total)s.",
-    "Assaf! %(who)s share the hand with %(total)s.",
+    "%(who)s wins with %(total)s, by an Assaf.",
+    "%(who)s share the hand with %(total)s, by an Assaf.",
     "assaf",
 )
+CALLER_SCORES = Phrase("yaniv.showdown.caller_scores", "The caller scores %(points)s.")
 TIE = {
     True: Phrase("yaniv.showdown.tie", "A tie with the caller is an Assaf.", "assaf"),
     False: Phrase("yaniv.showdown.no_tie", "At this table a tie is no Assaf.", "assaf"),
@@ -53,8 +56,8 @@ def rule_showdown(answers: AnswerReader, rules: YanivRules) -> Ruling:
     ]
     call, least = totals[0], min(totals[1:])
     if call > rules.call_limit:
-        rows[0] = replace(rows[0], ok=False, faults=frozenset(range(len(hands[0]))))
-        return Ruling(False, FALSE_CALL(limit=rules.call_limit, total=call), tuple(rows))
+        rows[0] = replace(rows[0], faults=frozenset(range(len(hands[0]))))
+        return Ruling(WHO_WINS(), None, FALSE_CALL(limit=rules.call_limit, total=call), tuple(rows))
 
     seats = [str(seat) for seat in range(len(hands))]
     # Landings, limits and streaks need a game's totals, and do not decide a showdown.
@@ -65,14 +68,22 @@ def rule_showdown(answers: AnswerReader, rules: YanivRules) -> Ruling:
     winners = [seat for seat, cell in enumerate(cells) if {"held", "gave_assaf"} & {*cell.marks}]
     for seat, cell in enumerate(cells):
         # A cell ends with what was scored, and then the running total.
-        rows[seat] = replace(rows[seat], reason=cell.reasons[-2], ok=seat in winners or None)
+        rows[seat] = replace(rows[seat], reason=cell.reasons[-2])
     notes = [TIE[rules.tie_is_assaf]()] if least == call else []
     notes.append(STARTS(who=who[int(line.after.next_up)]))
     if winners == [0]:
-        return Ruling(True, HOLDS(total=call), tuple(rows), tuple(notes))
-    rows[0] = replace(rows[0], ok=False)
-    verdict = ASSAF(who=[who[seat] for seat in winners], count=len(winners), total=least)
-    return Ruling(False, verdict, tuple(rows), tuple(notes))
+        why = HOLDS(total=call)
+    else:
+        why = ASSAF(who=[who[seat] for seat in winners], count=len(winners), total=least)
+    scores = CALLER_SCORES(points=line.after.totals[seats[0]])
+    return Ruling(WHO_WINS(), None, why, tuple(rows), tuple(notes), more=(scores,))
+
+
+def rule_assaf(answers: AnswerReader, rules: YanivRules) -> Ruling:
+    """The showdown, as a yes or a no. After a false call there is neither."""
+    showdown = rule_showdown(answers, rules)
+    lead = {ASSAF: True, HOLDS: False}.get(showdown.why.phrase)
+    return replace(showdown, question=IS_ASSAF(), lead=lead)
 
 
 def _read(answers: AnswerReader, rules: YanivRules) -> tuple[list[Cards], list[int]]:

@@ -7,8 +7,9 @@ from scorekeeper.rules.cards.melds import (
     judge_run,
     make_set,
     real_cards,
+    whatever_the_suits,
 )
-from scorekeeper.rules.cards.notation import Cards, require_suits, suitless
+from scorekeeper.rules.cards.notation import Cards
 from scorekeeper.rules.reasons import Phrase, Reason
 from scorekeeper.rules.yaniv.house import YanivRules
 
@@ -17,9 +18,6 @@ IS_SET = Phrase("yaniv.set", "A set: two or more of a rank, in any suits.", "set
 JOKERS_ALONE = Phrase("yaniv.jokers_alone", "Jokers alone make a set.", "jokers")
 NOT_WILD = Phrase(
     "yaniv.not_wild", "A joker is not wild in a set, only in a run of three or more.", "jokers"
-)
-OUT_OF_SEQUENCE = Phrase(
-    "yaniv.out_of_sequence", "These are neither of one rank nor in sequence.", "throws"
 )
 TAKE_SINGLE = Phrase("yaniv.take.single", "A card thrown alone may be taken.", "taking")
 TAKE_FROM_RUN = Phrase("yaniv.take.run", "From a run, either end may be taken.", "taking")
@@ -33,7 +31,11 @@ TAKE_FROM_SET = {
 
 
 def judge_throw(cards: Cards, rules: YanivRules) -> Meld:
-    """A single, a set, a run, or why not. Suits are asked for only where they decide it."""
+    """A single, a set, a run, or why not."""
+    return whatever_the_suits(cards, lambda suited: _judge(suited, rules))
+
+
+def _judge(cards: Cards, rules: YanivRules) -> Meld:
     real = real_cards(cards)
     if len(cards) == 1:
         return Meld("single", cards, IS_SINGLE())
@@ -44,11 +46,6 @@ def judge_throw(cards: Cards, rules: YanivRules) -> Meld:
             return make_set(cards, IS_SET())
         if len(real) > 1 or len(cards) == 2:
             return illegal_meld(cards, NOT_WILD(), lambda card: card.is_joker)
-    elif suitless(cards):
-        ranks = tuple(card._replace(suit="") for card in cards)
-        if not judge_run(ranks, rules.ace_in_runs).kind:
-            return illegal_meld(cards, OUT_OF_SEQUENCE())
-        require_suits(cards)
     return judge_run(cards, rules.ace_in_runs)
 
 

@@ -10,9 +10,10 @@ from flask_babel import gettext as _
 from scorekeeper.play.saving import save
 from scorekeeper.rules.cards.card import JOKER, KING, SUITS, Card
 from scorekeeper.rules.cards.notation import LONGEST_TEXT, Cards, codes, read_hands, read_shown
-from scorekeeper.rules.cards.sentences import read_sentence
 from scorekeeper.rules.reasons import Reason, Refusal
 from scorekeeper.rules.referee import Question
+from scorekeeper.rules.sentences.sentence import read_sentence
+from scorekeeper.rules.sentences.totals import refuse_counts
 from scorekeeper.web.access import store, visit_game, visit_to_save
 from scorekeeper.web.box import box_values, typed_text
 from scorekeeper.web.rules_in_use import RulesInUse
@@ -47,6 +48,7 @@ def pin(game_id: str) -> ResponseReturnValue:
     question = in_use.game_type.questions.get(request.form.get("q", "")) or abort(400)
     asked = {key: text for key, text in _typed(question, request.form).items() if text}
     try:
+        _refuse_counts(question, asked)
         entry = {"type": "ruling", "question": question.key, "asked": asked}
         save(store(), visit, entry, read_submission(request.form))
     except Refusal as refusal:
@@ -60,10 +62,11 @@ def pin(game_id: str) -> ResponseReturnValue:
 def faces() -> str:
     text = request.args.get("text", "")
     reading = read_cards(text, totals="totals" in request.args)
-    cards, words, *_rest = read_sentence(text)
-    if reading.error and words and (among_words := read_cards(cards)).groups:
+    sentence = read_sentence(text)[0]
+    cards = " + ".join(mention.text for mention in sentence.mentions if mention.has_suit)
+    if reading.error and not sentence.is_just_cards and (among_words := read_cards(cards)).groups:
         # The picker adds to the end, so the words go first.
-        reading = replace(among_words, text=f"{words} {among_words.text}")
+        reading = replace(among_words, text=f"{sentence.topic} {among_words.text}")
     return render_template("referee/faces.html", reading=reading)
 
 
@@ -78,6 +81,7 @@ def read_cards(text: str, *, totals: bool = False) -> ParsedCards:
     if not text.strip():
         return ParsedCards()
     try:
+        refuse_counts(text)
         if not totals:
             shown = read_shown(text)
             return ParsedCards(shown.groups or (shown.cards,), str(shown))
@@ -92,6 +96,17 @@ def _typed(question: Question, sent: Mapping[str, str]) -> dict[str, str]:
     return {
         field.key: typed_text(sent[field.key]) for field in question.fields if field.key in sent
     }
+
+
+def _refuse_counts(question: Question, asked: Mapping[str, str]) -> None:
+    """Not a part of `Question.ask`, since a ruling that was pinned with such a text must open."""
+    for field in question.fields:
+        try:
+            if field.takes_cards:
+                refuse_counts(asked.get(field.key, ""))
+        except Refusal as refusal:
+            refusal.field = field.key
+            raise
 
 
 def _page(in_use: RulesInUse, sent: Mapping[str, str], not_pinned: Reason | None = None) -> str:
@@ -116,6 +131,7 @@ def _one_question(
 
     ruling = refusal = None
     try:
+        _refuse_counts(question, asked)
         ruling = question.ask(asked, in_use.rules)
     except Refusal as refused:
         refusal = refused

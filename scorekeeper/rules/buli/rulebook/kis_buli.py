@@ -45,9 +45,9 @@ def kis_buli(rules: BuliRules) -> Passages:
         )
         dropped = filled(
             N_(
-                "Only the starting players contend for the kis buli, and whoever goes over "
-                "%(limit)s, "
-                "or is out of the buli, drops out of it for good."
+                "Only the starting players contend for the kis buli, in which exactly %(limit)s "
+                "is still "
+                "safe, and whoever goes over it or is out of the buli drops out for good."
             ),
             limit=limit,
         )

@@ -60,6 +60,8 @@ def buy_back(rules: BuliRules) -> Passages:
         terms,
     )
     yield faq("buy-back-total", N_("What total do I come back on?"), None, terms)
+    if allowed and not rules.last_chance:
+        yield N_("Two or more must still be in, unless you threw in the latest hand.")
     if rules.max_buy_backs is None:
         times = filled(N_("You may buy back any number of times."))
     else:

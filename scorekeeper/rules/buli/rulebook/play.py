@@ -81,12 +81,12 @@ def new_deal(rules: BuliRules) -> Passages:
 @paragraph("who-starts", N_("Who deals"))
 def who_starts(rules: BuliRules) -> Passages:
     passes = N_(
-        "The deal passes clockwise to the next player who is in, and the player after the "
-        "dealer goes first."
+        "The table agrees who deals first, the deal then passes clockwise to the next player who "
+        "is in, "
+        "and the player after the dealer starts."
     )
     yield faq("who-deals", N_("Who deals next?"), None, passes)
     yield faq("who-starts", N_("Who starts?"), None, passes)
-    yield N_("Agree who deals first.")
     yield shared.SILENT
 
 
@@ -169,8 +169,8 @@ def jokers(rules: BuliRules) -> Passages:
 @paragraph("turned-up", N_("The turned-up card"))
 def turned_up(rules: BuliRules) -> Passages:
     use = N_(
-        "The turned-up card is never drawn: after the first round it may complete a flush as you "
-        "finish, in place of a card that you hold, and nothing else."
+        "The turned-up card may not be used in the first round and is never drawn: it may only "
+        "complete one of the three flushes as you finish, in place of a card that you hold."
     )
     yield faq("turned-up", N_("What is the turned-up card for?"), None, use)
     yield faq("turned-up-early", N_("May the turned-up card be used in the first round?"), NO, use)

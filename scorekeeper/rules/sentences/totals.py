@@ -4,21 +4,24 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from scorekeeper.rules.cards.doubts import counting_words
 from scorekeeper.rules.cards.notation import LONGEST_TEXT, TERM, closed_up, multiplied, read_shown
-from scorekeeper.rules.cards.sentences import article_in, read_sentence
 from scorekeeper.rules.cards.spellings import fold
-from scorekeeper.rules.cards.tokens import COUNT_OR_CARDS, printable
+from scorekeeper.rules.cards.tokens import printable
 from scorekeeper.rules.names import clean_text
-from scorekeeper.rules.reasons import Ambiguous, Phrase, Unreadable
+from scorekeeper.rules.reasons import Ambiguous, Phrase, Refusal, Unreadable
+from scorekeeper.rules.sentences.counts import readings
+from scorekeeper.rules.sentences.meanings import LANGUAGES
+from scorekeeper.rules.sentences.pieces import cut_in
+from scorekeeper.rules.sentences.sentence import sentence_of
 
 IS_A_NAME = Phrase("total.name", "%(name)s is a player. Type just a total, or cards.")
 PRODUCT_AMONG_CARDS = Phrase(
     "total.product",
     "“%(text)s” could multiply, or be %(cards)s. Type only numbers, or JK for a joker.",
 )
-WORD_OR_ACE = Phrase(
-    "total.article", "“%(word)s” could be a word or an ace. Leave it out, or type “ace”."
+COUNT_OR_CARDS = Phrase(
+    "cards.count_or_cards",
+    "“%(text)s” could be %(one)s or %(other)s. Type each card, with commas between them.",
 )
 
 _SUM = re.compile(rf"({TERM}(?:\+{TERM})*)\+?")  # 5-6-7 is three cards
@@ -41,20 +44,24 @@ def read_total(text: str, players: Iterable[str] = ()) -> int | str | None:
             raise Ambiguous(PRODUCT_AMONG_CARDS(text=printable(product[0]), cards=cards))
     if not plain:
         return None
-    _refuse_spoken_doubts(text)
+    refuse_counts(text)
     return text
 
 
-def _refuse_spoken_doubts(text: str) -> None:
-    """As cards, "a king" holds an ace, and "two 4s" is a two and the four of spades."""
-    article = article_in(text)
-    counts = (counting_words(group, in_words=False) for group in read_sentence(text).groups)
-    counted = next(filter(None, counts), "")
-    if not (article or counted):
+def refuse_counts(text: str) -> None:
+    """Refuse cards that are others when read aloud: "a 4" holds no ace, nor "2 joker" a two.
+
+    This is for what is being typed. What was stored is read card by card, as it always was.
+    """
+    try:
+        typed = read_shown(text)
+    except Refusal:
+        return  # whoever reads the cards says what is wrong
+    if str(typed) == text:
         return
-    shown = read_shown(text)
-    if str(shown) == text:
-        return  # as a saved hand comes back to be corrected: "2 4S"
-    if article:
-        raise Ambiguous(WORD_OR_ACE(word=printable(article)))
-    raise Ambiguous(COUNT_OR_CARDS(text=printable(counted), cards=shown.cards))
+    for language in LANGUAGES:
+        spoken = sentence_of(text, readings(cut_in(language, text))[0])
+        cards = tuple(card for mention in spoken.mentions for card in mention.cards)
+        differs = [card.rank for card in cards] != [card.rank for card in typed.cards]
+        if cards and differs and spoken.is_just_cards:
+            raise Ambiguous(COUNT_OR_CARDS(text=printable(text), one=cards, other=typed.cards))

@@ -1,0 +1,69 @@
+"""Finds the melds that a player means, in cards typed with commas, dashes or nothing between."""
+
+from functools import cache
+from itertools import groupby
+
+from scorekeeper.rules.buli.house import BuliRules
+from scorekeeper.rules.buli.melds import SMALLEST_MELD, judge_meld
+from scorekeeper.rules.cards.card import KING, Cards
+from scorekeeper.rules.cards.grammar import read_parts
+from scorekeeper.rules.cards.melds import is_nearly_a_meld
+from scorekeeper.rules.cards.notation import ShownCards, read_shown
+from scorekeeper.rules.reasons import Refusal
+
+
+def declares_melds(text: str) -> bool:
+    return any(mark in text.strip() for mark in "/;\n")
+
+
+def as_grouped(text: str, rules: BuliRules) -> ShownCards:
+    """The cards, in the groups that the player's slashes, commas or dashes make.
+
+    Commas and dashes group cards only where one group could be a meld: `5h, 6h, 7h` is a list.
+    """
+    try:
+        suits, shown = True, read_shown(text, suits=True)
+    except Refusal:
+        suits, shown = False, read_shown(text)
+    if declares_melds(text):
+        # `5h/6h/7h` is a list too.
+        return shown if len(shown.groups) < len(shown.cards) else ShownCards(shown.cards)
+    parts = read_parts(text, suits, at_dashes=True)
+    if len(parts) < 2 or max(map(len, parts)) < SMALLEST_MELD:
+        return ShownCards(shown.cards)
+    # "5h 6h 7h, and a joker" is one meld.
+    if min(map(len, parts)) < SMALLEST_MELD and judge_meld(shown.cards, rules).kind:
+        return ShownCards(shown.cards)
+    return ShownCards(shown.cards, tuple(parts))
+
+
+def in_melds(shown: ShownCards, rules: BuliRules) -> tuple[Cards, ...]:
+    """The declared groups, or else the melds that the cards fall into in the order typed.
+
+    Cards between those melds stay together, as a group that is no meld.
+    """
+    cards = shown.cards
+    if shown.groups or len(cards) < 2 * SMALLEST_MELD - 1:
+        return shown.groups or (cards,)
+
+    @cache
+    def best(start: int) -> tuple[tuple[int, int], tuple[Cards, ...]]:
+        """The most cards melded from here on, then the fewest groups, and those groups."""
+        if start == len(cards):
+            return (0, 0), ()
+        ways = []
+        for end in range(start + 1, min(start + KING, len(cards)) + 1):
+            group = cards[start:end]
+            is_meld = bool(judge_meld(group, rules).kind)
+            if is_meld or len(group) == 1:
+                (melded, fewer), rest = best(end)
+                ways.append(((melded + len(group) * is_meld, fewer - 1), (group, *rest)))
+        return max(ways, key=lambda way: way[0])
+
+    groups: list[Cards] = []
+    for is_meld, found in groupby(best(0)[1], lambda group: len(group) > 1):
+        each = list(found)
+        groups += each if is_meld else [sum(each, ())]
+    # A run with a gap in it is one faulty run, and not a run and some loose cards.
+    is_one_try = is_nearly_a_meld(cards) and any(len(group) < SMALLEST_MELD for group in groups)
+    return (cards,) if is_one_try and len(cards) < 2 * SMALLEST_MELD + 1 else tuple(groups)

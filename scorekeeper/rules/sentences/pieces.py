@@ -1,0 +1,160 @@
+"""Cuts a text into the words of one language and the parts of cards."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+from scorekeeper.rules.cards.spellings import Word, fold, without_affixes, words_of
+from scorekeeper.rules.sentences.meanings import (
+    LANGUAGES,
+    Entry,
+    Meaning,
+    Meanings,
+    Vocabulary,
+    meanings,
+    vocabulary,
+)
+
+_TOKEN = re.compile(r"(?<!\w)w/|[,+/;\n]|[?!.:()“”„\"…=]+|[^\s,+/;?!.:()“”„\"…=]+")
+_DASH = "[-‐‑–—־]"
+_FIGURE = re.compile("[-−]?[0-9]{1,4}")
+BETWEEN_CARDS = re.compile(f"[,+/;\n]|{_DASH}")
+_MOST_PREFIXES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A word, a mark or a part of a card. A prefix or an ending is a piece of its own.
+
+    `span` is where all that was typed with it lies in the text. `card` is what `read_shown` would
+    read. A piece with `meanings` too could be either, and one with neither is unknown.
+    """
+
+    typed: str
+    span: tuple[int, int]
+    meanings: Meanings = frozenset()
+    card: str = ""
+    count: int = 0
+    plural: bool = False
+    name: str = ""
+
+    @property
+    def parts(self) -> list[Word]:
+        """Its ranks and suits."""
+        return _card_words(self.card) or []
+
+    @property
+    def is_figure(self) -> bool:
+        return bool(_FIGURE.fullmatch(self.card))
+
+    @property
+    def is_rank(self) -> bool:
+        """A rank, or the joker, with no suit attached."""
+        return len(self.parts) == 1 and self.parts[0].rank is not None
+
+    @property
+    def is_suit(self) -> bool:
+        return len(self.parts) == 1 and self.parts[0].rank is None
+
+    @property
+    def is_unknown(self) -> bool:
+        return not (self.meanings or self.card or self.count)
+
+    def as_word(self) -> "Piece":
+        return replace(self, card="")
+
+    def as_card(self, card: str = "") -> "Piece":
+        return replace(self, card=card or self.card, meanings=frozenset(), count=0)
+
+
+def cut(text: str, names: Collection[str] = ()) -> list[Piece]:
+    """The pieces, in the language that knows the most of them. `names` are the players'."""
+    return min((cut_in(language, text, names) for language in LANGUAGES), key=_strangeness)
+
+
+def cut_in(language: str, text: str, names: Collection[str] = ()) -> list[Piece]:
+    return list(_Cutter(vocabulary(language), names).pieces(text))
+
+
+def _strangeness(pieces: list[Piece]) -> tuple[int, int]:
+    """Unknown words, and then how few are more than an affix: `6-ot` is English for 6 to 5."""
+    whole_words = {p.span for p in pieces if p.meanings} - {p.span for p in pieces if p.card}
+    return sum(piece.is_unknown for piece in pieces), -len(whole_words)
+
+
+def _card_words(folded: str) -> list[Word] | None:
+    found = [words_of(part) for part in re.split(_DASH, without_affixes(fold(folded))) if part]
+    return None if None in found else [word for words in found for word in words or ()]
+
+
+class _Cutter:
+    def __init__(self, words: Vocabulary, names: Collection[str]) -> None:
+        self._words, self._names = words, set(map(fold, names))
+
+    def pieces(self, text: str) -> Iterator[Piece]:
+        tokens = [token for token in _TOKEN.finditer(text) if token[0] == "\n" or fold(token[0])]
+        at = 0
+        while at < len(tokens):
+            # The longest phrase that the language knows, or else one token.
+            for size in range(min(self._words.longest_phrase, len(tokens) - at), 0, -1):
+                span = (tokens[at].start(), tokens[at + size - 1].end())
+                folded = " ".join(fold(token[0]) for token in tokens[at : at + size])
+                whole = Piece(text[slice(*span)], span)
+                if found := self._with_prefixes(whole, folded, _MOST_PREFIXES):
+                    break
+            yield from found or [whole]
+            at += size
+
+    def _with_prefixes(self, whole: Piece, folded: str, most: int) -> list[Piece]:
+        if found := self._known(whole, folded):
+            return [found]
+        # An ending is looked for first, since `jokert` would also read as a joker and a ten.
+        if ended := self._with_ending(whole, folded):
+            return ended
+        if card := self._card(whole, folded):
+            return [card]
+        for prefix, entry in self._words.prefixes.items() if most else ():
+            rest = re.sub(f"^{_DASH}", "", folded.removeprefix(prefix))
+            if folded.startswith(prefix) and (after := self._with_prefixes(whole, rest, most - 1)):
+                return [_meaning(whole, entry), *after]
+        return []
+
+    def _with_ending(self, whole: Piece, folded: str) -> list[Piece]:
+        for ending, entry in self._words.endings.items():
+            if not folded.endswith(ending):
+                continue
+            stem = folded.removesuffix(ending)
+            hyphened, stem = stem.endswith("-"), stem.removesuffix("-")
+            # Without a hyphen, the letters of `8h9ht` or `kat` are no card and its ending.
+            is_word = len(stem) > 2 and not re.search(r"\d[shdc]", stem)
+            found = self._known(whole, stem) if is_word else None
+            card = self._card(whole, stem)
+            if card and (hyphened or stem.isdigit() or (is_word and len(card.parts) == 1)):
+                found = found if found and found.card and not found.meanings else card
+            if found:
+                return [found, _meaning(whole, entry)]
+        return []
+
+    def _known(self, whole: Piece, folded: str) -> Piece | None:
+        if BETWEEN_CARDS.fullmatch(folded):
+            return replace(whole, meanings=meanings("and"))
+        if re.fullmatch(r"[?!.:()“”„\"…=]+", folded):
+            return replace(whole, meanings=meanings("stop"))
+        card = self._card(whole, folded)
+        # A player may be called Jack, and a card is still a card.
+        entry = Entry(meanings("name")) if folded in self._names and not card else None
+        if not (entry := entry or self._words.get(folded)):
+            return None
+        name = folded if Meaning.NAME in entry.meanings else ""
+        piece = replace(_meaning(whole, entry), name=name)
+        return replace(piece, card=entry.card or (card.card if card else ""), plural=entry.plural)
+
+    def _card(self, whole: Piece, folded: str) -> Piece | None:
+        # Notation lets Hebrew's "and" cling to a card, but here it is a piece of its own.
+        is_one = " " not in folded and not folded.startswith("ו")
+        is_card = is_one and (_FIGURE.fullmatch(folded) or _card_words(folded))
+        return replace(whole, card=folded) if is_card else None
+
+
+def _meaning(whole: Piece, entry: Entry) -> Piece:
+    return replace(whole, meanings=entry.meanings, count=entry.count)
