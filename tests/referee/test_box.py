@@ -4,50 +4,48 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scorekeeper.cli import main
 from scorekeeper.rules import box
+from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.search import Found
 from scorekeeper.words import LANGUAGES, words_in
+from tests.referee.asking import Heard
 
 KNOCK = "4H 5H 6H 9S 9D 9C JC QC JK 2D"
 NEARLY_A_FLUSH = "2H 3H 5H 5H 7H 9H JH QH KH 8C"
 NO_FLUSHES = {f"{flush}_flush_bonus": 0 for flush in ("suit", "figure", "royal")}
 
 
-def ask(game, text, **changes):
-    rules = GAME_TYPES[game].rules().changed(changes)
-    answer = box.ask(GAME_TYPES[game], rules, text)
-    return answer, words_in().say(answer.lead(rules))
-
-
 @pytest.mark.parametrize(
-    ("game", "text", "questions", "verdict"),
+    ("game", "text", "questions", "said"),
     [
-        ("yaniv", "is 5h 6h joker ok", "throw take call", "Legal: a run."),
-        ("yaniv", "8d jk", "throw call", "may not be thrown"),
-        ("yaniv", "Q K A", "throw call", "may not be thrown"),
-        ("yaniv", "K 5 A", "call", "worth 16"),
-        ("yaniv", "as 2d 4c jk", "call throw", "may call"),
-        ("yaniv", "what can I take from 9c 9h 9d", "take throw call", "Only 9♦"),
-        ("yaniv", "a 4 / 2 3 / 23", "showdown", "Assaf! Player 2"),
-        ("yaniv", "מותר לזרוק 5 6 7 לב", "throw take call", "Legal: a run."),
-        ("buli", "7h 8h jk", "melds deadwood", "is legal"),
-        ("buli", "kd 4c 9s 2h", "deadwood melds", "is 25"),
-        ("buli", "7h 8h 9h, 5s 5s 5d", "melds", "1 of these"),
-        ("buli", KNOCK, "finish deadwood", "A knock"),
-        ("buli", f"is {KNOCK} a piccolo", "finish deadwood", "does not stand: Piccolo"),
+        ("yaniv", "5h 6h joker", "throw take call", "Yes: a run."),
+        ("yaniv", "8d jk", "throw call", "No: a joker is not wild"),
+        ("yaniv", "Q K A", "throw call", "No: the ace is low"),
+        ("yaniv", "K 5 A", "call throw", "No: it is worth 16"),
+        ("yaniv", "as 2d 4c jk", "call throw", "Yes: it is worth 7"),
+        ("yaniv", "A 4 / 2 3 / 23", "showdown", "Player 2 wins"),
+        ("buli", "7h 8h jk", "melds deadwood", "Yes: a run."),
+        ("buli", "kd 4c 9s 2h", "deadwood melds", "25: "),
+        ("buli", "7h 8h 9h, 5s 5s 5d", "melds deadwood", "No: 5♠ 5♠ 5♦ is no meld."),
+        ("buli", KNOCK, "finish deadwood", "Yes: a knock"),
         ("buli", f"{KNOCK} KS", "discard", "Throw K♠"),
-        ("buli", NEARLY_A_FLUSH, "deadwood finish", "is 39"),
+        ("buli", NEARLY_A_FLUSH, "finish deadwood", "No: a knock leaves"),
     ],
 )
-def test_cards_get_the_rulings_that_apply_the_likeliest_first(game, text, questions, verdict):
-    answer, lead = ask(game, text)
-    assert [ruled.question.key for ruled in answer.rulings] == questions.split()
-    assert verdict in lead
+def test_cards_alone_get_the_rulings_that_apply_the_likeliest_first(game, text, questions, said):
+    heard = Heard(game, text)
+    assert heard.keys == questions.split()
+    assert heard.said.startswith(said)
+
+
+def test_with_words_only_the_question_asked_is_ruled_on():
+    heard = Heard("yaniv", "can I call with 5h 6h 7h")
+    assert (heard.keys, heard.offered) == (["call"], ["throw", "take"])
 
 
 @pytest.mark.parametrize(
@@ -68,119 +66,129 @@ def test_cards_get_the_rulings_that_apply_the_likeliest_first(game, text, questi
     ],
 )
 def test_a_follow_up_is_offered_only_where_it_makes_sense(game, text, rules, offered):
-    assert [question.key for question, _ in ask(game, text, **rules)[0].follow_ups] == offered
+    assert Heard(game, text, **rules).offered == offered
 
 
 @pytest.mark.parametrize(
-    ("text", "rules", "said"),
+    ("game", "text", "rules", "said"),
     [
-        ("he has the same as me, who wins", {}, "a tie is an Assaf, and the caller loses"),
-        ("he has the same as me, who wins", {"tie_is_assaf": False}, "on a tie the caller wins"),
-        ("two people assaf me, do I get 60", {"penalty": 25}, "plus 25, once"),
-        ("can I use a joker in a pair?", {}, "only with other jokers"),
-        ("can I use a joker in a pair?", {"jokers_in_sets": True}, "a pair with any card"),
-        # Ruling on the suited cards alone would say "Legal".
-        ("can I throw 8d with a joker", {}, "only with other jokers"),
-        ("can I put a joker with 8d 8h", {}, "only with other jokers"),
+        ("yaniv", "is a tie an assaf", {}, "Yes: anyone who holds the same"),
+        ("yaniv", "is a tie an assaf", {"tie_is_assaf": False}, "No: only a hand lower"),
+        ("yaniv", "how big is the assaf penalty", {"penalty": 25}, "25: in an Assaf"),
+        ("yaniv", "two people assaf me, do I get 60", {}, "No: in an Assaf"),
+        ("yaniv", "can I use a joker in a pair?", {}, "No: a joker is wild in a run, but"),
+        ("yaniv", "can I use a joker in a pair?", {"jokers_in_sets": True}, "Yes: "),
+        ("yaniv", "is an ace 1 or 11", {}, "1: a joker counts 0, an ace 1"),
+        ("yaniv", "what is a joker worth", {"card_values": {"JK": -5}}, "−5: at this table"),
+        ("yaniv", "what is a king worth", {"card_values": {"KH": 0}}, "At this table"),
+        ("buli", "can I use a joker in a flush", {"jokers_in_flush": False}, "No: jokers may"),
+        ("buli", "lehet joker a flösben?", {}, "Yes: any number of jokers"),
+        ("buli", "how much does a buy-back cost", {"unit": 10}, "30\xa0Ft: if you are out"),
+        ("buli", "how much do I pay for a knock", {"unit": 0}, "This table plays without money."),
     ],
 )
-def test_words_get_one_sentence_under_the_tables_rules(text, rules, said):
-    answer, lead = ask("yaniv", text, **rules)
-    assert said in lead
-    assert not answer.rulings
+def test_words_get_one_sentence_under_the_tables_rules(game, text, rules, said):
+    heard = Heard(game, text, **rules)
+    assert heard.said.startswith(said)
+    assert (heard.keys, heard.mark, heard.question[-1]) == ([], None, "?")
+
+
+NOTES = "Loser buys the beer. No talking during a call. No Yaniv in the first round."
 
 
 @pytest.mark.parametrize(
-    ("text", "rules", "said"),
+    ("text", "said"),
     [
-        ("can I take the 6h from 5h 6h 7h", {}, "6♥ may not be taken."),
-        ("he threw 5h 6h 7h can I take the 6", {}, "6♥ may not be taken."),
-        ("he threw 5h 6h 7h can I take the seven", {}, "7♥ may be taken."),
-        ("can I take the joker from 5h jk 7h", {}, "JK may not be taken."),
-        ("he threw 8h 8s can I take the 8h", {}, "8♥ may not be taken."),
-        ("he threw 8h 8s can I take the 8h", {"take_from_set": "any"}, "8♥ may be taken."),
-        ("he threw 8h 8s can I take an 8", {}, "Only 8♠ may be taken."),
-        ("הוא זרק 5 6 7 לב, מותר לקחת את ה-6?", {}, "6♥ may not be taken."),
-        ("kőr 5 6 7, felvehetem a hetest?", {}, "7♥ may be taken."),
+        ("when can I call", "If your hand is worth 7 or less"),
+        ("מתי אפשר להכריז", "If your hand is worth 7 or less"),
+        ("who starts the first round", "The winner of a hand"),
+        ("can I call yaniv in the first round", "No Yaniv in the first round."),
+        ("who buys the beer", "Loser buys the beer."),
+        ("can I talk during a call", "No talking during a call."),
     ],
 )
-def test_one_card_of_a_throw_gets_a_yes_or_a_no(text, rules, said):
-    answer, lead = ask("yaniv", text, **rules)
-    assert (lead, answer.rulings[0].ruling.ok, answer.refusal) == (said, "not" not in said, None)
+def test_a_note_leads_only_where_it_answers(text, said):
+    assert Heard("yaniv", text, notes=NOTES).said.startswith(said)
 
 
-@pytest.mark.parametrize("game", GAME_TYPES)
-@pytest.mark.parametrize(
-    ("text", "rule"),
-    [
-        ("K K K", "sets"),
-        ("J Q K", "runs"),
-        ("Q K A", "ace-in-runs"),
-        ("K A 2", "ace-in-runs"),
-        ("9 9 joker", "jokers"),
-        ("K K 5", None),
-        ("K K A", None),
-    ],
-)
-def test_ranks_without_suits_get_the_rule_that_they_ask_about(game, text, rule):
-    paragraph = ask(game, text)[0].paragraph
-    assert (paragraph and paragraph.id) == rule
-
-
-def test_the_tables_own_notes_answer_first():
-    notes = "No phones at the table.\nThe loser makes tea."
-    assert ask("yaniv", "who makes the tea", notes=notes)[1] == "The loser makes tea."
+def test_a_note_that_does_not_lead_is_still_shown():
+    heard = Heard("yaniv", "who starts the first round", notes=NOTES)
+    assert heard.answer.notes == ("No Yaniv in the first round.",)
 
 
 def test_what_is_not_understood_is_said():
-    assert ask("yaniv", "xyzzy")[1].startswith("I found no rule")
-    assert words_in().say(ask("yaniv", "5h 6h zz")[0].unread) == "Not read as cards: “zz”"
-    assert ask("yaniv", "5h 6h 7x")[1].startswith("I cannot tell how “7x” goes with the cards.")
-    assert "the pack holds only 1" in ask("yaniv", "5h 5h")[1]
+    assert Heard("yaniv", "xyzzy").said.startswith("I found no rule")
+    assert "“7x” may change the answer" in Heard("yaniv", "5h 6h 7x").doubt
+    assert "the pack holds only 1" in Heard("yaniv", "5h 5h").said
+    assert "too long" in Heard("yaniv", "why " * 200).said
 
 
 def test_when_unsure_it_says_so_and_offers_the_nearest(monkeypatch):
-    near = tuple(map(GAME_TYPES["yaniv"].rulebook.paragraph, ("sets", "runs")))
-    monkeypatch.setattr(box, "search", lambda *_: Found(near, sure=False))
-    answer, lead = ask("yaniv", "these together?")
-    assert (answer.paragraph, tuple(answer.nearest)) == (None, near)
-    assert lead.startswith("I am not sure")
+    monkeypatch.setattr(box, "search", lambda *_: Found(("sets", "runs"), sure=False))
+    heard = Heard("yaniv", "these together?")
+    assert (heard.faq, [near.id for near in heard.answer.nearest]) == ("sets", ["runs"])
+    assert (heard.answer.sure, heard.doubt[:13]) == (False, "I am not sure")
+
+
+def test_a_player_of_the_game_is_known_by_name():
+    state = Game.start("yaniv", ["Zorka", "Quill"]).state
+    text = "Zorka threw 5h 6h 7h, can Quill take the 7h"
+    assert (Heard("yaniv", text).mark, Heard("yaniv", text, state).mark) == (None, True)
+    assert Heard("yaniv", text.replace("Quill", "zorka"), state).mark is None
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("game", GAME_TYPES)
-def test_an_offered_quarrel_finds_the_same_paragraph_when_typed(game, language):
-    quarrels = GAME_TYPES[game].rulebook.quarrels
-    answers = (ask(game, words_in(language).gettext(text))[0] for text in quarrels.values())
-    assert [answer.paragraph and answer.paragraph.id for answer in answers] == list(quarrels)
+def test_an_offered_quarrel_finds_the_same_answer_when_typed(game, language):
+    faqs = GAME_TYPES[game].rulebook.faqs(GAME_TYPES[game].rules())
+    astray = []
+    for id in GAME_TYPES[game].rulebook.quarrels:
+        found = Heard(game, words_in(language).gettext(faqs[id].question)).answer.faq
+        astray += [id] * (not found or found.sentence != faqs[id].sentence)
+    assert astray == []
 
 
+WORDS = "joker slap take call threw I he a two of and to knock run worth assaf which from top"
 PIECES = st.sampled_from(
-    [*KNOCK.split(), "KH", "K", "a", "7", "23", "-5", "/", ",", ";", "\n", "joker", "slap", "take"]
+    [*KNOCK.split(), *WORDS.split(), "KH", "K", "7", "23", "-5", "/", ",", ";", "\n", "-", "kings"]
 )
 
 
+@settings(max_examples=300, deadline=None)
 @given(st.sampled_from(list(GAME_TYPES)), st.lists(PIECES | st.text(max_size=4), max_size=13))
-def test_any_text_gets_an_answer(game, pieces):
+def test_any_text_gets_an_answer_and_a_mark_only_with_a_yes_or_a_no(game, pieces):
     rules = {"card_values": {"KH": -5}, "slapdown": True} if game == "yaniv" else {}
-    assert ask(game, " ".join(pieces), **rules)[1]
+    heard = Heard(game, " ".join(pieces), **rules)
+    assert heard.said
+    assert not (heard.answer.sure and heard.answer.refusal)
+    if heard.mark is not None:
+        assert heard.question.endswith("?")
+        assert heard.said.startswith("Yes: " if heard.mark else "No: ")
 
 
 def test_the_command_answers_each_line():
-    lines = "is 5h 6h joker ok\nhe has the same as me\n\n5h 5h\n"
+    lines = "is 5h 6h joker ok\nis a tie an assaf\n\n5h 5h\nme 2h 4c, him 3d 3s\n1 king\n"
     run = CliRunner().invoke(
         main, ["ask", "yaniv", "--json", "--rule", "tie_is_assaf=false"], lines
     )
-    cards, words, blank, wrong = map(json.loads, run.stdout.splitlines())
-    assert (cards["rulings"][0]["verdict"], cards["rulings"][0]["ok"]) == ("Legal: a run.", True)
-    assert "runs" in cards["paragraphs"]
+    cards, words, blank, wrong, doubt, which = map(json.loads, run.stdout.splitlines())
+    assert (cards["question"], cards["answer"]) == ("May these be thrown together?", "Yes: a run.")
+    assert (cards["verdict"], cards["rulings"][0]["ok"], cards["paragraphs"][:1]) == (
+        True,
+        True,
+        ["runs"],
+    )
     assert (words["paragraphs"][0], words["rulings"], words["sure"]) == ("assaf", [], True)
+    assert (words["question"], words["verdict"]) == ("Is a tie with the caller an Assaf?", None)
     assert words["answer"].endswith("on a tie the caller wins.")
-    assert (blank["paragraphs"], blank["sure"]) == ([], False)
+    for unsure in (blank, wrong, which):
+        assert (unsure["question"], unsure["verdict"], unsure["sure"]) == (None, None, False)
     assert "pack holds only" in wrong["error"]
+    assert (doubt["verdict"], doubt["doubt"][:10], "error" in doubt) == (None, "No verdict", False)
     assert (run.exit_code, run.stderr[:14]) == (2, "Error: line 4:")
 
 
 def test_the_command_answers_in_the_language_asked_for():
     run = CliRunner().invoke(main, ["ask", "buli", "--language", "hu", "can", "I", "buy", "back"])
-    assert (run.exit_code, run.stdout[:12]) == (0, "Ha kiestél, ")
+    assert run.exit_code == 0
+    assert "? Igen: ha kiestél, " in run.stdout.splitlines()[0]

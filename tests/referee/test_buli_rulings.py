@@ -38,9 +38,63 @@ def test_not_a_meld(cards, rules, faults, rule):
 
 def test_melds_are_judged_one_by_one():
     said = ask("melds", "4H 5H JK 7H / 5S 5S 5D / KH KS JK")
-    assert [row.ok for row in said.ruling.rows] == [True, False, True]
-    assert (said.verdict, said.jokers) == ("1 of these is not a meld.", "6H KD")
+    assert [say(row.title) for row in said.ruling.rows] == ["Not a meld", "Run", "Set"]
+    assert (said.verdict, said.jokers) == ("No: 5♠ 5♠ 5♦ is no meld.", "6H KD")
     assert "As laid, the deadwood is 15." in said.text
+
+
+@pytest.mark.parametrize(
+    ("cards", "ok", "verdict"),
+    [
+        ("5H 6H 7H 9S 9D 9C", True, "Yes: 2 legal melds."),
+        ("2H 3H 4H 6H 7H 8H", True, "Yes: 2 legal runs."),
+        ("2H 3H 4H 5H 6H 7H", True, "Yes: a run."),
+        ("5H 6H 7H JK 9S 9D", True, "Yes: 2 legal melds."),
+        ("5H 6H 7H 9S 9D 8C JC QC KC", False, "No: 9♠ 9♦ 8♣ is no meld."),
+        ("5H 6H 7H 8H 10H", False, "No: the run has a gap: it lacks 9♥."),
+        ("5H, 6H, 7H", True, "Yes: a run."),
+        ("5H 6H 7H, JK", True, "Yes: a run."),
+        ("5H 6H 7H 8H, 8S 8D", False, "No: 8♠ 8♦ is no meld."),
+        ("5h-6h-7h-8h 8s-8d-9d", False, "No: 8♠ 8♦ 9♦ is no meld."),
+        ("9 9 9", None, "They are a set if their suits all differ."),
+        ("9H 9H 9", False, "No: no suits would make these a set or a run."),
+        ("9 JK JK", True, "Yes: a set."),
+        ("5H 6H 7H / 9 10 J", None, "That depends on the suits of 9 10 J."),
+    ],
+)
+def test_melds_are_found_as_typed_and_suits_wanted_only_where_they_decide(cards, ok, verdict):
+    said = ask("melds", cards)
+    assert (said.ok, said.verdict) == (ok, verdict)
+
+
+def test_cards_said_to_be_one_run_are_not_split_into_two():
+    assert ask("melds", "2H 3H 4H 6H 7H 8H", kind="run").ok is False
+
+
+@pytest.mark.parametrize(
+    ("cards", "claim", "ok"),
+    [
+        ("4H 5H 6H 9S 9D 9C JC QC KC 2", "knock", True),
+        ("4H 5H 6H 9S 9D 9C JC QC KC 6", "rummy", False),
+        ("K K K Q Q J J A A A", "any", True),
+        ("K K K Q Q J J A A 9", "figure_flush", False),
+        ("A A 2 2 2 3 3 4 4 5", "piccolo", False),
+    ],
+)
+def test_a_finish_needs_no_suit_that_changes_nothing(cards, claim, ok):
+    assert ask("finish", cards, claim=claim).ok is ok
+
+
+@pytest.mark.parametrize("cards", ["4H 5H 6H 9S 9D 9C JC QC KC 7", "4 5 6 9 9 9 J Q K 2"])
+def test_a_finish_asks_for_a_suit_that_decides_it(cards):
+    with pytest.raises(Refusal, match="no_suit"):
+        ask("finish", cards)
+
+
+def test_only_declared_melds_get_a_cross_where_another_way_would_finish():
+    assert ask("finish", MISLAID).ok is False
+    assert ask("finish", "4H 5H 6H 7H, JC QC KC 10C, 7S 7D").ok is None
+    assert ask("finish", "AS, AH, AD, 6C 7C 8C, 9D 10D JD, 3H").ok is True
 
 
 def test_a_knocks_last_card_is_loose_and_no_failed_meld():
@@ -87,7 +141,7 @@ def test_jokers_in_a_flush_stand_for_cards_that_fit():
 def test_a_knock_is_found_behind_a_lower_deadwood():
     # The joker can meld the twos and leave the ace, or make A-2-3 and leave a two.
     cards, rules = "AS 2S 2H JK 9H 9D 9C KH KD KC", {"ace_value": 1}
-    assert ask("deadwood", cards, rules).verdict == "The least deadwood is 1."
+    assert ask("deadwood", cards, rules).verdict == "1: the least deadwood is 1."
     assert ask("finish", cards, rules).verdict.endswith("and 2♥ is left.")
 
 
@@ -111,7 +165,7 @@ def test_a_false_claim(cards, claim, rules, faults, why):
 
 def test_least_deadwood_and_how_it_is_laid():
     said = ask("deadwood", "3H 4H 5H 6H 7H 6S 6C KD QS 9C")
-    assert said.verdict == "The least deadwood is 36."
+    assert said.verdict == "36: the least deadwood is 36."
     assert "Run: 3♥ 4♥ 5♥\nSet: 6♣ 6♥ 6♠\nLoose: 7♥ 9♣ Q♠ K♦" in said.text
 
 
@@ -129,7 +183,7 @@ def test_the_turned_up_card():
     assert "In place of: 8♣" in said.text
     assert "first round" in ask("turned_up", held, turned_up="10H", first_round="yes").verdict
     assert ask("turned_up", held, turned_up="10S").verdict.endswith("completes no flush.")
-    assert "royal" in ask("turned_up", ROYAL.replace("5S", "KS"), turned_up="5S").verdict
+    assert "royal" in ask("turned_up", ROYAL.replace("5S", "KS"), turned_up="5S").text
     # It would make a rummy, or a piccolo, but it serves only flushes.
     assert not ask("turned_up", KNOCK, turned_up="7H").ok
     assert not ask("turned_up", "AH AH AS 2S 2S 3D 3D 4C KH JK", turned_up="2D").ok
@@ -143,7 +197,7 @@ def test_a_new_deal():
     assert ask("new_deal", kept="0").ok
     for asked, why in [
         ({"kept": "4"}, "three cards at most"),
-        ({"kept": "1", "veto": "yes"}, "After a veto"),
+        ({"kept": "1", "veto": "yes"}, "after a veto"),
         ({"kept": "1", "when": "new_deal"}, "first deal"),
         ({"kept": "1", "when": "in_play"}, "first deal"),
     ]:
@@ -154,7 +208,7 @@ def test_a_new_deal():
 
 def test_buying_back():
     said = ask("buy_back", rules={"unit": 10}, players_in="2", highest="-5")
-    assert said.verdict == "The player may buy back on −5."
+    assert said.verdict == "Yes: they come back on −5."
     assert "30\u00a0Ft" in said.text
     last = partial(ask, "buy_back", players_in="1", highest="40")
     assert not last().ok

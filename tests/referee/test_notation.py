@@ -14,9 +14,9 @@ from scorekeeper.rules.cards.notation import (
     read_shown,
 )
 from scorekeeper.rules.cards.pack import check_pack
-from scorekeeper.rules.cards.sentences import read_sentence
-from scorekeeper.rules.cards.totals import read_total
 from scorekeeper.rules.reasons import Ambiguous, Illegal, Refusal, Unreadable
+from scorekeeper.rules.sentences.sentence import read_sentence
+from scorekeeper.rules.sentences.totals import read_total
 from scorekeeper.words import words_in
 
 say = words_in().say
@@ -184,12 +184,9 @@ COUNTS += ["2 király", "kettő király", "három 7-es", "2 hetes", "2 dzsóker"
 ARTICLES = ["a king", "A joker", "a king of hearts", "K and a 4", "a 4 and a 5", "a király"]
 
 
-@pytest.mark.parametrize(
-    ("typed", "code"),
-    [(text, "cards.count") for text in COUNTS] + [(text, "total.article") for text in ARTICLES],
-)
-def test_a_count_or_an_article_in_a_hand_is_not_scored_as_a_card(typed, code):
-    with pytest.raises(Ambiguous, match=code):
+@pytest.mark.parametrize("typed", [*COUNTS, *ARTICLES, "1 king", "2 joker", "a 4", "5h, 2 joker"])
+def test_a_count_or_an_article_in_a_hand_is_not_scored_as_a_card(typed):
+    with pytest.raises(Ambiguous, match=r"cards\.count"):
         read_total(typed)
 
 
@@ -209,7 +206,6 @@ def test_a_count_or_an_article_in_a_hand_is_not_scored_as_a_card(typed, code):
         ("3 hearts", "3H"),
         ("kőr 2 király", "2H KH"),
         ("two of spades and four of clubs", "2S 4C"),
-        ("שתיים מלך", "2 K"),
     ],
 )
 def test_a_list_of_cards_in_a_hand_is_no_count(typed, cards):
@@ -223,57 +219,6 @@ def test_any_saved_hand_can_be_saved_again_as_it_stands():
     for _ in range(1000):
         saved = " ".join(chance.choices(cards, k=chance.randint(2, 7)))
         assert read_total(saved) == saved
-
-
-@pytest.mark.parametrize(
-    ("asked", "cards"),
-    [
-        ("is 5h 6h joker ok", "5H 6H JK"),
-        ("5h 6h joker?", "5H 6H JK"),
-        ("K 5 A", "K 5 A"),
-        ("A 5 K", "A 5 K"),
-        ("can A 5 2 call", "A 5 2"),
-        ("A kőr 5 6 7", "5H 6H 7H"),
-        ("Can I throw 5h, 6h and a joker?", "5H 6H JK"),
-        ("is a 5 6 7 of hearts a run", "5H 6H 7H"),
-        ("is Q K A a run?", "Q K A"),
-        ("is q k a ok", "Q K A"),
-        ("is a 2 3 ok", "A 2 3"),
-        ("is as 2s 3s legal", "AS 2S 3S"),
-        ("does 5h 6h 7h count as a run", "5H 6H 7H"),
-        ("can I put 8h on 5h 6h 7h", "8H 5H 6H 7H"),
-        ("are 7h 8h 9h / 5s 5c 5d melds", "7H 8H 9H / 5S 5C 5D"),
-        ("jó a kőr 5 6 7?", "5H 6H 7H"),
-        ("ha 5h 6h 7h van nálam", "5H 6H 7H"),
-        ("ledobhatom a pikk 9 10 bubit?", "9S 10S JS"),
-        ("mehet az 5h 6h jokerrel?", "5H 6H JK"),
-        ("מותר לזרוק 5 6 7 לב?", "5H 6H 7H"),
-        ("האם שבע לב ושמונה לב וג'וקר זה רצף", "7H 8H JK"),
-        ("can I use a joker in a pair?", ""),
-        ("he has the same as me, who wins", ""),
-        ("two people assaf me, do I get 60", ""),
-        ("I had 5 and he had 5", ""),
-        ("is an ace 1 or 11", ""),
-        ("what's a king worth? I'd say ten", ""),
-        ("he sat out at that hand, is that bad", ""),
-        ("are hearts and spades one suit", ""),
-        ("mindkettőnknek 5 van", ""),
-        ("ha a joker a kezemben marad, hát mennyit ér?", ""),
-        ("a kör végén hat lapom van", ""),
-        ("כמה שווה ג'וקר? לא שמתי לב", ""),
-        ("יש לי 5 ולו 5, מי מנצח", ""),
-    ],
-)
-def test_cards_are_found_in_a_question_and_words_are_not(asked, cards):
-    found = read_sentence(asked)
-    assert (found.cards and str(read_shown(found.cards))) == cards
-    assert cards or found.words
-
-
-def test_the_words_of_a_question_are_kept_apart():
-    assert read_sentence("is 5h 6h joker ok")[:2] == ("5h 6h joker", "is ok")
-    assert read_sentence("a 4 / 2 3 / 23")[:2] == ("a 4 / 2 3 / 23", "")
-    assert read_sentence("who wins A 4 / 2 3 / 23")[:2] == ("A 4 / 2 3 / 23", "who wins")
 
 
 def test_a_hand_may_be_a_total():

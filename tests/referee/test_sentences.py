@@ -1,209 +1,231 @@
 """Cards inside a sentence get the right verdict, or none. The sentences are model-written."""
 
-import json
+import csv
 
 import pytest
-from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
 
-from scorekeeper.cli import main
 from scorekeeper.rules.game_types import GAME_TYPES
-from scorekeeper.words import words_in
-from tests.referee.test_box import ask
+from tests.referee.asking import Heard
 
 NINE_CLUBS = "2c 3c 3c 5c 7c 8c 10c jc kc 9h"
-NOTES = "Loser buys the beer. No talking during a call."
+KNOCK = "4h 5h 6h 9s 9d 9c jc qc kc 2d"
+WORTH_8, A_RUN, A_SET = "No: it is worth 8", "Yes: a run.", "Yes: a set."
+NOT_THE_MIDDLE = "No: from a run, either end"
+PLAIN = [
+    ("yaniv", "can I call with 3h 4d ah", WORTH_8),
+    ("yaniv", "can I call with ah 3c 4d", WORTH_8),
+    ("yaniv", "can I call with as 3c 4d", WORTH_8),
+    ("yaniv", "can I call with 3c 4d as", WORTH_8),
+    ("yaniv", "ad 2c 5h can I call", WORTH_8),
+    ("yaniv", "I have two 4s can I call", WORTH_8),
+    ("yaniv", "can I call with a 5 and a 3", WORTH_8),
+    ("yaniv", "אפשר להכריז עם 3h 4d ah", WORTH_8),
+    ("yaniv", "bemondhatom 3h 4d ah", WORTH_8),
+    ("yaniv", "kőr 3 pikk 4 és egy ászom van, bemondhatom?", WORTH_8),
+    ("yaniv", "can I throw 5h 6h 7h as a run", A_RUN),
+    ("yaniv", "can I throw 5h 6h and one joker", A_RUN),
+    ("yaniv", "can I throw five six seven of spades", A_RUN),
+    ("yaniv", "is seven hearts eight hearts nine hearts a run", A_RUN),
+    ("yaniv", "מותר לזרוק 5 6 7 לבבות", A_RUN),
+    ("yaniv", "dobhatok kőr 5 6 és egy jokert?", A_RUN),
+    ("yaniv", "ledobhatom a kőr 4 5 6-ot?", A_RUN),
+    ("yaniv", "dobhatok 5h 6h 7h-t?", A_RUN),
+    ("yaniv", "can I throw 8h with 8d", A_SET),
+    ("yaniv", "can I throw three 7s", A_SET),
+    ("yaniv", "מותר לזרוק שבע לב ושבע תלתן", A_SET),
+    ("yaniv", "ledobhatom a kőr hetest és a pikk hetest?", A_SET),
+    ("yaniv", "can I throw 8d with a joker", "No: a joker is not wild in a set"),
+    ("yaniv", "can I take the 6h from 5h 6h 7h", NOT_THE_MIDDLE),
+    ("yaniv", "he threw 5h 6h 7h can I take the 6", NOT_THE_MIDDLE),
+    ("yaniv", "he threw 5h 6h 7h can I take the seven", "Yes: from a run"),
+    ("yaniv", "can I take the joker from 5h jk 7h", NOT_THE_MIDDLE),
+    ("yaniv", "he threw 8h 8s can I take the 8h", "No: from a set, only the top"),
+    ("yaniv", "אפשר לקחת 6 לב מ-5 6 7 לב", NOT_THE_MIDDLE),
+    ("yaniv", "kőr 5 6 7-et dobott, felvehetem a kőr 6-ot?", NOT_THE_MIDDLE),
+    ("yaniv", "I called with 2h 3h and he has 4h, is it an assaf", "Yes: Player 2 wins with 4"),
+    ("yaniv", "he has 6h and I called with 2h 3h, assaf?", "No: the caller wins with 5"),
+    ("yaniv", "does kh 5d come to 15", "Yes: the cards count 10 + 5"),
+    ("buli", "is 5h 6h 7h ad ok", "No: a run is all of one suit"),
+    ("buli", "is 2h 3h 4h 6h 7h 8h a run", "No: the run has a gap"),
+    ("buli", f"can I knock with {KNOCK}", "Yes: a knock"),
+    ("buli", f"is {KNOCK} a piccolo", "No: a piccolo counts 25 or less"),
+    ("buli", "can I knock with 4h 5h 6h 9s 9d 9c jc qc kc ad", "No: a knock leaves"),
+    ("buli", f"4c is turned up, I have {NINE_CLUBS}", "Yes: the turned-up card"),
+    ("buli", f"הקלף הפתוח הוא 4c ויש לי {NINE_CLUBS}", "Yes: the turned-up card"),
+    ("buli", f"is {NINE_CLUBS} a flush with 4c turned up in the first round", "No: the turned-up"),
+    ("buli", f"4c a felütött lap, nálam {NINE_CLUBS} van az első körben", "No: the turned-up"),
+]
+
+
+@pytest.mark.parametrize(("game", "text", "verdict"), PLAIN)
+def test_a_plain_sentence_gets_its_verdict(game, text, verdict):
+    heard = Heard(game, text)
+    assert heard.said.startswith(verdict)
+    assert (heard.mark, heard.answer.sure) == (verdict.startswith("Yes"), True)
+
+
+@given(st.sampled_from(PLAIN), st.sampled_from(["already", "not", "zzz", "már", "לא"]), st.data())
+def test_any_word_that_is_not_accounted_for_withholds_the_verdict(plain, word, data):
+    words = plain[1].split()
+    words.insert(data.draw(st.integers(0, len(words))), word)
+    assert Heard(plain[0], " ".join(words)).mark is None
 
 
 @pytest.mark.parametrize(
-    ("game", "text", "verdict"),
+    ("game", "text", "said"),
     [
-        ("yaniv", "can I call with 3h 4d ah", "worth 8, and may not call"),
-        ("yaniv", "can I call with ah 3c 4d", "worth 8, and may not call"),
-        ("yaniv", "can I call with as 3c 4d", "worth 8, and may not call"),
-        ("yaniv", "can I call with 3c 4d as", "worth 8, and may not call"),
-        ("yaniv", "ad 2c 5h can I call", "worth 8, and may not call"),
-        ("yaniv", "אפשר להכריז עם 3h 4d ah", "worth 8, and may not call"),
-        ("yaniv", "bemondhatom 3h 4d ah", "worth 8, and may not call"),
-        ("yaniv", "I called with 4h 4d, what happens", "worth 8, and may not call"),
-        ("yaniv", "ah, so 5h 6h 7h is legal?", "Legal: a run."),
-        ("yaniv", "can I throw 5h 6h 7h as a run", "Legal: a run."),
-        ("yaniv", "can I throw 5h 6h and one joker", "Legal: a run."),
-        ("yaniv", "can I throw five six seven of spades", "Legal: a run."),
-        ("yaniv", "is seven hearts eight hearts nine hearts a run", "Legal: a run."),
-        ("yaniv", "מותר לזרוק 5 6 7 לבבות", "Legal: a run."),
-        ("yaniv", "dobhatok kőr 5 6 és egy jokert?", "Legal: a run."),
-        ("yaniv", "ledobhatom a kőr 4 5 6-ot?", "Legal: a run."),
-        ("yaniv", "dobhatok 5h 6h 7h-t?", "Legal: a run."),
-        ("yaniv", "can I throw 8h with 8d", "Legal: a set."),
-        ("yaniv", "מותר לזרוק שבע לב ושבע תלתן", "Legal: a set."),
-        ("yaniv", "ledobhatom a kőr hetest és a pikk hetest?", "Legal: a set."),
-        ("yaniv", "אפשר לקחת 6 לב מ-5 6 7 לב", "6♥ may not be taken."),
-        ("yaniv", "kőr 5 6 7-et dobott, felvehetem a kőr 6-ot?", "6♥ may not be taken."),
-        ("yaniv", "who wins A 4 / 2 3 / 23", "Assaf!"),
-        ("buli", "how much is kh 9c ad", "is 29"),
-        ("buli", "mennyi kh 9c ad", "is 29"),
-        ("buli", "is 5h 6h 7h ad ok", "not a meld"),
-        ("buli", "can I knock with 4h 5h 6h 9s 9d 9c jc qc kc ad", "does not stand: Knock"),
-        ("buli", f"4c is turned up, I have {NINE_CLUBS}", "completes it"),
-        ("buli", f"הקלף הפתוח הוא 4c ויש לי {NINE_CLUBS}", "completes it"),
-        ("buli", f"with 4c turned up after the first round is {NINE_CLUBS} ok", "completes it"),
-        ("buli", f"is {NINE_CLUBS} a flush with 4c turned up in the first round", "may not be"),
-        ("buli", f"4c a felütött lap, nálam {NINE_CLUBS} van az első körben", "may not be"),
-        ("buli", f"בסיבוב הראשון, הקלף הגלוי 4c, יש לי {NINE_CLUBS}", "may not be"),
+        ("yaniv", "how much are two kings and 5h", "25: "),
+        ("yaniv", "יש לי שני מלכים ו-2 לב כמה זה", "22: "),
+        ("yaniv", "három hetes és egy ász mennyi?", "22: "),
+        ("yaniv", "he threw 8h 8s, which can I take", "Only 8♠"),
+        ("yaniv", "who wins A 4 / 2 3 / 23", "Player 2 wins with 5"),
+        ("yaniv", "is 5 6 7 a run", "They are a run if"),
+        ("buli", "is J Q K a run", "They are a run if"),
+        ("buli", "how much is kh 9c ad", "29: "),
+        ("buli", "mennyi kh 9c ad", "29: "),
+        ("buli", "mennyit ad kh 9c", "19: "),
+        ("buli", f"which finish is {KNOCK}", "A knock"),
     ],
 )
-def test_every_card_in_a_plain_sentence_is_read(game, text, verdict):
-    answer, lead = ask(game, text)
-    assert answer.rulings
-    assert verdict in lead
+def test_an_answer_that_is_no_yes_or_no_has_no_mark(game, text, said):
+    heard = Heard(game, text)
+    assert heard.said.startswith(said)
+    assert (heard.mark, heard.answer.sure) == (None, True)
 
 
-DOUBTS = {
-    "word_or_card": [
-        "ah, 2c, 5d, can I call",
+@pytest.mark.parametrize("game", GAME_TYPES)
+@pytest.mark.parametrize(
+    "text",
+    [
         "is 2s 3s as a run",
-        "can I call with a 3 4 joker",
         "I have 2 3 4 a can I call",
-        "mennyit ad kh 9c",
-    ],
-    "counted": [
-        "two 5s",
-        "2 király",
-        "can I throw two 5s",
-        "can I throw three 7s",
-        "can I throw 2 7s",
-        "I have two 4s can I call",
-        "I have three 3s, can I call",
-        "I have a pair of 3s and 2h, can I call",
-        "is three 9s a set",
-        "can I use 2 jokers",
         "can I throw four clubs that are not in sequence",
         "is nine hearts and a joker a flush",
         "אפשר לזרוק שלושה לבבות",
         "אפשר לזרוק 3 לבבות",
         "dobhatok három kőrt?",
-        "három hetes és egy ász mennyi?",
         "2 db kőr 5 mehet?",
-    ],
-    "left_out": [
+        "can I use 2 jokers",
+        "can a run have two jokers",
         "I called with 2h 3h and he has 3",
         "can I call with 3h 4d and another 3",
         "can I call with 3h 4d kx",
-        "how much are two kings and 5h",
-        "יש לי שני מלכים ו-2 לב כמה זה",
-        "kőr 3 pikk 4 és egy ászom van, bemondhatom?",
-    ],
-    "whose apart": [
-        "I called with 2h 3h and he has 4h",
-        "I called with 3h 2d and he has 4c",
+        "do I have to call with ah 2s",
         "I have 3h 4d, he has 2c, can I call",
+        "he called, I have 2h 3h, can I call",
+        "I called with 2h 3h, did I win",
         "he threw 9h 9c and I have 9d, which can I take",
+        "I threw 5h 6h 7h, can I take the 7h",
+        "threw 5h 6h 7h, can I take the 7h",
+        "can I take the 7h from my 5h 6h 7h",
+        "I have 7h 7s 2d, can I throw a pair",
+        "I have 5h 6h 7h 9s, do I have a run",
         "I have 2h 3h, 4h is his",
         "can I throw 5h 6h 7h or 9c 9d",
-        "הכרזתי עם 2 לב 3 לב ולו יש 4 לב",
-        "nekem 2h 3h, Bélának 4h, ki nyer?",
+        "can I put 8h 9h 10h on his run",
         "nálam 2h 3h, 4h nála",
     ],
-}
-
-
-@pytest.mark.parametrize("game", GAME_TYPES)
-@pytest.mark.parametrize(
-    ("text", "doubts"), [(text, doubts) for doubts, texts in DOUBTS.items() for text in texts]
 )
-def test_a_sentence_in_doubt_gets_no_verdict_and_is_told_why(game, text, doubts):
-    answer, _ = ask(game, text)
-    assert (answer.rulings, answer.refusal) == ([], None)
-    assert answer.unread.code.removeprefix("box.") in doubts.split()
+def test_a_sentence_in_doubt_gets_no_verdict(game, text):
+    heard = Heard(game, text)
+    assert (heard.mark, heard.answer.refusal) == (None, None)
 
 
 @pytest.mark.parametrize(
-    ("game", "text", "rule"),
+    ("game", "text", "faq"),
     [
-        ("yaniv", "can I throw two 5s", "sets"),
-        ("yaniv", "I have two 4s can I call", "call"),
-        ("yaniv", "I called with 2h 3h and he has 4h", "assaf"),
-        ("yaniv", "I called with 2h 3h and he has the same", "assaf"),
-        ("yaniv", "is 5 6 7 a run", "runs"),
-        ("yaniv", "is J Q K a run", "runs"),
-        ("yaniv", "is 5 6 7 ok", "runs"),
-        ("yaniv", "האם 5 6 7 זה רצף", "runs"),
-        ("yaniv", "az 5 6 7 sor?", "runs"),
-        ("buli", "is 5 6 7 a run", "runs"),
-        ("buli", "can I knock with 4h 5h 6h", "knock"),
-        ("buli", "can I use 2 jokers", "jokers"),
-        ("buli", "can I throw 2 jokers", "turn"),
-        ("buli", "can I throw 5h 5d 5c", "turn"),
-        ("buli", "אפשר לזרוק שני ג'וקרים", "turn"),
-        ("buli", "eldobhatok két jokert?", "turn"),
-        ("buli", "can I lay off 8h on his 5h 6h 7h", "deadwood"),
-        ("buli", "can I lay off 8h 9h 10h on his run", "deadwood"),
-        ("buli", "אפשר להוסיף 8 לב ל-5 6 7 לב שלו", "deadwood"),
-        ("buli", "hozzárakhatom a kőr 8-at az ő kőr 5 6 7 sorához?", "deadwood"),
-        ("buli", f"I have {NINE_CLUBS}, 4c is turned up", "turned-up"),
-        ("buli", f"the upcard is 4c and I hold {NINE_CLUBS}, not the first round", "turned-up"),
-        ("buli", f"can I knock with {NINE_CLUBS} if 4c is turned up", "turned-up"),
+        ("yaniv", "I already threw, can I call with ah 2s", "late-call"),
+        ("buli", "can I lay off 8h on his 5h 6h 7h", "lay-off"),
+        ("buli", "can I lay off 8h 9h 10h on his run", "lay-off"),
+        ("buli", "hozzárakhatom a kőr 8-at az ő kőr 5 6 7 sorához?", "lay-off"),
     ],
 )
-def test_where_the_cards_cannot_settle_it_the_rule_leads(game, text, rule):
-    answer, lead = ask(game, text)
-    assert (answer.rulings, answer.paragraph.id) == ([], rule)
-    assert lead == words_in().say(answer.paragraph.answer(GAME_TYPES[game].rules()))
+def test_with_words_left_over_the_rule_leads_and_the_cards_are_counted(game, text, faq):
+    heard = Heard(game, text)
+    assert (heard.faq, heard.mark, heard.said[:4]) == (faq, None, "No: ")
+    assert heard.doubt.startswith("No verdict on the cards")
+    assert set(heard.keys) == {GAME_TYPES[game].counting.key}
+
+
+def test_a_yes_in_words_never_stands_in_for_a_verdict():
+    heard = Heard("yaniv", "can I call on my very first turn with 9h 2s")
+    assert (heard.faq, heard.said[:4], heard.answer.sure) == ("first-turn", "11: ", False)
+
+
+def test_the_question_that_was_withheld_is_a_tap_away():
+    text = "can I call with ah 2s blorp"
+    assert "“blorp”" in Heard("yaniv", text).doubt
+    assert Heard("yaniv", text).offered[0] == "call"
+    picked = Heard("yaniv", text, question="call")
+    assert (picked.question, picked.mark) == ("May this hand call Yaniv?", True)
 
 
 @pytest.mark.parametrize(
     ("text", "allowed"),
     [
-        ("I threw 8h and picked 8d from the discard, can I slap it down", [False]),
-        ("I threw 8h and drew 8d from the stock, can I slap it down", [True]),
-        ("I drew 8d from the deck after I threw 8h 8s, slap?", [True]),
-        ("I threw 8h and drew 8d, can I slap it down", []),
-        ("I threw 8h and took 8d, not from the stock, can I slap it down", []),
-        ("זרקתי 8 לב ולקחתי 8 יהלום מהקופה, אפשר להדביק?", [True]),
-        ("זרקתי 8 לב ולקחתי 8 יהלום מהזרוקים, אפשר להדביק?", [False]),
-        ("8h-t dobtam és 8d-t húztam a pakliból, rácsaphatom?", [True]),
-        ("eldobtam 8h, felvettem 8d a dobópakliból, rácsaphatom?", [False]),
+        ("I threw 8h and picked 8d from the discards, can I slap it down", False),
+        ("I threw 8h and drew 8d from the stock, can I slap it down", True),
+        ("I threw 8h and drew 8d, can I slap it down", None),
+        ("he threw 8h and I drew 8d from the stock, can I slap it down", None),
+        ("I threw 8h and took 8d, not from the stock, can I slap it down", None),
+        ("זרקתי 8 לב ולקחתי 8 יהלום מהקופה, אפשר להדביק?", True),
+        ("זרקתי 8 לב ולקחתי 8 יהלום מהזרוקים, אפשר להדביק?", False),
+        ("8h-t dobtam és 8d-t húztam a pakliból, rácsaphatom?", True),
+        ("eldobtam 8h, felvettem 8d a dobópakliból, rácsaphatom?", False),
     ],
 )
 def test_a_slapdown_is_ruled_on_only_with_its_source(text, allowed):
-    answer, _ = ask("yaniv", text, slapdown=True)
-    assert [ruled.ruling.ok for ruled in answer.rulings] == allowed
-    assert allowed or [question.key for question, _ in answer.follow_ups] == ["slapdown"]
+    heard = Heard("yaniv", text, slapdown=True)
+    assert heard.mark is allowed
+    assert allowed is not None or "slapdown" in heard.offered
 
 
-@pytest.mark.parametrize(
-    ("text", "said"),
-    [
-        ("when can I call", "If your hand is worth 7 or less"),
-        ("מתי אפשר להכריז", "If your hand is worth 7 or less"),
-        ("how many points does the loser get", "In an Assaf"),
-        ("who buys the beer", "Loser buys the beer."),
-        ("can I talk during a call", "No talking during a call."),
-    ],
-)
-def test_a_note_leads_only_where_it_answers(text, said):
-    assert ask("yaniv", text, notes=NOTES)[1].startswith(said)
+# For each text of box.tsv, in its order: the mark, and words that the answer must hold.
+BOX = [
+    *[(None, "No: a call is made instead of a turn")] * 4,
+    (None, "No: only the previous player’s throw"),
+    (False, NOT_THE_MIDDLE),
+    (None, "No: the throw comes before the draw"),
+    (None, "No: a play out of turn"),
+    (False, WORTH_8),
+    (None, "14: "),
+    (None, "27: "),
+    (None, "18: "),
+    (True, A_RUN),
+    (None, "= 10. They are a run if they are all of one suit."),
+    (None, "Do you mean K or A K?"),
+    (False, "No: it is worth 10"),
+    (False, "No: it is worth 11"),
+    (False, "No: it is worth 9"),
+    (None, "Yes: everyone who lands exactly on 200 goes back to 0"),
+    (None, "shuffle the other old throws"),
+    (None, "does not count: the table may give the caller a penalty of 30"),
+    (None, "No: nobody may slap down on someone else’s throw"),
+    (True, "Yes: 3 legal runs."),
+    (True, "Yes: 3 legal melds."),
+    (True, "Yes: 2 legal runs."),
+    (False, "No: J♣ Q♣ is no meld. A meld needs at least three cards. 2 other groups are melds."),
+    (False, "No: 9♠ 9♦ 8♣ is no meld."),
+    (False, "No: 7♥ 7♥ 7♠ is no meld. Each card of a set is in a different suit"),
+    (False, "No: 9 9 4 is no meld. No suits would"),
+    (False, "cannot follow the king. That is neither a rummy nor a knock. The points left are 30."),
+    *[(False, "No: a knock leaves just one card, a real 2 or 3.")] * 2,
+    (None, "0: "),
+    (False, "No: the ace is low"),
+    (None, "gets no bonus, and adds the 2 or 3"),
+    (None, "you still pay the finisher"),
+    (None, "No: a player who is out"),
+    (None, "No: nobody may swap"),
+    (None, "Yes: a knock or any other finish"),
+]
 
 
-@pytest.mark.parametrize(
-    "text", ["can I use a joker in a flush", "מותר ג'וקר בפלאש", "lehet joker a flösben?"]
-)
-def test_a_question_about_jokers_leads_with_the_line_about_them(text):
-    assert ask("buli", text, jokers_in_flush=False)[1].endswith("but not in a flush.")
-    assert ask("buli", text)[1].startswith("Any number of jokers")
-
-
-def test_a_tables_own_value_is_not_followed_by_the_usual_one():
-    yaniv = GAME_TYPES["yaniv"]
-    rules = yaniv.rules().changed({"card_values": {"JK": -5, "Q": 3}, "court_values": "rank"})
-    usual = words_in().say(yaniv.rulebook.paragraph("values").text(rules)[1])
-    assert usual.startswith("Otherwise A counts 1, J counts 11")
-    assert "K counts 13" in usual
-    assert not {"JK", "Q"} & set(usual.split())
-
-
-def test_a_doubt_is_no_error_to_the_command():
-    run = CliRunner().invoke(main, ["ask", "yaniv", "--json", "me 2h 4c, him 3d 3s"])
-    answer = json.loads(run.stdout)
-    assert (run.exit_code, answer["sure"], answer["rulings"]) == (0, False, [])
-    assert answer["answer"].endswith("2H 3H / 4H.")
+@pytest.mark.parametrize("number", range(len(BOX)))
+def test_a_text_that_was_once_misheard(cases, number):
+    rows = list(csv.DictReader(cases("box.tsv"), delimiter="\t"))
+    assert len(rows) == len(BOX)
+    heard, (mark, said) = Heard(rows[number]["game"], rows[number]["text"]), BOX[number]
+    assert said in heard.said
+    assert heard.mark is mark

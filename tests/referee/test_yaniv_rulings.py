@@ -27,7 +27,7 @@ ask = partial(Said, "yaniv")
 )
 def test_a_legal_throw(cards, rules, kind, jokers):
     said = ask("throw", cards, rules)
-    assert (said.ok, said.verdict, said.jokers) == (True, f"Legal: {kind}.", jokers)
+    assert (said.ok, said.verdict, said.jokers) == (True, f"Yes: {kind}.", jokers)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,7 @@ def test_a_legal_throw(cards, rules, kind, jokers):
         ("5S 6S", "5S 6S", "runs", "at least three"),
         ("5S 6H 7S", "6H", "runs", "one suit"),
         ("5S 6S 8S", "8S", "runs", "it lacks 7♠"),
-        ("QS KS AS", "AS", "ace-in-runs", "The ace is low"),
+        ("QS KS AS", "AS", "ace-in-runs", "the ace is low"),
         ("8D 8H JK", "JK", "jokers", "not wild in a set"),
         ("9D 9H KS", "KS", "sets", "one rank"),
         ("10H JS", "10H JS", "sets", "neither"),
@@ -54,9 +54,18 @@ def test_an_illegal_throw_is_told_what_could_go():
 
 
 def test_suits_are_asked_for_only_where_they_decide():
-    assert not ask("throw", "5 9 K").ok
-    with pytest.raises(Refusal, match="no_suit"):
-        ask("throw", "5 6 7")
+    for cards, ok in {"5 9 K": False, "5H 6S 7": False, "9 9": True, "7 JK JK": True}.items():
+        assert ask("throw", cards).ok is ok
+    for cards in ("5 6 7", "5H 6H 7"):
+        said = ask("throw", cards)
+        assert (said.ok, said.verdict) == (None, "They are a run if they are all of one suit.")
+
+
+def test_a_legal_set_is_no_run():
+    said = ask("throw", "7H 7S", kind="run")
+    assert (said.question, said.ok) == ("Are these cards a run?", False)
+    assert said.verdict == "No: they are not a run, but they are a legal set."
+    assert ask("throw", "7H JK JK", {"jokers_in_sets": True}, kind="run").ok
 
 
 @pytest.mark.parametrize(
@@ -68,11 +77,16 @@ def test_suits_are_asked_for_only_where_they_decide():
         ("8H 8S 8D", "top", "Only 8♦ may be taken."),
         ("8H 8S 8D", "ends", "Any one of 8♥ 8♦ may be taken."),
         ("8H 8S 8D", "any", "Any one of 8♥ 8♠ 8♦ may be taken."),
-        ("8H 9S", "any", "These cards may not be thrown together."),
     ],
 )
 def test_taking(cards, take_from_set, verdict):
-    assert ask("take", cards, {"take_from_set": take_from_set}).verdict == verdict
+    said = ask("take", cards, {"take_from_set": take_from_set})
+    assert (said.ok, said.verdict) == (None, verdict)
+
+
+def test_nothing_is_taken_from_what_may_not_be_thrown():
+    said = ask("take", "8H 9S", wanted="9S")
+    assert (said.question, said.ok) == ("May these be thrown together?", False)
 
 
 @pytest.mark.parametrize(
@@ -83,11 +97,18 @@ def test_taking_one_card_named_with_or_without_its_suit(wanted, may):
 
 
 def test_calling():
-    assert ask("call", "A 2 4 JK").verdict == "The hand is worth 7, and may call Yaniv."
-    assert ask("call", "A 3 4").verdict == "The hand is worth 8, and may not call."
+    assert ask("call", "A 2 4 JK").verdict == "Yes: it is worth 7, and a call needs 7 or less."
+    assert ask("call", "A 3 4").verdict == "No: it is worth 8, and a call needs 7 or less."
     assert not ask("call", "A 2 4", {"call_limit": 5}).ok
     assert "13 + 12 + 11 = 36" in ask("call", "K Q J", {"court_values": "rank"}).text
     assert not ask("call", "A A A A JK JK").ok
+
+
+def test_a_count_has_no_mark_unless_a_figure_is_claimed():
+    said = ask("worth", "7H 7S")
+    assert (said.ok, said.verdict) == (None, "14: the cards count 7 + 7 = 14.")
+    said = ask("worth", "7H 7S", claimed="0")
+    assert (said.question, said.ok) == ("Do these cards come to 0?", False)
 
 
 def test_counting_a_hand():
@@ -100,22 +121,24 @@ def test_counting_a_hand():
 
 def test_a_call_that_holds():
     said = ask("showdown", caller="A 4", others="6 / K 7")
-    assert (said.ok, said.verdict) == (True, "Yaniv! The caller wins with 5.")
+    assert (said.ok, said.verdict) == (None, "The caller wins with 5.")
+    assert ask("assaf", caller="A 4", others="6 / K 7").ok is False
     assert "A call that holds scores 0." in said.text
     assert "Scores the hand: 17." in said.text
 
 
 def test_a_tie_is_an_assaf_unless_the_table_says_not():
     said = ask("showdown", caller="5", others="23 / 2 3 / 5")
-    assert said.verdict == "Assaf! Player 3 and Player 4 share the hand with 5."
+    assert said.verdict == "Player 3 and Player 4 share the hand with 5, by an Assaf."
     assert "5 + 30 = 35" in said.text
     assert "Player 3 starts the next hand." in said.text
-    assert ask("showdown", rules={"tie_is_assaf": False}, caller="5", others="2+3").ok
+    for tie in (True, False):
+        assert ask("assaf", rules={"tie_is_assaf": tie}, caller="5", others="2+3").ok is tie
 
 
 def test_a_false_call_has_no_showdown():
-    said = ask("showdown", caller="5H 3S", others="20")
-    assert (said.ok, said.faults) == (False, "5H 3S")
+    said = ask("assaf", caller="5H 3S", others="20")
+    assert (said.ok, said.faults) == (None, "5H 3S")
     assert "a call needs 7 or less" in said.verdict
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scorekeeper.rules.cards.totals import read_total
+from scorekeeper.rules.sentences.totals import read_total
 from tests.evenings import evening
 from tests.games import adjust, buli, by_name, call, correct, finish, money, paper, totals, yaniv
 from tests.web.forms import form_of, submit

@@ -65,7 +65,10 @@ def _finish(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
     accounted |= (
         meanings("how_much worth") if claims and not sentence.says("finished") else frozenset()
     )
-    given = {"cards": _written_out(only.text, rules), "claim": "".join(claims) or "any"}
+    given = {
+        "cards": _written_out(only.text, rules),
+        "claim": "which" if sentence.says("which") else "".join(claims) or "any",
+    }
     yield Asked("finish", given, accounted)
 
 

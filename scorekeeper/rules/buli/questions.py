@@ -1,6 +1,7 @@
 """What the referee can be asked about buli."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from scorekeeper.rules.buli import rulings
 from scorekeeper.rules.buli.buy_back import why_no_buy_back
@@ -54,7 +55,11 @@ def _finish(answers: AnswerReader, rules: BuliRules) -> Ruling:
         raise Illegal(NOT_TEN(given=len(shown.cards)))
     check_pack(shown.cards, DECKS)
     declared = declares_melds(answers.text("cards"))
-    return rulings.rule_finish(shown, None if claim == "any" else claim, rules, declared=declared)
+    named = claim if claim in rulings.IS_CLAIM else None
+    ruling = rulings.rule_finish(shown, named, rules, declared=declared)
+    return (
+        replace(ruling, question=rulings.WHICH_FINISH(), lead=None) if claim == "which" else ruling
+    )
 
 
 def _deadwood(answers: AnswerReader, rules: BuliRules) -> Ruling:
@@ -134,6 +139,7 @@ CLAIMS = {
     **FINISHES,
     "flush": N_("Any flush"),
     "special": N_("Any special hand"),
+    "which": N_("Just name it"),
 }
 TIMES = {
     "first_deal": N_("Straight after the first deal"),

@@ -23,7 +23,7 @@ from scorekeeper.rules.buli.house import FINISHES, SPECIAL_HANDS, BuliRules
 from scorekeeper.rules.buli.melds import SMALLEST_MELD, judge_meld
 from scorekeeper.rules.buli.solver import Layout, best_layout, card_value
 from scorekeeper.rules.buli.suitless import settled_finishes
-from scorekeeper.rules.cards.card import Card
+from scorekeeper.rules.cards.card import SUITS, Card
 from scorekeeper.rules.cards.melds import Meld, as_kind, is_nearly_a_meld
 from scorekeeper.rules.cards.notation import Cards, ShownCards, suitless
 from scorekeeper.rules.cards.pack import check_pack
@@ -63,6 +63,7 @@ BETTER = Phrase("buli.better", "Laid like this, the deadwood is only %(total)s."
 BETTER_FINISH = Phrase("buli.better_finish", "Laid like this, the same cards finish.", "declaring")
 LEAST = Phrase("buli.deadwood.least", "The least deadwood is %(total)s.", "deadwood")
 ALL_LOOSE = Phrase("buli.deadwood.loose", "These loose cards count %(total)s.", "deadwood")
+WHICH_FINISH = Phrase("buli.finish.which", "Which finish do these cards make?")
 FINISHES_HAND = Phrase("buli.finish.question", "Do these cards finish the hand?")
 IS_CLAIM = {
     "knock": Phrase("buli.finish.is_knock", "Is this a knock?"),
@@ -171,6 +172,9 @@ def rule_finish(
     """
     question = IS_CLAIM.get(claim or "", FINISHES_HAND)()
     wanted = WIDE_CLAIMS.get(claim or "", (claim,) if claim else tuple(FINISHES))
+    in_order = ShownCards(shown.cards, in_melds(ShownCards(shown.cards), rules))
+    if shown.groups and not declared and not suitless(shown.cards) and best_finish(in_order, rules):
+        shown = ShownCards(shown.cards)  # "ah, as, ad, 6c 7c 8c…" lists melds, and splits none
     allowed = settled_finishes(shown, wanted, rules)
     better = _better(shown.cards, shown.groups, rules) if shown.groups else None
     if made := next((finish for finish in allowed.values() if finish.key in wanted), None):
@@ -216,7 +220,9 @@ def _faulty_meld(shown: ShownCards, layout: Layout, rules: BuliRules) -> Meld | 
         ]
         # A card to knock on may stand at either end.
         rows += [part for row in rows if len(row) > SMALLEST_MELD for part in (row[:-1], row[1:])]
-        near = (row for row in rows if len(row) >= SMALLEST_MELD and is_nearly_a_meld(row))
+        near = (
+            row for row in rows if SMALLEST_MELD <= len(row) <= len(SUITS) and is_nearly_a_meld(row)
+        )
         tries = [judge_meld(row, rules) for row in near if len(layout.loose) <= len(row) + 1]
     return next((meld for meld in tries if not meld.kind), None)
 

@@ -18,6 +18,23 @@ CUSTOM = OurReading(
 )
 
 
+@paragraph("customs", N_("Customs, not rules"))
+def customs(rules: HouseRules) -> Passages:
+    yield faq(
+        "overrule",
+        N_("Must we settle mishaps this way?"),
+        NO,
+        N_("The answers on mishaps are only common customs, which your table may overrule."),
+    )
+    yield faq(
+        "mishap-score",
+        N_("How is a mishap scored?"),
+        None,
+        N_("A cancelled hand is simply not entered, and a penalty is entered as an adjustment."),
+    )
+    yield CUSTOM
+
+
 @paragraph("misdeal", N_("A misdeal"))
 def misdeal(rules: HouseRules) -> Passages:
     yield faq(
@@ -87,4 +104,4 @@ def joker_in_play() -> Passages:
 
 
 def chapter(*own: Paragraph) -> Chapter:
-    return Chapter(N_("Mishaps"), (misdeal, old_throws, wrong_play, *own))
+    return Chapter(N_("Mishaps"), (customs, misdeal, old_throws, wrong_play, *own))

@@ -254,6 +254,16 @@ def paper(rules: HouseRules) -> Passages:
 @paragraph("rule-changes", N_("Changing the house rules"))
 def rule_changes(rules: HouseRules) -> Passages:
     yield faq(
+        "house-rules",
+        N_("May we play it differently?"),
+        YES,
+        N_(
+            "The limits, penalties and bonuses, the cards’ values, the jokers, the ace and the "
+            "way the "
+            "game ends are all house rules, which the table sets for each game."
+        ),
+    )
+    yield faq(
         "rule-changes",
         N_("May we change the rules during a game?"),
         YES,
@@ -301,9 +311,33 @@ def corrections(rules: HouseRules) -> Passages:
             "fits is flagged until you mend it."
         ),
     )
-    yield N_(
-        "Meanwhile, a player who is missing from a hand sat it out. The cards of a player who "
-        "should have been out still decide the hand, but that player neither gains nor loses. "
-        "Anything else that no longer fits counts as nothing."
+    yield faq(
+        "missed-hands",
+        N_("What of the hands missed by a player who was never really out?"),
+        None,
+        N_(
+            "A player whom a correction brings back in counts as having sat out the hands that "
+            "they missed."
+        ),
+    )
+    yield faq(
+        "should-be-out",
+        N_("What of the hands played by someone who should have been out?"),
+        None,
+        N_(
+            "The cards of a player who should have been out still decide the hand for the "
+            "others, but "
+            "that player neither scores, pays nor is paid."
+        ),
+    )
+    yield faq(
+        "void-entries",
+        N_("What of an entry that a correction makes impossible?"),
+        None,
+        N_(
+            "Coming back, joining, leaving or an adjustment that a correction makes impossible "
+            "counts "
+            "as nothing and costs nothing, and so does all that follows the game’s new end."
+        ),
     )
     yield SILENT

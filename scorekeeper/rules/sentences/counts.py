@@ -9,7 +9,7 @@ from enum import Enum, auto
 
 from scorekeeper.rules.cards.card import ACE, KING, QUEEN, Card
 from scorekeeper.rules.cards.spellings import fold
-from scorekeeper.rules.sentences.meanings import GRAMMAR, Meaning, meanings
+from scorekeeper.rules.sentences.meanings import GRAMMAR, VERBS, Meaning, meanings
 from scorekeeper.rules.sentences.pieces import Piece
 
 _MOST_OF_A_RANK = 4
@@ -23,6 +23,7 @@ _NOTHING = Piece("", (0, 0))
 class _Is(Enum):
     CARD = auto()
     WORD = auto()
+    UNKNOWN = auto()
     COUNT = auto()
     CARD_OR_WORD = auto()
     CARD_OR_COUNT = auto()
@@ -52,6 +53,8 @@ def _read(pieces: Sequence[Piece], settled: Sequence[_Is], chosen: dict[_Is, _Is
         elif found is _Is.COUNT:
             count = _count(piece)
             read.append(piece)
+        elif found is _Is.UNKNOWN:
+            read.append(Piece(piece.typed, piece.span))
         else:
             read.append(piece.as_card() if found is _Is.CARD else piece.as_word())
     return read
@@ -63,6 +66,10 @@ def _settle(at: int, pieces: Sequence[Piece]) -> _Is:
     )
     if counted := _as_count(before, piece, after, later):
         return counted
+    # In "is 2s 3s as a run" there is no verb for an "as" to follow.
+    has_verb = any(other.meanings & (VERBS | meanings("legal worth")) for other in pieces)
+    if before.card and fold(piece.typed).startswith("as ") and not has_verb:
+        return _Is.UNKNOWN
     if not piece.card or piece.plural:
         return _Is.WORD
     if not piece.meanings:
@@ -134,6 +141,8 @@ def _as_article(
     if ranks[:2] in ([2, 3], [KING, QUEEN]) or (ranks[0] == ACE and len(after.card) == 1):
         return _Is.CARD
     is_bare = after.is_rank and (len(after.card) <= 2 or after.parts[0].is_number)
+    if after.is_suit:
+        return _Is.WORD
     if not has_words:
         if is_capital or (is_bare and row[1:]):
             return _Is.CARD if is_bare or len(after.parts) > 1 or row[1:] else _Is.CARD_OR_WORD

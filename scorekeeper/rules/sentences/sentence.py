@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from scorekeeper.rules.cards.card import Cards
-from scorekeeper.rules.cards.notation import LONGEST_TEXT, codes, read_shown
+from scorekeeper.rules.cards.notation import LONGEST_TEXT, read_shown
 from scorekeeper.rules.cards.spellings import fold
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.rules.sentences.counts import readings
@@ -25,7 +25,7 @@ ME, SOMEONE = "me", "someone"
 _LINKS = meanings("and with of")
 _WITHIN_CARDS = _LINKS | meanings("article object")
 # Alone among words these are words, though they spell a card: "as", "ah", "I'd".
-_LOOKS_LIKE_A_WORD = re.compile("[a-z]|a[shdc]|[shdc]a|[a-z]*[^jqk][shdc]")
+_LOOKS_LIKE_A_WORD = re.compile("[a-z]|[abdt][shdc]|[shdc][abdt]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +110,8 @@ class Sentence:
     @property
     def holds_cards(self) -> bool:
         """A rank that is only talked about, as in "a joker in a pair", is no card on the table."""
-        if self.is_just_cards and len(self.mentions) == 1:
+        is_alone = all(word.meanings & meanings("article and stop") for word in self.words)
+        if is_alone and len(self.mentions) == 1:
             (only,) = self.mentions
             is_a_word = len(only.text) > len("JK") and only.text.isalpha() and not only.has_suit
             return not is_a_word and (only.figure is None or bool(only.cards))
@@ -133,18 +134,29 @@ class Sentence:
     @property
     def topic(self) -> str:
         """The text without its suited cards, which say nothing of the rule that is meant."""
-        return self._with([(mention, "") for mention in self.mentions if mention.has_suit])
+        return self._with((each.span, "") for each in self.mentions if each.has_suit)
+
+    @property
+    def without_cards(self) -> str:
+        return self._with((each.span, "") for each in self.mentions if each.cards)
 
     @property
     def written_out(self) -> str:
         """The text with each card as its code, which can be read in only this way."""
-        plain = [m for m in self.mentions if m.cards and "/" not in m.text]
-        return self._with([(mention, "+".join(codes(mention.cards).split())) for mention in plain])
+        plain = [each for each in self.mentions if each.cards and "/" not in each.text]
+        cards = [(each.span, "+".join(map(str, each.cards))) for each in plain]
+        starts = {each.span[0] for each in plain}
+        articles = [
+            (word.span, "")
+            for word in self.words
+            if Meaning.ARTICLE in word.meanings and word.span[1] + 1 in starts
+        ]
+        return self._with(cards + articles)
 
-    def _with(self, replaced: Sequence[tuple[Mention, str]]) -> str:
+    def _with(self, replaced: Iterable[tuple[tuple[int, int], str]]) -> str:
         text = self.text
-        for mention, new in reversed(replaced):
-            text = f"{text[: mention.span[0]]} {new} {text[mention.span[1] :]}"
+        for (start, end), new in sorted(replaced, reverse=True):
+            text = f"{text[:start]} {new} {text[end:]}"
         return " ".join(text.split())
 
 
@@ -172,7 +184,7 @@ def _mentions(pieces: Sequence[Piece]) -> Iterator[Mention | Piece]:
     gathered: list[list[Piece]] = []  # cards, and the words between them, in turn
     for at, stretch in enumerate(stretches):
         if _is_card(stretch[0]) or (
-            gathered and stretches[at + 1 :] and _joins(gathered[-1], stretch, stretches[at + 1])
+            gathered and stretches[at + 1 :] and _joins(*stretches[at - 1 : at + 3])
         ):
             gathered.append(stretch)
         else:
@@ -198,9 +210,16 @@ def _figures_apart(pieces: Sequence[Piece]) -> Iterator[Piece]:
             yield piece
 
 
-def _joins(left: Sequence[Piece], between: Sequence[Piece], right: Sequence[Piece]) -> bool:
+def _joins(
+    left: Sequence[Piece],
+    between: Sequence[Piece],
+    right: Sequence[Piece],
+    after: Sequence[Piece] = (),
+) -> bool:
     if any(piece.card or not piece.meanings for piece in between):
         return False
+    if after and Meaning.TOP in after[0].meanings:
+        return False  # "8d 8s with the 8s on top"
     meant = frozenset().union(*(piece.meanings for piece in between))
     if Meaning.TO in meant:
         return len(between) == 1 and left[-1].is_rank and right[0].is_rank
@@ -273,8 +292,11 @@ def _clauses(items: Sequence[Mention | Piece]) -> list[Clause]:
             continue
         person, verbs = _person(item), item.meanings & VERBS
         is_begun = bool(clause.verbs or clause.mentions)
-        another_person = person and clause.subject and not _may_be_one(person, clause.subject)
-        another_verb = verbs and clause.verbs and clause.mentions
+        is_whole = clause.verbs and clause.mentions
+        another_person = person and (
+            not _may_be_one(person, clause.subject) if clause.subject else is_whole
+        )
+        another_verb = verbs and is_whole
         ends = item.meanings & meanings("and stop")
         if is_begun and (ends or another_person or another_verb):
             clauses.append(clause := Clause(who=clause.who))

@@ -77,7 +77,9 @@ def _call(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
         return
     if "/" in only.text and len(only.parts) < len(only.cards):
         return  # the hands of a showdown
-    accounted = meanings("hold call called claim finish finished legal enough how_much worth")
+    accounted = meanings(
+        "hold call called claim finish finished legal enough together how_much worth"
+    )
     if sentence.says("called finished") and sentence.says("how_much worth"):
         return  # what the caller scores depends on the other hands
     is_false = sentence.says("called") and only.cards and not _may_call(only.cards, rules)
@@ -86,21 +88,24 @@ def _call(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
 
 
 def _take(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
-    takes, throws = sentence.doing("take"), sentence.doing("threw laid")
+    takes, throws = sentence.doing("take"), sentence.doing("throw threw lay laid")
     found = _throw_and_wanted(sentence)
-    if not takes or not found:
+    # With a card named again, the verb may be left out: "from 5h 6h 7h, is the 6h allowed?"
+    if not found or not (takes or (found[1] and (throws or sentence.says("from pile")))):
         return
-    taker = takes[0].subject or ME
+    taker = (takes or sentence.clauses[-1:])[0].subject or ME
     thrown, wanted = found
-    # Whoever threw them cannot take from them.
-    if any(clause.who == taker or (not clause.who and taker != ME) for clause in throws):
+    # Only another's throw is on offer.
+    if any(clause.who in (taker, "") for clause in throws):
         return
-    if thrown.whose == taker and not thrown.verbs:
-        return  # "from my 5h 6h 7h"
+    if any(clause.who in (taker, "") for clause in sentence.doing("hold")):
+        return
     throw = judge_throw(thrown.cards, rules)
     if not throw.kind:
         return
-    accounted = meanings("take threw laid from pile legal set run meld")
+    accounted = meanings("take throw threw lay laid from pile legal set run meld")
+    if sentence.says("from") or throws:
+        accounted |= meanings("hold")  # "from his 5h 6h 7h"
     place = _place(sentence, throw)
     if wanted and place:
         # "with the 7h on top" must say what the order says too.

@@ -63,10 +63,11 @@ def faces() -> str:
     text = request.args.get("text", "")
     reading = read_cards(text, totals="totals" in request.args)
     sentence = read_sentence(text)[0]
-    cards = " + ".join(mention.text for mention in sentence.mentions if mention.has_suit)
-    if reading.error and not sentence.is_just_cards and (among_words := read_cards(cards)).groups:
-        # The picker adds to the end, so the words go first.
-        reading = replace(among_words, text=f"{sentence.topic} {among_words.text}")
+    if reading.error and sentence.holds_cards and not sentence.is_just_cards:
+        cards = " + ".join(mention.text for mention in sentence.mentions if mention.cards)
+        if (among_words := read_cards(cards)).groups:
+            # The picker adds to the end, so the words go first.
+            reading = replace(among_words, text=f"{sentence.without_cards} {among_words.text}")
     return render_template("referee/faces.html", reading=reading)
 
 

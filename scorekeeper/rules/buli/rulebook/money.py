@@ -104,6 +104,12 @@ def stakes(rules: BuliRules) -> Passages:
     stake = rules.money(1)
     text = N_("The stake is %(stake)s, and payments are counted in stakes.")
     yield for_money(rules, "stakes", N_("What is the stake?"), stake, filled(text, stake=stake))
+    yield faq(
+        "no-money",
+        N_("May we play without money, or in another currency?"),
+        YES,
+        N_("The table sets its own stake and currency, and a stake of 0 plays without money."),
+    )
 
 
 @paragraph("payments", N_("Paying the finisher"))

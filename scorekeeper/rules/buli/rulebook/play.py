@@ -34,9 +34,26 @@ def aim(rules: BuliRules) -> Passages:
             "runs."
         ),
     )
+    yield faq(
+        "melds",
+        N_("What is a meld?"),
+        None,
+        N_(
+            "A meld is three or more cards that are a set, all of one rank, or a run, in "
+            "sequence in one suit."
+        ),
+    )
+    yield faq(
+        "finishes",
+        N_("How does a hand end?"),
+        None,
+        N_(
+            "A hand ends when someone has a rummy, with all ten cards melded, a knock, with nine "
+            "melded and a two or a three, or a special hand."
+        ),
+    )
     yield N_(
-        "The first to finish ends the hand, and the others score the cards that they "
-        "could not meld. A whole game is called a buli."
+        "The others then score the cards that they could not meld. A whole game is called a buli."
     )
     yield OurReading(
         N_(

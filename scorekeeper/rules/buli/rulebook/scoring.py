@@ -29,6 +29,12 @@ def deadwood(rules: BuliRules) -> Passages:
         ),
     )
     yield faq(
+        "possible-totals",
+        N_("Can the deadwood be any figure?"),
+        NO,
+        N_("A figure that no ten cards can leave is refused."),
+    )
+    yield faq(
         "lay-off",
         N_("May I lay off on another’s melds?"),
         NO,

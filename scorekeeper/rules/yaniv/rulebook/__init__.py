@@ -3,7 +3,7 @@
 from scorekeeper.rules.reasons import N_
 from scorekeeper.rules.rulebook import shared
 from scorekeeper.rules.rulebook.paragraphs import Chapter, Rulebook
-from scorekeeper.rules.yaniv.rulebook import mishaps, play, scoring
+from scorekeeper.rules.yaniv.rulebook import mishaps, play, presets, scoring
 from scorekeeper.rules.yaniv.rulebook.lesson import lesson
 
 RULEBOOK = Rulebook(
@@ -56,6 +56,7 @@ RULEBOOK = Rulebook(
             shared.adjusting,
             scoring.ending_early,
             shared.paper,
+            presets.presets,
             shared.own_rules,
             shared.rule_changes,
             shared.corrections,
