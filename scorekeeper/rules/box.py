@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scorekeeper.rules.cards.card import Cards
+from scorekeeper.rules.cards.card import Card, Cards
 from scorekeeper.rules.cards.notation import LONGEST_TEXT, TOO_LONG, printable
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.house import HouseRules
@@ -68,7 +68,7 @@ class Answer:
     faq_leads: bool = False
     notes: tuple[str, ...] = ()  # the table's own rules that speak of it
     note_leads: bool = False
-    sure: bool = False  # that what leads answers what was asked
+    sure: bool = False  # that what leads answers what was asked; never so beside a doubt
     doubt: Reason | None = None
     nearest: list[Faq] = field(default_factory=list)
     follow_ups: list[FollowUp] = field(default_factory=list)
@@ -185,31 +185,33 @@ class _Referee:
 
     def _with_no_verdict(self, sentence: Sentence, faq: str | None, in_doubt: bool) -> Answer:
         """The plain facts about the cards, and the rule that the words point to."""
-        has_suits = any(mention.has_suit for mention in sentence.mentions)
         answer = self._in_words(sentence.topic, faq)
+        has_suits = any(mention.has_suit for mention in sentence.mentions)
         if not has_suits and answer.faq and (in_doubt or len(sentence.cards) < 3):
             return answer  # ranks that are only talked about
-        for mention in sentence.mentions if not in_doubt else ():
-            if mention.has_suit or mention.cards[1:]:
-                with suppress(Refusal):
-                    counting = Asked(self.game_type.counting.key, {"cards": mention.text})
-                    answer.rulings.append(self._ruled(counting))
         candidates = list(self.game_type.asked(sentence, self.rules))
         left = [sentence.left_over(asked.accounts_for) for asked in candidates]
         words = min(left, key=len, default=sentence.unknown)
         answer.doubt = LEFT_OVER(words=printable(" ".join(words), 80)) if words else NO_QUESTION()
-        if answer.rulings and has_suits and not faq and not self._settles_it(answer):
-            answer.faq_leads = answer.sure = False
-        self._offer(answer, [*candidates, *self._likely(sentence)] if not in_doubt else [])
+        if not in_doubt:
+            answer.rulings = self._facts(sentence)
+            self._offer(answer, [*candidates, *self._likely(sentence)])
+        if answer.rulings and has_suits and not (faq or _may_lead(answer)):
+            answer.faq_leads = False
+        answer.sure = False
         return answer
 
-    def _settles_it(self, answer: Answer) -> bool:
-        """May the rule come before the facts about the cards?
-
-        A yes there would pass for the verdict, and the cards' own count beats a list of values.
-        """
-        faq = answer.faq
-        return bool(faq and answer.sure and faq.lead is not True and faq.sentence.rule != "values")
+    def _facts(self, sentence: Sentence) -> list[Ruled]:
+        """A count of each lot of cards, the largest first. One that is named again gets none."""
+        facts: list[Ruled] = []
+        counted: set[Card] = set()
+        for mention in sorted(sentence.mentions, key=lambda mention: -len(mention.cards)):
+            if (mention.has_suit or mention.cards[1:]) and not counted >= set(mention.cards):
+                counted |= set(mention.cards)
+                with suppress(Refusal):
+                    asked = Asked(self.game_type.counting.key, {"cards": mention.text})
+                    facts.append(self._ruled(asked))
+        return facts
 
     def _in_words(self, words: str, picked: str | None) -> Answer:
         faqs = self.game_type.rulebook.faqs(self.rules)
@@ -260,3 +262,12 @@ class _Referee:
                 about_cards.append(FollowUp(question, asked.answers))
         general = [each for each in answer.follow_ups if each.question.key not in offered]
         answer.follow_ups = about_cards + general
+
+
+def _may_lead(answer: Answer) -> bool:
+    """May the rule come before the facts about cards that get no verdict?
+
+    A yes there would pass for the verdict, and the cards' own count beats a list of values.
+    """
+    faq = answer.faq
+    return bool(faq and answer.sure and faq.lead is not True and faq.sentence.rule != "values")

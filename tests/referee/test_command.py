@@ -69,7 +69,7 @@ def test_house_rules():
 def test_an_illegal_throw_is_a_ruling_that_names_its_rule():
     result = run("yaniv", "8d jk")
     assert (result.exit_code, result.stderr) == (0, "")
-    assert "A joker is not wild in a set" in result.stdout
+    assert "No: a joker is not wild in a set" in result.stdout
     assert "our reading]" in result.stdout
 
 

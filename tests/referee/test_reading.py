@@ -113,4 +113,4 @@ def test_a_vocabulary_lists_each_word_once_and_has_words_for_every_question(lang
     uses = Counter(word for _, words in listed(language) for word in fold(words).split())
     assert [word for word, count in uses.items() if count > 1] == []
     headings = {term for heading, _ in listed(language) for term in heading.split()}
-    assert set(Meaning) - headings <= {"object", "to", "stop", "must", "laid"}
+    assert set(Meaning) - headings <= {"object", "to", "stop", "laid"}

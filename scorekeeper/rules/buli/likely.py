@@ -61,10 +61,6 @@ def _finish(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
         return
     accounted = _FINISHING | meanings(" ".join(["which special", *claims]))
     accounted |= meanings("flush") if set(claims) & set(_FLUSHES) else frozenset()
-    # What the finisher scores is in the ruling too.
-    accounted |= (
-        meanings("how_much worth") if claims and not sentence.says("finished") else frozenset()
-    )
     given = {
         "cards": _written_out(only.text, rules),
         "claim": "which" if sentence.says("which") else "".join(claims) or "any",
@@ -83,10 +79,13 @@ def _melds(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
         yield Asked("melds", {"cards": only.text}, accounted | meanings("hold"))
         return
     shown = as_grouped(only.text, rules)
+    laid = in_melds(shown, rules)
+    if kind is None and len(laid) == 1:
+        return  # "a set and a run" of what can be only one meld
     several = bool(shown.groups) or kind is None or sentence.says("melds")
     kind = "" if several else kind or ("meld" if sentence.says("meld") else "")
     # Of a hand that is held, a part may be meant: "I have 5h 6h 7h 9s, is there a run?"
-    melded = all(judge_meld(group, rules).kind for group in in_melds(shown, rules))
+    melded = all(judge_meld(group, rules).kind for group in laid)
     if melded or shown.groups or sentence.says("together"):
         accounted |= meanings("hold")
     yield Asked("melds", {"cards": str(shown), "kind": kind}, accounted)
@@ -129,7 +128,8 @@ def _turned_up(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
 def _written_out(text: str, rules: BuliRules) -> str:
     """The cards' codes, with commas where the groups were not declared."""
     written = str(as_grouped(text, rules))
-    return written if declares_melds(text) else written.replace(" /", ",")
+    # In "… / jc qc kc and the 2s" the words have a say in the groups too.
+    return written if declares_melds(text) and "+" not in text else written.replace(" /", ",")
 
 
 def _one_short_of_a_flush(cards: Cards) -> bool:

@@ -24,7 +24,7 @@ from scorekeeper.rules.buli.melds import SMALLEST_MELD, judge_meld
 from scorekeeper.rules.buli.solver import Layout, best_layout, card_value
 from scorekeeper.rules.buli.suitless import settled_finishes
 from scorekeeper.rules.cards.card import SUITS, Card
-from scorekeeper.rules.cards.melds import Meld, as_kind, is_nearly_a_meld
+from scorekeeper.rules.cards.melds import Meld, as_kind, is_nearly_a_meld, what_they_make
 from scorekeeper.rules.cards.notation import Cards, ShownCards, suitless
 from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.reasons import N_, Ambiguous, Illegal, Label, Phrase, Reason, plural_phrase
@@ -156,10 +156,11 @@ def rule_deadwood(shown: ShownCards, rules: BuliRules) -> Ruling:
         rows, better = _declared_rows(shown.groups, rules), _better(cards, shown.groups, rules)
         return Ruling(WHAT_DEADWOOD(), total, AS_LAID(total=total), rows, better=better)
     notes = [LOOSE_JOKER(points=rules.joker_value)] if Card(0) in layout.loose else []
+    more = what_they_make(judge_meld(cards, rules)) if len(cards) < 2 * SMALLEST_MELD else ()
     if len(cards) == HAND_SIZE and not bare and (finish := best_finish(shown, rules)):
-        notes.append(finish.reason)
+        more = (finish.reason,)
     why = (LEAST if layout.melds else ALL_LOOSE)(total=total)
-    return Ruling(WHAT_DEADWOOD(), total, why, _layout_rows(layout, rules), tuple(notes))
+    return Ruling(WHAT_DEADWOOD(), total, why, _layout_rows(layout, rules), tuple(notes), more=more)
 
 
 def rule_finish(

@@ -36,6 +36,10 @@ IF_SUITS = {
     "run": Phrase("meld.run_if", "They are a run if they are all of one suit.", "runs"),
     "set": Phrase("meld.set_if", "They are a set if their suits all differ.", "sets"),
 }
+_THEY_ARE = {
+    "run": Phrase("meld.they_are_run", "They are a run.", "runs"),
+    "set": Phrase("meld.they_are_set", "They are a set.", "sets"),
+}
 OTHER_KIND = {
     "run": Phrase("meld.is_run", "They are not a set, but they are a legal run.", "runs"),
     "set": Phrase("meld.is_set", "They are not a run, but they are a legal set.", "sets"),
@@ -80,6 +84,14 @@ def is_nearly_a_meld(cards: Cards) -> bool:
         return True
     one_suit = tuple(Card(card.rank) for card in cards)
     return len(cards) > 2 and bool(make_run(one_suit, range(ACE, HIGH_ACE), IS_RUN()))
+
+
+def what_they_make(meld: Meld) -> tuple[Reason, ...]:
+    """For a count of cards: that they are a set or a run, or why not where they look like one."""
+    if meld.kind in _THEY_ARE and not meld.if_suits:
+        return (_THEY_ARE[meld.kind or ""](),)
+    looks_like_one = len(meld.cards) >= SHORTEST_RUN and is_nearly_a_meld(meld.cards)
+    return (meld.reason,) if meld.if_suits or looks_like_one else ()
 
 
 def illegal_meld(

@@ -10,6 +10,7 @@ _SENTENCE_END = re.compile(r"\n|(?<=[^\d\s][.!?;])\s")
 # These meanings are in talk of almost any rule, so that sharing one says nothing.
 _EVERYWHERE = {
     *("card", "game", "hand", "player", "points", "get", "may", "must"),
+    *("already", "yet", "before", "hold", "where"),
     *("also", "amount", "him", "me", "not", "only", "we", "when", "who", "why"),
 }
 

@@ -40,4 +40,4 @@ def count_asked(sentence: Sentence, question: str) -> Iterator[Asked]:
         # A figure that someone holds is their total, and no guess at the cards.
         if figure.figure is not None and shown.has_suit and Meaning.HOLD not in figure.verbs:
             given = {"cards": codes(shown.cards), "claimed": str(figure.figure)}
-            yield Asked(question, given, _COUNTING | meanings("legal"))
+            yield Asked(question, given, _COUNTING)

@@ -67,7 +67,7 @@ def _settle(at: int, pieces: Sequence[Piece]) -> _Is:
     if counted := _as_count(before, piece, after, later):
         return counted
     # In "is 2s 3s as a run" there is no verb for an "as" to follow.
-    has_verb = any(other.meanings & (VERBS | meanings("legal worth")) for other in pieces)
+    has_verb = any(other.meanings & (VERBS | meanings("worth")) for other in pieces)
     if before.card and fold(piece.typed).startswith("as ") and not has_verb:
         return _Is.UNKNOWN
     if not piece.card or piece.plural:
@@ -77,6 +77,10 @@ def _settle(at: int, pieces: Sequence[Piece]) -> _Is:
     if Meaning.ARTICLE in piece.meanings:
         has_words = any(p.is_unknown or (p.meanings - GRAMMAR and not p.card) for p in pieces)
         return _as_article(pieces[:at], piece, pieces[at + 1 :], has_words)
+    if Meaning.SET in piece.meanings:
+        # Hungarian "hármas" is a three, and three cards too: "pikk 10 bubi dáma hármas".
+        ends_a_row = len(before.parts) > 1 or (_rank(before) or 0) > _MOST_OF_A_RANK
+        return _Is.CARD_OR_WORD if ends_a_row else _Is.CARD
     # Hungarian "ha" (if) is the ace of hearts among cards that have their suits first.
     suit_first = any(len(p.parts) > 1 and p.parts[0].rank is None for p in (before, after))
     return _Is.CARD if suit_first or piece.typed.isupper() else _Is.WORD
@@ -87,13 +91,14 @@ def _rank(piece: Piece) -> int | None:
 
 
 def _count(piece: Piece) -> int:
-    is_number = piece.is_rank and piece.parts[0].is_number
-    return piece.count or ((_rank(piece) or 0) if is_number else 0)
+    return piece.count or ((_rank(piece) or 0) if piece.is_number else 0)
 
 
 def _as_count(before: Piece, piece: Piece, after: Piece, later: Piece) -> _Is | None:
     """Whether it says how many there are of the rank after it."""
     if not 0 < _count(piece) <= _MOST_OF_A_RANK or Meaning.ARTICLE in piece.meanings:
+        return None
+    if piece.card and Meaning.SET in piece.meanings:
         return None
     if after.plural:
         return _Is.COUNT
@@ -101,12 +106,12 @@ def _as_count(before: Piece, piece: Piece, after: Piece, later: Piece) -> _Is | 
         return None  # one of a row: "ace two king", "kőr 2 király"
     if _SPADE_OR_PLURAL.fullmatch(after.card) and _count(piece) > ACE:
         if piece.count:
-            return _Is.COUNT
+            return None if len(later.parts) > 1 else _Is.COUNT  # "pair 7s 7h"
         # "2 4S" is how a hand is written out.
         return None if after.typed.endswith("S") else _Is.CARD_OR_COUNT
     # A number is a rank's name only as "7-es" or "hetes" is, and "2 K" is a list.
-    is_figure = after.is_rank and after.parts[0].is_number and not after.card.endswith("s")
-    is_named = after.is_rank and not is_figure and not after.meanings
+    is_figure = after.is_number and not after.card.endswith("s")
+    is_named = after.is_rank and not is_figure and not after.meanings - {Meaning.SET}
     if not is_named or not (piece.count or len(after.card) > 2):
         return None
     if not piece.card:
@@ -140,7 +145,7 @@ def _as_article(
         return _Is.CARD_OR_WORD if after.is_suit else _Is.CARD
     if ranks[:2] in ([2, 3], [KING, QUEEN]) or (ranks[0] == ACE and len(after.card) == 1):
         return _Is.CARD
-    is_bare = after.is_rank and (len(after.card) <= 2 or after.parts[0].is_number)
+    is_bare = after.is_rank and (len(after.card) <= 2 or after.is_number)
     if after.is_suit:
         return _Is.WORD
     if not has_words:

@@ -48,7 +48,6 @@ class Meaning(StrEnum):
     FINISHED = auto()
     SLAP = auto()
     ASSAF = auto()
-    MUST = auto()  # keeps "have to" from being read as holding
 
     # What is asked.
     LEGAL = auto()
@@ -82,6 +81,10 @@ class Meaning(StrEnum):
     BOTTOM = auto()
     TURNED_UP = auto()
     FIRST_ROUND = auto()
+
+    # No question accounts for it. It is listed only where it is spelt like words that mean
+    # something else, as "have to" is no holding, and בלי (without) not ב and לי.
+    CIRCUMSTANCE = auto()
 
 
 Meanings = frozenset[Meaning]

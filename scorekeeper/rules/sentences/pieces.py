@@ -1,7 +1,7 @@
 """Cuts a text into the words of one language and the parts of cards."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from scorekeeper.rules.cards.spellings import Word, fold, without_affixes, words_of
@@ -53,6 +53,10 @@ class Piece:
         return len(self.parts) == 1 and self.parts[0].rank is not None
 
     @property
+    def is_number(self) -> bool:
+        return self.is_rank and self.parts[0].is_number
+
+    @property
     def is_suit(self) -> bool:
         return len(self.parts) == 1 and self.parts[0].rank is None
 
@@ -97,6 +101,8 @@ class _Cutter:
         while at < len(tokens):
             # The longest phrase that the language knows, or else one token.
             for size in range(min(self._words.longest_phrase, len(tokens) - at), 0, -1):
+                if size > 1 and self._takes_a_card(tokens, at, at + size):
+                    continue
                 span = (tokens[at].start(), tokens[at + size - 1].end())
                 folded = " ".join(fold(token[0]) for token in tokens[at : at + size])
                 whole = Piece(text[slice(*span)], span)
@@ -104,6 +110,15 @@ class _Cutter:
                     break
             yield from found or [whole]
             at += size
+
+    def _takes_a_card(self, tokens: Sequence[re.Match[str]], start: int, end: int) -> bool:
+        """Would this phrase take a card from its row, as in "Ad As a" or "all four five six"?"""
+        first, last = tokens[start][0], tokens[end - 1][0]
+        if start and first[0].isupper() and len(_card_words(first) or ()) > 1:
+            return True
+        following = fold(tokens[end][0]) if tokens[end:] else ""
+        goes_on = following == "of" or (following != "a" and len(_card_words(following) or ()) == 1)
+        return goes_on and any(word.is_number for word in _card_words(last) or ())
 
     def _with_prefixes(self, whole: Piece, folded: str, most: int) -> list[Piece]:
         if found := self._known(whole, folded):
@@ -115,7 +130,8 @@ class _Cutter:
             return [card]
         for prefix, entry in self._words.prefixes.items() if most else ():
             rest = re.sub(f"^{_DASH}", "", folded.removeprefix(prefix))
-            if folded.startswith(prefix) and (after := self._with_prefixes(whole, rest, most - 1)):
+            more = 0 if Meaning.ARTICLE in entry.meanings else most - 1  # "the" comes last
+            if folded.startswith(prefix) and (after := self._with_prefixes(whole, rest, more)):
                 return [_meaning(whole, entry), *after]
         return []
 
@@ -130,7 +146,7 @@ class _Cutter:
             found = self._known(whole, stem) if is_word else None
             card = self._card(whole, stem)
             if card and (hyphened or stem.isdigit() or (is_word and len(card.parts) == 1)):
-                found = found if found and found.card and not found.meanings else card
+                found = found if found and found.card else card
             if found:
                 return [found, _meaning(whole, entry)]
         return []

@@ -1,64 +1,21 @@
 """Reads a text once, into its cards, whose they are, and what each other word means."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import pairwise
 
 from scorekeeper.rules.cards.card import Cards
-from scorekeeper.rules.cards.notation import LONGEST_TEXT, read_shown
+from scorekeeper.rules.cards.notation import LONGEST_TEXT
 from scorekeeper.rules.cards.spellings import fold
-from scorekeeper.rules.reasons import Refusal
 from scorekeeper.rules.sentences.counts import readings
-from scorekeeper.rules.sentences.meanings import (
-    GRAMMAR,
-    PEOPLE,
-    VERBS,
-    Meaning,
-    Meanings,
-    meanings,
-)
+from scorekeeper.rules.sentences.meanings import GRAMMAR, PEOPLE, VERBS, Meaning, Meanings, meanings
+from scorekeeper.rules.sentences.mentions import Mention, gather
 from scorekeeper.rules.sentences.pieces import BETWEEN_CARDS, Piece, cut
 
 ME, SOMEONE = "me", "someone"
 
-_LINKS = meanings("and with of")
-_WITHIN_CARDS = _LINKS | meanings("article object")
-# Alone among words these are words, though they spell a card: "as", "ah", "I'd".
-_LOOKS_LIKE_A_WORD = re.compile("[a-z]|[abdt][shdc]|[shdc][abdt]")
-
-
-@dataclass(frozen=True, slots=True)
-class Mention:
-    """Cards that are named together, or a figure.
-
-    `parts` are its stretches between commas and links. `whose` is `ME`, `SOMEONE`, a name, or
-    empty where nobody is named. `verbs` are what its clause says is done.
-    """
-
-    text: str
-    span: tuple[int, int]
-    parts: tuple[str, ...] = ()
-    counted: bool = False
-    whose: str = ""
-    verbs: Meanings = frozenset()
-
-    @property
-    def cards(self) -> Cards:
-        """Empty where they cannot be read. A ruling on `text` then says why."""
-        try:
-            return read_shown(self.text).cards
-        except Refusal:
-            return ()
-
-    @property
-    def figure(self) -> int | None:
-        number = self.text.replace("−", "-")
-        return int(number) if re.fullmatch("-?[0-9]+", number) else None
-
-    @property
-    def has_suit(self) -> bool:
-        return any(card.suit for card in self.cards)
+_DONE = meanings("threw laid drew called finished")
+_CARD_NOUNS = meanings("unit set run meld melds")
 
 
 @dataclass
@@ -124,9 +81,29 @@ class Sentence:
 
     @property
     def one_mention(self) -> Mention | None:
-        """Its cards, where it speaks of one lot of them and of one person at most."""
-        people = {clause.who == ME for clause in self.clauses if clause.who}
-        return self.mentions[0] if len(self.mentions) == 1 and len(people) < 2 else None
+        """Its cards, where it names one lot, and every person and deed in it goes with them."""
+        if len(self.mentions) != 1:
+            return None
+        (only,) = self.mentions
+        people = [clause.subject for clause in self.clauses if clause.subject]
+        if not all(may_be_one(one, other) for one, other in pairwise(people)):
+            return None
+        has_owner = any(clause.subject for clause in self.clauses if clause.mentions)
+        for clause in self.clauses:
+            acts = has_owner or clause.verbs - {Meaning.HOLD}
+            is_another = clause.subject not in ("", ME) and not acts
+            if not clause.mentions and (is_another or clause.verbs & _DONE):
+                return None  # "Dan called, may I call with…", "…to Dan"
+        # "Three of a kind" is not said of two cards.
+        sizes = {word.count for word in self.words if word.count and Meaning.SET in word.meanings}
+        return only if sizes <= {len(only.cards)} else None
+
+    def has_in_a_row(self, first: str, second: str) -> bool:
+        """Is a word with one of the first meanings followed by one with one of the second?"""
+        return any(
+            one.meanings & meanings(first) and other.meanings & meanings(second)
+            for one, other in pairwise(self.words)
+        )
 
     def doing(self, verbs: str) -> list[Clause]:
         return [clause for clause in self.clauses if clause.verbs & meanings(verbs)]
@@ -167,7 +144,7 @@ def read_sentence(text: str, names: Collection[str] = ()) -> list[Sentence]:
 
 
 def sentence_of(text: str, pieces: Sequence[Piece]) -> Sentence:
-    items = list(_mentions(pieces))
+    items = list(_further_cards(gather(pieces)))
     clauses = _clauses(items)
     mentions = [
         replace(mention, whose=clause.who, verbs=frozenset(clause.verbs))
@@ -178,109 +155,19 @@ def sentence_of(text: str, pieces: Sequence[Piece]) -> Sentence:
     return Sentence(text, tuple(mentions), tuple(words), tuple(clauses))
 
 
-def _mentions(pieces: Sequence[Piece]) -> Iterator[Mention | Piece]:
-    """Gather the cards that belong together, and pass the words through."""
-    stretches = [list(group) for _, group in groupby(_figures_apart(pieces), _is_card)]
-    gathered: list[list[Piece]] = []  # cards, and the words between them, in turn
-    for at, stretch in enumerate(stretches):
-        if _is_card(stretch[0]) or (
-            gathered and stretches[at + 1 :] and _joins(*stretches[at - 1 : at + 3])
-        ):
-            gathered.append(stretch)
-        else:
-            yield from _mention(gathered, pieces)
-            gathered = []
-            for piece in stretch:
-                yield Mention(piece.card, piece.span) if piece.card else piece
-    yield from _mention(gathered, pieces)
-
-
-def _is_card(piece: Piece) -> bool:
-    return bool(piece.card) and not piece.meanings
-
-
-def _figures_apart(pieces: Sequence[Piece]) -> Iterator[Piece]:
-    """Mark the number of "5 points", so that it joins no cards. That of "kőr 5 6 7 lappal" does."""
-    for at, piece in enumerate(pieces):
-        has_unit = any(Meaning.UNIT in after.meanings for after in pieces[at + 1 : at + 2])
-        in_a_row = at > 0 and (pieces[at - 1].is_rank or pieces[at - 1].is_suit)
-        if has_unit and not in_a_row and piece.is_rank and piece.parts[0].is_number:
-            yield replace(piece, card=str(piece.parts[0].rank), meanings=meanings("unit"))
-        else:
-            yield piece
-
-
-def _joins(
-    left: Sequence[Piece],
-    between: Sequence[Piece],
-    right: Sequence[Piece],
-    after: Sequence[Piece] = (),
-) -> bool:
-    if any(piece.card or not piece.meanings for piece in between):
-        return False
-    if after and Meaning.TOP in after[0].meanings:
-        return False  # "8d 8s with the 8s on top"
-    meant = frozenset().union(*(piece.meanings for piece in between))
-    if Meaning.TO in meant:
-        return len(between) == 1 and left[-1].is_rank and right[0].is_rank
-    if not (left[-1].parts and right[0].parts) and not (left[-1].count or right[0].count):
-        # A total stands among cards only as a hand of a showdown.
-        return between[0].typed in ("/", ";", "\n")
-    return meant <= _WITHIN_CARDS and bool(meant & _LINKS)
-
-
-def _mention(
-    gathered: Sequence[Sequence[Piece]], every: Sequence[Piece]
-) -> Iterator[Mention | Piece]:
-    if not gathered:
-        return
-    cards = [piece for stretch in gathered[::2] for piece in stretch]
-    if _only_look_like_cards(cards, every):
-        yield from (piece.as_word() for stretch in gathered for piece in stretch)
-        return
-    parts = [" ".join(piece.card for piece in stretch) for stretch in gathered[::2]]
-    text = parts[0]
-    for before, between, part in zip(gathered[::2], gathered[1::2], parts[1:], strict=False):
-        text += f" {_mark(before, between)} {part}"
-    span = (cards[0].span[0], cards[-1].span[1])
-    yield Mention(text, span, tuple(parts), any(piece.count for piece in cards))
-
-
-def _only_look_like_cards(cards: Sequence[Piece], every: Sequence[Piece]) -> bool:
-    """Suits with no rank, "four clubs", or an "as" in a text that holds no other card."""
-    if all(piece.is_suit for piece in cards):
-        return True
-    if len(cards) == len(every) or len(cards) > 2:
-        return False
-    if any(part.suit for piece in every if piece not in cards for part in piece.parts):
-        return False
-    if len(cards) == 1:
-        return len(cards[0].card) <= 2 and bool(_LOOKS_LIKE_A_WORD.fullmatch(cards[0].typed))
-    number, suit = cards
-    is_linked = every.index(suit) > every.index(number) + 1
-    return (
-        number.is_rank
-        and number.parts[0].is_number
-        and suit.is_suit
-        and not is_linked
-        and (
-            (number.parts[0].is_spelled_out and suit.card.isascii())
-            or suit.card.endswith(("s", "ים", "ות"))
-        )
-        and len(suit.card) > 1
-    )
-
-
-def _mark(before: Sequence[Piece], between: Sequence[Piece]) -> str:
-    """What stands for the words between two stretches of cards, for `read_shown`."""
-    meant = frozenset().union(*(piece.meanings for piece in between))
-    marks = [piece.typed for piece in between if BETWEEN_CARDS.fullmatch(piece.typed)]
-    if Meaning.TO in meant:
-        return "-"
-    # In "5 6 of hearts and a king" the king has no part in the suit.
-    has_suit = any(part.suit for piece in before for part in piece.parts)
-    apart = Meaning.WITH in meant or (Meaning.ARTICLE in meant and has_suit)
-    return " ".join([*marks[:1], *["+"] * apart])
+def _further_cards(items: Iterable[Mention | Piece]) -> Iterator[Mention | Piece]:
+    """Make unknown a noun that adds cards which are not named: "5h 5s and a run", "with a card"."""
+    after_cards = is_added = False
+    for item in items:
+        if isinstance(item, Mention):
+            after_cards, is_added = True, False
+        elif is_added and item.meanings & _CARD_NOUNS:
+            item = Piece(item.typed, item.span)
+        elif after_cards and item.meanings & meanings("and with"):
+            is_added = not BETWEEN_CARDS.fullmatch(item.typed)
+        elif not item.meanings & meanings("article object hold"):
+            after_cards = is_added = False
+        yield item
 
 
 def _clauses(items: Sequence[Mention | Piece]) -> list[Clause]:
@@ -294,7 +181,7 @@ def _clauses(items: Sequence[Mention | Piece]) -> list[Clause]:
         is_begun = bool(clause.verbs or clause.mentions)
         is_whole = clause.verbs and clause.mentions
         another_person = person and (
-            not _may_be_one(person, clause.subject) if clause.subject else is_whole
+            not may_be_one(person, clause.subject) if clause.subject else is_whole
         )
         another_verb = verbs and is_whole
         ends = item.meanings & meanings("and stop")
@@ -312,5 +199,5 @@ def _person(word: Piece) -> str:
     return word.name or (SOMEONE if Meaning.OTHER in word.meanings else "")
 
 
-def _may_be_one(one: str, other: str) -> bool:
+def may_be_one(one: str, other: str) -> bool:
     return one == other or (SOMEONE in (one, other) and ME not in (one, other))

@@ -1,6 +1,7 @@
 """Which question about Yaniv cards a text may be putting."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from scorekeeper.rules.cards.card import Card, Cards
 from scorekeeper.rules.cards.melds import Meld, is_nearly_a_meld
@@ -8,7 +9,8 @@ from scorekeeper.rules.cards.notation import codes, read_hands, read_shown
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.rules.sentences.asked import Asked, count_asked, kind_asked
 from scorekeeper.rules.sentences.meanings import Meaning, meanings
-from scorekeeper.rules.sentences.sentence import ME, SOMEONE, Mention, Sentence
+from scorekeeper.rules.sentences.mentions import Mention
+from scorekeeper.rules.sentences.sentence import ME, Sentence, may_be_one
 from scorekeeper.rules.yaniv.count import hand_value
 from scorekeeper.rules.yaniv.house import YanivRules
 from scorekeeper.rules.yaniv.rulebook.mishaps import FALSE_CALL
@@ -65,6 +67,8 @@ def _throw(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
     if len(cards) == 1 and sentence.says("set run meld together"):
         return
     accounted = meanings("throw threw lay laid set run meld legal enough together")
+    if sentence.has_in_a_row("throw", "from"):
+        accounted |= meanings("from")  # Hebrew gets rid "from" cards
     # Of a hand that is held, a part may be meant: "I have 7h 7s 2d, can I throw a pair?"
     if sentence.says("together") or not cards or judge_throw(cards, rules).kind:
         accounted |= meanings("hold")
@@ -77,11 +81,7 @@ def _call(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
         return
     if "/" in only.text and len(only.parts) < len(only.cards):
         return  # the hands of a showdown
-    accounted = meanings(
-        "hold call called claim finish finished legal enough together how_much worth"
-    )
-    if sentence.says("called finished") and sentence.says("how_much worth"):
-        return  # what the caller scores depends on the other hands
+    accounted = meanings("hold call called claim finish finished legal enough together")
     is_false = sentence.says("called") and only.cards and not _may_call(only.cards, rules)
     given = {"cards": codes(only.cards) or only.text}
     yield Asked("call", given, accounted, FALSE_CALL if is_false else "")
@@ -95,17 +95,24 @@ def _take(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
         return
     taker = (takes or sentence.clauses[-1:])[0].subject or ME
     thrown, wanted = found
-    # Only another's throw is on offer.
-    if any(clause.who in (taker, "") for clause in throws):
-        return
-    if any(clause.who in (taker, "") for clause in sentence.doing("hold")):
+    # On offer is one throw, and that another's.
+    if (
+        takes[1:]
+        or throws[1:]
+        or any(not each.who or may_be_one(each.who, taker) for each in throws)
+    ):
         return
     throw = judge_throw(thrown.cards, rules)
     if not throw.kind:
         return
-    accounted = meanings("take throw threw lay laid from pile legal set run meld")
-    if sentence.says("from") or throws:
-        accounted |= meanings("hold")  # "from his 5h 6h 7h"
+    accounted = meanings("take throw threw lay laid from pile legal")
+    accounted |= meanings("set run meld") if throw.kind != "single" else frozenset()
+    # "From his 5h 6h 7h" and "his throw" name the thrower, where "he has" would not.
+    is_possessive = sentence.has_in_a_row("from", "hold") or sentence.doing("hold") == throws
+    if is_possessive and not any(
+        may_be_one(each.who or ME, taker) for each in sentence.doing("hold")
+    ):
+        accounted |= meanings("hold")
     place = _place(sentence, throw)
     if wanted and place:
         # "with the 7h on top" must say what the order says too.
@@ -116,7 +123,7 @@ def _take(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
         wanted = throw.cards[0]
     if sentence.says("which") and not found[1]:
         wanted, accounted = None, accounted | meanings("which")
-    elif len(throw.cards) == 1 and not (throws or sentence.says("pile")):
+    elif len(throw.cards) == 1 and not (throws or sentence.says("top")):
         return  # nothing says where the card lies
     given = {"cards": codes(thrown.cards)} | ({"wanted": str(wanted)} if wanted else {})
     yield Asked("take", given, accounted)
@@ -126,7 +133,8 @@ def _throw_and_wanted(sentence: Sentence) -> tuple[Mention, Card | None] | None:
     """The throw, and the one of its cards that is named again, if any is."""
     if not sentence.mentions:
         return None
-    thrown, *others = sorted(sentence.mentions, key=lambda mention: -len(mention.cards))
+    mentions = [part for mention in sentence.mentions for part in _named_again(mention)]
+    thrown, *others = sorted(mentions, key=lambda mention: -len(mention.cards))
     if not thrown.cards or any(len(other.cards) != 1 for other in others):
         return None
     if not all(any(map(other.cards[0].could_be, thrown.cards)) for other in others):
@@ -138,6 +146,16 @@ def _throw_and_wanted(sentence: Sentence) -> tuple[Mention, Card | None] | None:
             return None
         others.remove(on_top[0])
     return thrown, others[0].cards[0] if others else None
+
+
+def _named_again(mention: Mention) -> list[Mention]:
+    """Part "9c 10c jc, the 9c" into the throw and its card, since one deck has no second."""
+    *earlier, last = mention.cards or (None,)
+    if len(mention.parts) == 2 and last in earlier and last and last.suit:
+        again = replace(mention, text=mention.parts[1])
+        if len(again.cards) == 1:
+            return [replace(mention, text=mention.parts[0]), again]
+    return [mention]
 
 
 def _place(sentence: Sentence, throw: Meld) -> Card | None:
@@ -159,11 +177,13 @@ def _showdown(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
         # One hand each, and one of them the caller's.
         if len(hands) != len(sentence.mentions) or len(hands) < 2 or len(callers) != 1:
             return
-        if not callers <= set(hands) or ("" in hands and SOMEONE not in hands and len(hands) > 2):
+        if not callers <= set(hands):
             return
         caller = _as_hand(hands.pop(callers.pop()))
         others = " / ".join(map(_as_hand, hands.values()))
+    # With a third hand, "did I assaf him" is not whether anyone did.
     is_yes_or_no = sentence.says("assaf") and not sentence.says("who how_much worth")
+    is_yes_or_no &= "/" not in others
     accounted = meanings("hold call called assaf who win how_much worth")
     given = {"caller": caller.strip(), "others": others.strip()}
     faq = FALSE_CALL if _is_false_call(caller, rules) else ""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import combinations
 
-from scorekeeper.rules.cards.melds import Meld, as_kind
+from scorekeeper.rules.cards.melds import Meld, as_kind, what_they_make
 from scorekeeper.rules.cards.notation import Cards, suitless
 from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.reasons import N_, Label, Phrase, Reason
@@ -32,10 +32,6 @@ LEGAL = {
     "single": Phrase("yaniv.throw.single", "A single card.", "throws"),
     "set": Phrase("yaniv.throw.set", "A set.", "sets"),
     "run": Phrase("yaniv.throw.run", "A run.", "runs"),
-}
-TOGETHER = {
-    "set": Phrase("yaniv.worth.set", "They are a set.", "sets"),
-    "run": Phrase("yaniv.worth.run", "They are a run.", "runs"),
 }
 ILLEGAL = Phrase("yaniv.throw.illegal", "These cards may not be thrown together.", "throws")
 INSTEAD = Phrase("yaniv.throw.instead", "Some of them may be thrown together.", "throws")
@@ -87,12 +83,9 @@ def rule_call(cards: Cards, rules: YanivRules) -> Ruling:
 
 def rule_worth(cards: Cards, rules: YanivRules) -> Ruling:
     """The plain facts: what the cards count, and whether they are a set or a run."""
-    throw, more = _held_throw(cards, rules), []
-    if throw.kind in TOGETHER:
-        more.append(throw.reason if throw.if_suits else TOGETHER[throw.kind]())
     counted = ADDS_UP(sum=sum_of_values(cards, rules))
-    rows = (CardRow(Label(N_("Cards")), cards),)
-    return Ruling(WHAT_WORTH(), hand_value(cards, rules), counted, rows, more=tuple(more))
+    rows, more = (CardRow(Label(N_("Cards")), cards),), what_they_make(_held_throw(cards, rules))
+    return Ruling(WHAT_WORTH(), hand_value(cards, rules), counted, rows, more=more)
 
 
 def _held_throw(cards: Cards, rules: YanivRules) -> Meld:
