@@ -10,9 +10,14 @@ def ask(game, text, **rules):
     return search(GAME_TYPES[game], GAME_TYPES[game].rules(**rules), text)
 
 
+def paragraphs(game, text):
+    """The ids of the paragraphs whose questions are found, the best first."""
+    faqs = GAME_TYPES[game].rulebook.faqs(GAME_TYPES[game].rules())
+    return [faqs[id].sentence.rule for id in ask(game, text).ids]
+
+
 def first(game, text):
-    """The id of the paragraph that comes first, if any does."""
-    return next((paragraph.id for paragraph in ask(game, text).paragraphs), None)
+    return next(iter(paragraphs(game, text)), None)
 
 
 def each_of(quarrels):

@@ -17,7 +17,7 @@ from scorekeeper.rules.referee import Question, Ruling
 from scorekeeper.rules.rulebook.paragraphs import Faq
 from scorekeeper.rules.rulebook.shared import AS_WRITTEN, OWN_RULES
 from scorekeeper.rules.scoring.state import GameState
-from scorekeeper.rules.search import search
+from scorekeeper.rules.search import Found, search
 from scorekeeper.rules.sentences.asked import Asked
 from scorekeeper.rules.sentences.sentence import Sentence, read_sentence
 
@@ -138,7 +138,7 @@ class _Referee:
         if not faq and literal and any(map(self._is_understood, readings)):
             return Answer(readings=[Reading(each.cards, each.written_out) for each in readings])
         if not sentence.holds_cards:
-            return self._in_words(sentence.text, faq)
+            return self._in_words(search(self.game_type, self.rules, sentence.text), faq)
         asked = [] if faq else self._asked(sentence, question)
         if asked and self._is_complete(asked[0]):
             return self._on_cards(sentence, asked)
@@ -185,7 +185,8 @@ class _Referee:
 
     def _with_no_verdict(self, sentence: Sentence, faq: str | None, in_doubt: bool) -> Answer:
         """The plain facts about the cards, and the rule that the words point to."""
-        answer = self._in_words(sentence.topic, faq)
+        found = search(self.game_type, self.rules, sentence.topic)
+        answer = self._in_words(found, faq)
         has_suits = any(mention.has_suit for mention in sentence.mentions)
         if not has_suits and answer.faq and (in_doubt or len(sentence.cards) < 3):
             return answer  # ranks that are only talked about
@@ -196,7 +197,7 @@ class _Referee:
         if not in_doubt:
             answer.rulings = self._facts(sentence)
             self._offer(answer, [*candidates, *self._likely(sentence)])
-        if answer.rulings and has_suits and not (faq or _may_lead(answer)):
+        if answer.rulings and has_suits and not (faq or (found.likely and _may_lead(answer.faq))):
             answer.faq_leads = False
         answer.sure = False
         return answer
@@ -213,9 +214,8 @@ class _Referee:
                     facts.append(self._ruled(asked))
         return facts
 
-    def _in_words(self, words: str, picked: str | None) -> Answer:
+    def _in_words(self, found: Found, picked: str | None) -> Answer:
         faqs = self.game_type.rulebook.faqs(self.rules)
-        found = search(self.game_type, self.rules, words)
         note_leads = found.note_leads and picked in (None, OWN_RULES)
         ids = [picked] if picked else [OWN_RULES] if note_leads else []
         if not (ids := list(dict.fromkeys([*ids, *found.ids]))):
@@ -264,10 +264,9 @@ class _Referee:
         answer.follow_ups = about_cards + general
 
 
-def _may_lead(answer: Answer) -> bool:
+def _may_lead(faq: Faq | None) -> bool:
     """May the rule come before the facts about cards that get no verdict?
 
     A yes there would pass for the verdict, and the cards' own count beats a list of values.
     """
-    faq = answer.faq
-    return bool(faq and answer.sure and faq.lead is not True and faq.sentence.rule != "values")
+    return bool(faq and faq.lead is not True and faq.sentence.rule != "values")

@@ -251,10 +251,25 @@ SCREENS = [
     Screen("picture of buli", "/g/{buli}/picture", ".picture img"),
     Screen("picture of standings", "/t/{club}/picture?period=all", ".picture img"),
     Screen("referee, unasked", "/referee/yaniv", ".quarrels"),
-    Screen("referee, cards", "/g/{yaniv}/referee?text=is+8h+8s+8d+ok", ".verdicts"),
+    Screen("referee, cards", "/g/{yaniv}/referee?text=8h+8s+8d", ".verdicts"),
     Screen("referee, both", "/referee/yaniv?text=can+I+take+the+6h+from+5h+6h+7h", ".chosen"),
     Screen("referee, words", "/g/{buli}/referee?text=can+I+buy+back", ".in-short"),
     Screen("referee, in doubt", "/referee/yaniv?text=I+called+2h+3h+and+he+has+4h", ".unsure"),
+    Screen(
+        "referee, a twist", "/referee/yaniv?text=I+already+threw,+can+I+call+with+ah+2s", ".settled"
+    ),
+    Screen("referee, which cards", "/referee/yaniv?text=2+joker", ".readings"),
+    Screen(
+        "referee, false call",
+        "/g/{yaniv}/referee?text=Anna+called+with+9+by+mistake",
+        ".settled form",
+    ),
+    Screen("referee, no rummy", "/referee/buli?text=qh+kh+ah+as+2s+3s+4s+5c+5d+5s", ".more"),
+    Screen(
+        "referee, faulty meld",
+        "/referee/buli?text=" + quote("5H 6H JK/9S 9D JK/7H 7H 7S/2D"),
+        ".fault",
+    ),
     Screen("showdown", "/referee/yaniv?q=showdown&caller=AS+4H&others=2C+3D/23", ".ruling"),
     Screen("melds refused", "/g/{buli}/referee?q=melds&cards=" + quote(MELDS), ".fault"),
     Screen(

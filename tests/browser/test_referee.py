@@ -30,10 +30,10 @@ def test_a_quarrel_is_typed_picked_ruled_on_and_pinned(server, store, new_page):
     verdict, field = page.locator(".verdict"), page.get_by_role("searchbox")
 
     field.fill("kőr 7, kőr 8, bananas")
-    expect(page.locator("#answer")).to_contain_text("Not read as cards: “bananas”")
+    expect(page.locator("#answer")).to_contain_text("“bananas” may change the answer")
     field.fill("kőr 7, kőr 8, dzsóker")
     expect(page.locator(".laid, .faces").get_by_role("img")).to_have_count(3)
-    expect(verdict).to_have_text("The meld is legal.")
+    expect(verdict).to_have_text("Yes: a run.")
     expect(page.locator(".place small")).to_have_text("9♥")
 
     look_at(page.get_by_role("button", name="Cards")).click()
@@ -44,7 +44,7 @@ def test_a_quarrel_is_typed_picked_ruled_on_and_pinned(server, store, new_page):
     look_at(picker.get_by_role("button", name="Take back: king of clubs")).click()
     look_at(picker.get_by_role("button", name="Done")).click()
     expect(field).to_have_value("7H 8H JK / 5S 5S 5D")
-    expect(verdict).to_have_text("1 of these is not a meld.")
+    expect(verdict).to_contain_text("is no meld.")
     expect(verdict).to_be_in_viewport()
     expect(page.locator(".fault").get_by_role("img")).to_have_accessible_name("5 of spades")
 
@@ -68,11 +68,11 @@ def test_with_no_game_the_cards_follow_to_another_question_and_preset(server, ne
     page = new_page(viewport={"width": 320, "height": 568})
     page.goto(f"{server.url}/referee/yaniv")
     page.get_by_role("searchbox").fill("3h 3s")
-    look_at(page.get_by_role("link", name="The hand is worth 6")).click()
-    expect(page.locator(".verdict")).to_have_text("The hand is worth 6, and may call Yaniv.")
+    look_at(page.get_by_role("link", name="May this hand call Yaniv?")).click()
+    expect(page.locator(".verdict")).to_contain_text("Yes: it is worth 6")
     look_at(page.get_by_text("Yaniv, by the usual rules")).click()
     look_at(page.get_by_role("link", name="Quick")).click()
-    expect(page.locator(".verdict")).to_have_text("The hand is worth 6, and may not call.")
+    expect(page.locator(".verdict")).to_contain_text("No: it is worth 6")
     assert page.evaluate("document.documentElement.scrollWidth") == 320
 
 
@@ -103,12 +103,25 @@ def test_the_answer_and_the_lesson_are_on_the_first_screen(server, new_page, lan
         "referee/yaniv?text=is 5h 6h joker ok": ".ruling .rows",
         "referee/yaniv?text=two people assaf me, do I get 60": ".in-short",
         "referee/buli?text=4H 5H 6H 9S 9D 9C JC QC JK 2D": ".ruling .rows",
+        "referee/buli?text=5H 6H JK / 9S 9D JK / 7H 7H 7S / 2D": ".more",
+        "referee/buli?text=5h 6h 7h, 9s 9d 9c, jc qc": ".more",
+        "referee/buli?text=qh kh ah as 2s 3s 4s 5c 5d 5s": ".more",
+        "referee/yaniv?text=I already threw, can I call with ah 2s": ".unsure",
         "referee/yaniv?q=showdown&caller=a 4&others=2 3/23": ".verdict",
         "rules/yaniv": ".lesson",
         "rules/buli": ".lesson",
     }.items():
         page.goto(f"{server.url}/{path}")
         expect(page.locator(shown).first).to_be_in_viewport(ratio=1)
+
+
+def test_a_double_tap_gives_one_penalty(server, store, new_page):
+    page = new_page()
+    game_id = open_referee(page, server, store, "yaniv")
+    page.get_by_role("searchbox").fill("Béla said Yaniv with 8 by mistake")
+    look_at(page.get_by_role("button", name="Give Béla 30")).dblclick()
+    expect(page).to_have_url(f"{server.url}/g/{game_id}")
+    assert store.games.get(game_id).game.state.totals == {"Anna": 0, "Béla": 30}
 
 
 def test_a_house_rule_is_shown_only_while_it_applies(server, new_page):
@@ -132,7 +145,7 @@ def test_with_javascript_off(server, store, new_page):
     expect(page.get_by_role("button", name="Cards")).to_have_count(0)
     page.get_by_role("searchbox").fill("QS KS AS")
     look_at(page.get_by_role("button", name="Ask")).click()
-    expect(page.locator(".ruling")).to_contain_text("The ace is low")
+    expect(page.locator(".ruling")).to_contain_text("the ace is low")
     look_at(page.get_by_role("button", name="Pin to the log")).click()
     expect(page.get_by_text("The ruling is pinned")).to_be_visible()
     assert store.games.get(game_id).game.version == 1

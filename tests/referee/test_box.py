@@ -12,7 +12,6 @@ from scorekeeper.rules import box
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.search import Found
-from scorekeeper.words import LANGUAGES, words_in
 from tests.referee.asking import Heard
 
 KNOCK = "4H 5H 6H 9S 9D 9C JC QC JK 2D"
@@ -135,17 +134,6 @@ def test_a_player_of_the_game_is_known_by_name():
     text = "Zorka threw 5h 6h 7h, can Quill take the 7h"
     assert (Heard("yaniv", text).mark, Heard("yaniv", text, state).mark) == (None, True)
     assert Heard("yaniv", text.replace("Quill", "zorka"), state).mark is None
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("game", GAME_TYPES)
-def test_an_offered_quarrel_finds_the_same_answer_when_typed(game, language):
-    faqs = GAME_TYPES[game].rulebook.faqs(GAME_TYPES[game].rules())
-    astray = []
-    for id in GAME_TYPES[game].rulebook.quarrels:
-        found = Heard(game, words_in(language).gettext(faqs[id].question)).answer.faq
-        astray += [id] * (not found or found.sentence != faqs[id].sentence)
-    assert astray == []
 
 
 WORDS = "joker slap take call threw I he a two of and to knock run worth assaf which from top"

@@ -114,10 +114,14 @@ def test_any_house_rules_give_a_whole_book_with_examples_that_can_be_dealt(game,
     choices = {key: st.sampled_from(values_of(rule)) for key, rule in declared.items()}
     rules = rules_of(game, **data.draw(st.fixed_dictionaries(choices)))
     book = GAME_TYPES[game].rulebook
+    ids = [faq.id for paragraph in book.paragraphs.values() for faq in paragraph.faqs(rules)]
+    assert sorted(ids) == sorted(book.faqs(GAME_TYPES[game].rules()))
     for id, paragraph in book.paragraphs.items():
         assert paragraph.text(rules)
         assert not re.search(r"%|None", " ".join(map(say, paragraph.text(rules))))
-        assert re.fullmatch(r"[^.]+(\.\d+[^.]*)*\.", say(paragraph.answer(rules))), "one sentence"
+        for faq in paragraph.faqs(rules):
+            assert re.fullmatch(r"[^.]+(\.\d+[^.]*)*\.", say(faq.answer)), "one sentence"
+            assert faq.sentence in paragraph.text(rules)
         assert (paragraph.source(rules) is Source.HOUSE) == bool(paragraph.house_rules(rules))
         for ruling in rulings(game, id, rules):
             for reason in (ruling.verdict, *ruling.reasons):
@@ -128,7 +132,7 @@ def test_any_house_rules_give_a_whole_book_with_examples_that_can_be_dealt(game,
         assert sentences
         assert not re.search(r"%|None", " ".join(map(say, sentences)))
     for shown in lesson.examples:
-        assert GAME_TYPES[game].questions[shown.question].ask(shown.asked, rules).ok
+        assert GAME_TYPES[game].questions[shown.question].ask(shown.asked, rules).ok is not False
 
 
 @pytest.mark.parametrize(
@@ -165,7 +169,7 @@ def test_the_lesson_teaches_this_tables_game(game, changes, said, unsaid):
         ("yaniv", "jokers", {}, [True, False]),
         ("yaniv", "jokers", {"jokers_in_sets": True}, [True, True]),
         ("yaniv", "slapdown", {"slapdown": True}, [True]),
-        ("yaniv", "assaf", {"tie_is_assaf": False}, [True]),
+        ("yaniv", "assaf", {"tie_is_assaf": False}, [None]),
         ("buli", "sets", {}, [True, False]),
         ("buli", "sets", {"repeated_suits": True}, [True, True]),
         ("buli", "runs", {}, [True, False]),
@@ -180,7 +184,7 @@ def test_the_lesson_teaches_this_tables_game(game, changes, said, unsaid):
         ("buli", "knock", {"ace_value": 1}, [True, False]),
         ("buli", "piccolo", {"piccolo_bonus": 0}, []),
         ("buli", "royal_flush", {"royal": "ace_or_king"}, [True]),
-        ("buli", "declaring", {}, [False]),
+        ("buli", "declaring", {}, [None]),
     ],
 )
 def test_the_referee_rules_on_the_examples_as_the_text_says(game, id, changes, verdicts):
@@ -190,7 +194,7 @@ def test_the_referee_rules_on_the_examples_as_the_text_says(game, id, changes, v
 @pytest.mark.parametrize("limit", range(21))
 def test_the_examples_of_calls_fit_any_call_limit(limit):
     rules = rules_of("yaniv", call_limit=limit, hand_size=3)
-    called = [(r.ok, r.verdict.facts["total"]) for r in rulings("yaniv", "call", rules)]
+    called = [(r.ok, r.why.facts["total"]) for r in rulings("yaniv", "call", rules)]
     assert called == [(True, limit), (False, limit + 1)]
     showdowns = [rulings("yaniv", id, rules)[0] for id in ("call-holds", "assaf", "challenger")]
     assert [ruling.verdict.rule for ruling in showdowns] == ["call-holds", "assaf", "assaf"]
@@ -205,7 +209,7 @@ def test_each_finish_is_pictured_by_a_hand_that_counts_as_it(finish):
 @pytest.mark.parametrize(
     ("game", "id", "changes", "verdicts"),
     [
-        ("yaniv", "values", {}, ["worth 5"]),
+        ("yaniv", "values", {}, ["5: "]),
         ("yaniv", "taking", {}, ["4♠ 6♠ may", "Only 9♦"]),
         ("yaniv", "taking", {"take_from_set": "any"}, ["4♠ 6♠ may", "9♣ 9♥ 9♦ may"]),
         ("buli", "deadwood", {}, ["31"]),

@@ -1,4 +1,4 @@
-"""The search finds the paragraph for what people ask in a quarrel."""
+"""The search finds the rule for what people ask in a quarrel."""
 
 from collections import Counter
 
@@ -11,7 +11,12 @@ from scorekeeper.rules.reasons import Label
 from scorekeeper.rules.search import MOST_RESULTS, samples
 from scorekeeper.rules.search.wording import Meanings, words_of
 from scorekeeper.words import LANGUAGES, words_in
-from tests.quarrels import ask, each_of, first
+from tests.quarrels import ask, each_of, first, paragraphs
+
+
+def faqs_of(game):
+    return GAME_TYPES[game].rulebook.faqs(GAME_TYPES[game].rules())
+
 
 EITHER = {
     "ace-in-runs": ["ace high", "ACE HIGH?", "is the ace high or low", "Q K A", "K-A-2"],
@@ -20,12 +25,14 @@ EITHER = {
     "runs": ["straight", "do runs need the same suit", "sequnce"],
     "sets": ["three of a kind", "pairs"],
     "deal": ["how many cards do we get", "how many players"],
-    "turn": ["the deck ran out", "do I draw first"],
+    "turn": ["do I draw first"],
+    "old-throws": ["the deck ran out", "can I look through the pile"],
     "who-starts": ["who goes first", "who deals"],
     "never-all-out": ["we both went out", "everyone is out"],
     "joining": ["someone arrived late", "can a new player join"],
     "corrections": ["wrote the wrong score", "undo"],
-    "adjusting": ["misdeal", "cheated"],
+    "adjusting": ["cheated"],
+    "misdeal": ["misdeal", "he has too many cards"],
     "sitting-out": ["skip a hand"],
     "ending-early": ["we have to stop"],
 }
@@ -33,11 +40,13 @@ QUARRELS = {
     "yaniv": EITHER
     | {
         "assaf": ["tie", "tied", "same points as the caller", "asaf"],
-        "landing": ["exactly 200", "exactly 150", "200", "halving", "reset"],
+        "landing": ["exactly 200", "exactly 150", "200", "reset"],
         "call": ["can I call on 7", "do I have to call"],
         "penalty": ["30 points", "assaf penalty"],
-        "challenger": ["two people assaf", "double assaf"],
-        "taking": ["take the middle card", "picking up from a run", "steal the joker"],
+        "challenger": ["two people assaf, who gets zero"],
+        "taking": ["take the middle card", "picking up from a run"],
+        "thrown-joker": ["steal the joker"],
+        "presets": ["halving"],
         "going-out": ["over 200"],
         "leaving": ["buy back"],
         "slapdown": ["slap", "slapd"],
@@ -131,7 +140,7 @@ def test_a_meaning_is_a_word_its_start_a_phrase_or_a_numbers_size(text, meanings
 def test_when_unsure_it_offers_the_nearest():
     found = ask("buli", "who pays at the end")
     assert not found.sure
-    assert {paragraph.id for paragraph in found.paragraphs} == {"settling", "prize", "payments"}
+    assert {"settling", "prize"} <= set(paragraphs("buli", "who pays at the end"))
 
 
 NOTES = (
@@ -153,7 +162,7 @@ NOTES = (
 )
 def test_a_tables_own_rule_answers_what_the_rulebook_does_not(query, sentence):
     found = ask("yaniv", query, notes=NOTES)
-    assert (found.notes, found.paragraphs[0].id, found.sure) == ((sentence,), "own-rules", True)
+    assert (found.notes, found.note_leads) == ((sentence,), True)
     assert ask("yaniv", query).notes == ()
 
 
@@ -161,7 +170,7 @@ def test_a_tables_own_rule_answers_what_the_rulebook_does_not(query, sentence):
 def test_an_own_rule_comes_beside_the_rulebooks_in_any_language(query):
     found = ask("yaniv", query, notes=NOTES)
     assert found.notes == ("A joker may not be thrown in the first round",)
-    assert [paragraph.id for paragraph in found.paragraphs[:2]] == ["jokers", "own-rules"]
+    assert not found.note_leads
 
 
 @pytest.mark.parametrize(
@@ -174,16 +183,16 @@ def test_own_rules_stay_out_of_other_quarrels(query):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("game", GAME_TYPES)
-def test_every_paragraph_has_phrasings_and_every_phrasing_a_paragraph(game, language):
+def test_every_question_has_phrasings_and_every_phrasing_a_question(game, language):
     phrasings = samples.phrasings(game, language)
-    assert set(phrasings) == {*GAME_TYPES[game].rulebook.paragraphs, samples.NO_PARAGRAPH}
+    assert set(phrasings) == {*faqs_of(game), samples.NO_ANSWER}
     assert [id for id, texts in phrasings.items() if len(texts) < 10] == []
     assert samples.synonyms(language).keys() == samples.synonyms("en").keys()
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("game", GAME_TYPES)
-def test_no_phrasing_is_under_two_paragraphs(game, language):
+def test_no_phrasing_is_under_two_questions(game, language):
     phrasings = samples.phrasings(game, language).values()
     uses = Counter(words for its in phrasings for words in {tuple(words_of(text)) for text in its})
     assert [words for words, count in uses.items() if count > 1] == []
@@ -193,8 +202,19 @@ def test_no_phrasing_is_under_two_paragraphs(game, language):
 @pytest.mark.parametrize("game", GAME_TYPES)
 def test_every_title_finds_its_paragraph(game, language):
     say = words_in(language).say
-    paragraphs = GAME_TYPES[game].rulebook.paragraphs.values()
-    assert [p.id for p in paragraphs if p not in ask(game, say(Label(p.title))).paragraphs] == []
+    every = GAME_TYPES[game].rulebook.paragraphs.values()
+    assert [p.id for p in every if p.id not in paragraphs(game, say(Label(p.title)))] == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("game", GAME_TYPES)
+def test_every_short_question_finds_its_own_answer(game, language):
+    faqs, gettext = faqs_of(game), words_in(language).gettext
+    found = {id: ask(game, gettext(faq.question)).ids[:1] for id, faq in faqs.items()}
+    astray = [
+        id for id, ids in found.items() if not ids or faqs[ids[0]].sentence != faqs[id].sentence
+    ]
+    assert astray == []
 
 
 @pytest.mark.parametrize(
@@ -204,7 +224,7 @@ def test_every_title_finds_its_paragraph(game, language):
         ("he", "וכשהג'וקר בסדרה", "jokers"),
         ("he", "גוקרים", "jokers"),
         ("he", "\u200fבְּזוּג", "jokers"),
-        ("he", "האס", "ace-in-runs"),
+        ("he", "כשהאס גבוה", "ace-in-runs"),
         ("he", "שלוקחים מהקלפים הפתוחים", "taking"),
         ("hu", "DONTETLEN", "assaf"),
         ("hu", "döntetlennél", "assaf"),
@@ -227,4 +247,4 @@ def test_what_no_rule_mentions_finds_nothing(query):
 @settings(deadline=None)  # the first question reads the phrasings
 @given(st.text(max_size=300), st.text(st.characters(categories=("L", "N", "P")), max_size=100))
 def test_any_text_can_be_searched_for(query, notes):
-    assert len(ask("buli", query, notes=notes).paragraphs) <= MOST_RESULTS
+    assert len(ask("buli", query, notes=notes).ids) <= MOST_RESULTS

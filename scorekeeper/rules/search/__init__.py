@@ -1,6 +1,6 @@
 """Finds the rulebook's question for what people ask in a quarrel, in whichever language."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.house import HouseRules
@@ -12,8 +12,10 @@ from scorekeeper.rules.search.wording import pieces, words_of
 LONGEST_QUERY = 200
 MOST_RESULTS = 4
 
-# A score worth offering for words of no known meaning, one to be sure of, and the lead that takes.
-_NEAR, _SURE, _CLEAR_LEAD = 4.0, 6.5, 2.0
+# The score, and the lead over the next answer, that make the best one likely and that make it sure.
+_LIKELY, _SURE = (6.5, 2.0), (9.0, 5.0)
+# A score worth offering for words of no known meaning, and how far off-topic talk may be ahead.
+_NEAR, _OFF_TOPIC_LEAD = 4.0, 2.0
 # A question that scores this far below the best is not worth offering beside it.
 _FAR_BEHIND = 14.0
 _NEAREST_WEIGHT, _OTHER_LANGUAGE_WEIGHT = 8, 0.35
@@ -22,26 +24,27 @@ _NEAREST_WEIGHT, _OTHER_LANGUAGE_WEIGHT = 8, 0.35
 @dataclass(frozen=True)
 class Found:
     ids: tuple[str, ...] = ()  # of questions with different answers, the best first
-    sure: bool = False  # that the first is the one asked
+    likely: bool = False  # that the first is the one asked
+    sure: bool = False  # the same, with no need to say that it may not be
     notes: tuple[str, ...] = ()  # the sentences of the table's own rules that bear on it
     note_leads: bool = False  # the first of those is the answer
 
 
 def search(game_type: GameType, rules: HouseRules, text: str) -> Found:
     words = words_of(text[:LONGEST_QUERY])
-    ids, sure = _best(game_type, rules, words)
+    found = _best(game_type, rules, words)
     notes, answers = matching_notes(game_type.key, rules.get("notes"), words)
-    if answers and sure:
+    if answers and found.likely:
         # "No Yaniv in the first round" has the words of "who starts the first round", and is
         # about another rule.
-        answers = _best(game_type, rules, words_of(notes[0]))[0][:1] == ids[:1]
-    return Found(ids, sure, notes, answers)
+        answers = _best(game_type, rules, words_of(notes[0])).ids[:1] == found.ids[:1]
+    return replace(found, notes=notes, note_leads=answers)
 
 
-def _best(game_type: GameType, rules: HouseRules, words: list[str]) -> tuple[tuple[str, ...], bool]:
+def _best(game_type: GameType, rules: HouseRules, words: list[str]) -> Found:
     language = language_of(game_type.key, words)
     if not language.telling(words):
-        return (), False
+        return Found()
     # In a live search the last word may be half typed.
     words = [*words[:-1], language.completed(words[-1])]
     meanings = language.meanings.of(words)
@@ -52,11 +55,12 @@ def _best(game_type: GameType, rules: HouseRules, words: list[str]) -> tuple[tup
     for id in sorted(scores, key=lambda id: -scores[id]):
         if len(ids) < MOST_RESULTS and all(faqs[id].sentence != faqs[one].sentence for one in ids):
             ids.append(id)
-    best, second = scores[ids[0]], scores[ids[1]]
-    if best < off_topic - _CLEAR_LEAD or (best < _NEAR and not meanings):
-        return (), False
-    sure = best >= max(_SURE, second + _CLEAR_LEAD, off_topic + _CLEAR_LEAD)
-    return tuple(id for id in ids if scores[id] > best - _FAR_BEHIND), sure
+    best = scores[ids[0]]
+    if best < off_topic - _OFF_TOPIC_LEAD or (best < _NEAR and not meanings):
+        return Found()
+    lead = best - max(scores[ids[1]], off_topic)
+    likely, sure = (best >= score and lead >= least for score, least in (_LIKELY, _SURE))
+    return Found(tuple(id for id in ids if scores[id] > best - _FAR_BEHIND), likely, sure)
 
 
 def _scores(

@@ -1,7 +1,7 @@
-"""Tells which paragraph's sample phrasings a question is most like.
+"""Tells which of the rulebook's questions a text is most like.
 
-Naive Bayes weighs the question against all of a paragraph's phrasings together, and the nearest
-single phrasing adds to that. Nothing is trained or indexed beforehand: a question has only about
+Naive Bayes weighs the text against all of a question's sample phrasings together, and the nearest
+single phrasing adds to that. Nothing is trained or indexed beforehand: a text has only about
 a hundred features, and looking those up in the phrasings is quicker than indexing them all.
 """
 
@@ -52,7 +52,7 @@ class Matcher:
         return [Feature(its, w / length) for (its, _), w in zip(found, weights, strict=True)]
 
     def likelihoods(self, features: Iterable[Feature]) -> dict[str, float]:
-        """How much likelier each paragraph makes them than all do together, as a logarithm.
+        """How much likelier each question makes them than all do together, as a logarithm.
 
         Features that no phrasing holds pull every figure towards 0.
         """
@@ -70,7 +70,7 @@ class Matcher:
         return logs
 
     def nearest(self, features: Iterable[Feature], words: list[str]) -> dict[str, float]:
-        """For each paragraph, how much of the question one phrasing holds, from 0 to 1."""
+        """For each question, how much of the text one phrasing holds, from 0 to 1."""
         shares: dict[int, float] = defaultdict(float)
         for holders, weight in features:
             for number in holders:
