@@ -116,6 +116,12 @@ class Ruling:
         return answer(self.lead, self.why)
 
     @property
+    def rows_after_answer(self) -> tuple[CardRow, ...]:
+        """The rows, without a reason that the answer has just given."""
+        told = (self.why, *self.more)
+        return tuple(replace(row, reason=None) if row.reason in told else row for row in self.rows)
+
+    @property
     def cards(self) -> Cards:
         """The cards at fault."""
         return tuple(row.cards[place] for row in self.rows for place in sorted(row.faults))
@@ -123,7 +129,7 @@ class Ruling:
     @property
     def reasons(self) -> tuple[Reason, ...]:
         """Everything after the verdict, a line each, for where cards cannot be laid out."""
-        reasons = (*self.more, *_lines(self.rows), *self.notes)
+        reasons = (*self.more, *_lines(self.rows_after_answer), *self.notes)
         if not self.better:
             return reasons
         return (*reasons, self.better.why, *_lines(self.better.rows), *self.better.notes)

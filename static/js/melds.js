@@ -15,7 +15,7 @@ window.pickWholeHand = (() => {
     const reply = text && (await forms.request(url));
     if (!field(id) || text !== cards(field(id)).value) return;
     const laidOut = reply && reply.html.querySelector("[data-total]");
-    if (id === pickingFor) part(".reading").replaceChildren(laidOut || (text && part(".reading").dataset.noContact));
+    if (id === pickingFor) part(".laid-out").replaceChildren(laidOut || (text && part(".laid-out").dataset.noContact));
     if (!laidOut) return;
     set(field(id), laidOut.dataset.total);
     if (laidOut.dataset.way && handForm.endedHand(field(id))) draft.type({ way: laidOut.dataset.way });
@@ -33,12 +33,12 @@ window.pickWholeHand = (() => {
 
   // Opens the picker on this field. False if it could not be fetched.
   return (typed) => {
-    if (!part(".reading")) return false;
+    if (!part(".laid-out")) return false;
     const { id } = typed;
     pickingFor = id;
     part("h2").replaceChildren(Object.assign(document.createElement("bdi"), { textContent: handForm.seatOf(typed).dataset.name }));
-    part(".reading").hidden = false;
-    part(".reading").replaceChildren();
+    part(".laid-out").hidden = false;
+    part(".laid-out").replaceChildren();
     // The counter's cards have no suits, so nothing can be melded with them.
     const afresh = !/[SHDC]/.test(cards(typed).value);
     if (!afresh) layOut(id);

@@ -254,7 +254,7 @@ SCREENS = [
     Screen("referee, cards", "/g/{yaniv}/referee?text=8h+8s+8d", ".verdicts"),
     Screen("referee, both", "/referee/yaniv?text=can+I+take+the+6h+from+5h+6h+7h", ".chosen"),
     Screen("referee, words", "/g/{buli}/referee?text=can+I+buy+back", ".in-short"),
-    Screen("referee, in doubt", "/referee/yaniv?text=I+called+2h+3h+and+he+has+4h", ".unsure"),
+    Screen("referee, in doubt", "/referee/yaniv?text=I+have+2h+3h+and+he+has+4h", ".unsure"),
     Screen(
         "referee, a twist", "/referee/yaniv?text=I+already+threw,+can+I+call+with+ah+2s", ".settled"
     ),

@@ -141,7 +141,7 @@ def test_jokers_in_a_flush_stand_for_cards_that_fit():
 def test_a_knock_is_found_behind_a_lower_deadwood():
     # The joker can meld the twos and leave the ace, or make A-2-3 and leave a two.
     cards, rules = "AS 2S 2H JK 9H 9D 9C KH KD KC", {"ace_value": 1}
-    assert ask("deadwood", cards, rules).verdict == "1: the least deadwood is 1."
+    assert ask("deadwood", cards, rules).verdict == "1: at best, the loose cards count 1."
     assert ask("finish", cards, rules).verdict.endswith("and 2♥ is left.")
 
 
@@ -165,7 +165,7 @@ def test_a_false_claim(cards, claim, rules, faults, why):
 
 def test_least_deadwood_and_how_it_is_laid():
     said = ask("deadwood", "3H 4H 5H 6H 7H 6S 6C KD QS 9C")
-    assert said.verdict == "36: the least deadwood is 36."
+    assert said.verdict == "36: at best, the loose cards count 7 + 9 + 10 + 10 = 36."
     assert "Run: 3♥ 4♥ 5♥\nSet: 6♣ 6♥ 6♠\nLoose: 7♥ 9♣ Q♠ K♦" in said.text
 
 

@@ -55,7 +55,7 @@ def test_a_watcher_reads_the_tables_own_rules(phone, stored):
     assert not re.search("Original text|Our reading|†|[Tt]he original", book)
     assert re.search('"#sets">Sets</a></dt>\\s*<dd>.*its own example mixes suits', sources)
     assert 'aria-label="8 of spades"' in paragraph(page, "jokers")
-    assert paragraph(page, "jokers").count('class="yes"') == 2
+    assert paragraph(page, "jokers").count("together? Yes: ") == 2
 
 
 def test_a_stranger_does_not(phone, stored):

@@ -139,7 +139,7 @@ CLAIMS = {
     **FINISHES,
     "flush": N_("Any flush"),
     "special": N_("Any special hand"),
-    "which": N_("Just name it"),
+    "which": N_("None: name the finish"),
 }
 TIMES = {
     "first_deal": N_("Straight after the first deal"),

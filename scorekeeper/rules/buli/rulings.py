@@ -61,8 +61,12 @@ WHAT_DEADWOOD = Phrase("buli.deadwood.question", "What is the deadwood?")
 AS_LAID = Phrase("buli.melds.as_laid", "As laid, the deadwood is %(total)s.", "declaring")
 BETTER = Phrase("buli.better", "Laid like this, the deadwood is only %(total)s.", "deadwood")
 BETTER_FINISH = Phrase("buli.better_finish", "Laid like this, the same cards finish.", "declaring")
-LEAST = Phrase("buli.deadwood.least", "The least deadwood is %(total)s.", "deadwood")
-ALL_LOOSE = Phrase("buli.deadwood.loose", "These loose cards count %(total)s.", "deadwood")
+LEAST = Phrase("buli.deadwood.least", "At best, the loose cards count %(sum)s.", "deadwood")
+ALL_LOOSE = Phrase("buli.deadwood.loose", "These loose cards count %(sum)s.", "deadwood")
+LOOSE_AS_LAID = Phrase(
+    "buli.deadwood.as_laid", "As laid, the loose cards count %(sum)s.", "declaring"
+)
+NONE_LOOSE = Phrase("buli.deadwood.none", "Every card is melded.", "deadwood")
 WHICH_FINISH = Phrase("buli.finish.which", "Which finish do these cards make?")
 FINISHES_HAND = Phrase("buli.finish.question", "Do these cards finish the hand?")
 IS_CLAIM = {
@@ -149,17 +153,18 @@ def rule_deadwood(shown: ShownCards, rules: BuliRules) -> Ruling:
         raise Illegal(NOT_TEN(given=len(cards)))
     check_pack(cards, DECKS)
     layout = checked_layout(shown, rules) if bare else layout_of(shown, rules)
-    if why := why_unsettled(shown, rules):
-        raise Ambiguous(why)
+    if unsettled := why_unsettled(shown, rules):
+        raise Ambiguous(unsettled)
     total = layout.deadwood
+    counted = LOOSE_AS_LAID if shown.groups else LEAST if layout.melds else ALL_LOOSE
+    why = counted(sum=sum_of_values(layout.loose, rules)) if layout.loose else NONE_LOOSE()
     if shown.groups:
         rows, better = _declared_rows(shown.groups, rules), _better(cards, shown.groups, rules)
-        return Ruling(WHAT_DEADWOOD(), total, AS_LAID(total=total), rows, better=better)
+        return Ruling(WHAT_DEADWOOD(), total, why, rows, better=better)
     notes = [LOOSE_JOKER(points=rules.joker_value)] if Card(0) in layout.loose else []
     more = what_they_make(judge_meld(cards, rules)) if len(cards) < 2 * SMALLEST_MELD else ()
     if len(cards) == HAND_SIZE and not bare and (finish := best_finish(shown, rules)):
         more = (finish.reason,)
-    why = (LEAST if layout.melds else ALL_LOOSE)(total=total)
     return Ruling(WHAT_DEADWOOD(), total, why, _layout_rows(layout, rules), tuple(notes), more=more)
 
 

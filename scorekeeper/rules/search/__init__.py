@@ -7,7 +7,7 @@ from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.search.language import Language, language_of, languages
 from scorekeeper.rules.search.notes import matching_notes
 from scorekeeper.rules.search.samples import NO_ANSWER
-from scorekeeper.rules.search.wording import pieces, words_of
+from scorekeeper.rules.search.wording import pieces, spaced, words_of
 
 LONGEST_QUERY = 200
 MOST_RESULTS = 4
@@ -18,7 +18,7 @@ _LIKELY, _SURE = (6.5, 2.0), (9.0, 5.0)
 _NEAR, _OFF_TOPIC_LEAD = 4.0, 2.0
 # A question that scores this far below the best is not worth offering beside it.
 _FAR_BEHIND = 14.0
-_NEAREST_WEIGHT, _OTHER_LANGUAGE_WEIGHT = 8, 0.35
+_NEAREST_WEIGHT, _EXACT_WEIGHT, _OTHER_LANGUAGE_WEIGHT = 8, 6, 0.35
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,8 @@ def _scores(
     for id, share in language.matcher.nearest(features, words).items():
         # A phrasing that is all but the same counts double.
         scores[id] += _NEAREST_WEIGHT * (share + share**4)
+    if same := language.exactly.get(spaced(words)):
+        scores[same] += _EXACT_WEIGHT
     # Meanings are the same in every language, so the others' phrasings have a say too.
     for other in languages(game_key):
         if other is not language:

@@ -18,6 +18,7 @@ class Language:
             for id, texts in samples.phrasings(game_key, code).items()
         }
         self.matcher = Matcher(phrasings, self.meanings)
+        self.exactly = {spaced(words): id for id, its in phrasings.items() for words in its}
         self._uses = Counter(word for its in phrasings.values() for words in its for word in words)
         self._spellings = spaced(self._uses)
 

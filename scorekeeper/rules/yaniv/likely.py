@@ -167,7 +167,8 @@ def _place(sentence: Sentence, throw: Meld) -> Card | None:
 
 
 def _showdown(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
-    if not sentence.says("assaf who win how_much"):
+    only_tells = sentence.says("called") and not sentence.says("call")
+    if not (only_tells or sentence.says("assaf who win how_much")):
         return
     if (only := sentence.one_mention) and "/" in only.text:
         caller, _, others = only.text.partition("/")
