@@ -15,7 +15,7 @@ window.pickWholeHand = (() => {
     const reply = text && (await forms.request(url));
     if (!field(id) || text !== cards(field(id)).value) return;
     const laidOut = reply && reply.html.querySelector("[data-total]");
-    if (id === pickingFor) part(".laid-out").replaceChildren(laidOut || (text && part(".laid-out").dataset.noContact));
+    if (id === pickingFor) part(".picker-count").replaceChildren(laidOut || (text && part(".picker-count").dataset.noContact));
     if (!laidOut) return;
     set(field(id), laidOut.dataset.total);
     if (laidOut.dataset.way && handForm.endedHand(field(id))) draft.type({ way: laidOut.dataset.way });
@@ -33,12 +33,12 @@ window.pickWholeHand = (() => {
 
   // Opens the picker on this field. False if it could not be fetched.
   return (typed) => {
-    if (!part(".laid-out")) return false;
+    if (!part(".picker-count")) return false;
     const { id } = typed;
     pickingFor = id;
     part("h2").replaceChildren(Object.assign(document.createElement("bdi"), { textContent: handForm.seatOf(typed).dataset.name }));
-    part(".laid-out").hidden = false;
-    part(".laid-out").replaceChildren();
+    part(".picker-count").hidden = false;
+    part(".picker-count").replaceChildren();
     // The counter's cards have no suits, so nothing can be melded with them.
     const afresh = !/[SHDC]/.test(cards(typed).value);
     if (!afresh) layOut(id);

@@ -149,7 +149,7 @@ def test_a_whole_hand_picked_with_no_network_is_counted_when_it_is_saved(phone):
     page.wait_for_selector(".picker[open]")
     page.context.set_offline(True)
     phone.pick(KNOCK.replace("2D", "9D"))
-    expect(page.locator(".laid-out")).to_contain_text("counted when the hand is saved")
+    expect(page.locator(".picker-count")).to_contain_text("counted when the hand is saved")
     phone.tap("Done")
     phone.save()
     page.context.set_offline(False)

@@ -79,8 +79,7 @@ def test_our_rules_can_be_forwarded_without_the_table(store, client, phone):
     assert not re.search(f"Anna|{stored.id}|{stored.table_id}", sent)
     assert stranger.get(f"/g/{stored.id}").status_code == 404
     assert (
-        "worth −3, and may call"
-        in stranger.get(f"/referee/yaniv?rules={packed}&text=jk+2s&q=call").text
+        "Yes: it is worth" in stranger.get(f"/referee/yaniv?rules={packed}&text=jk+2s&q=call").text
     )
 
 

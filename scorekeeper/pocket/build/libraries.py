@@ -41,12 +41,13 @@ NOT_ON_THE_PHONE = {
     "rcssmin",
     "rjsmin",
 }
+_SCRIPTS = ("trim_locales.py", "precompile.py")
 _UNUSED = ("*linux*.so", "__pycache__", "*.pyi", "*.pyx", "*.pxd", "*.c", "*.h", "py.typed")
 
 
 def fetch(cache: Path) -> Path:
     """A folder with each npm package, `libraries/` and the wheels' `licences/`."""
-    recipe = [PINS, Path(__file__), HERE / "precompile.py", HERE / "run.mjs"]
+    recipe = [PINS, Path(__file__), *(HERE / name for name in (*_SCRIPTS, "run.mjs"))]
     key = hashlib.sha256(b"".join(file.read_bytes() for file in recipe) + repr(_locales()).encode())
     folder = cache / key.hexdigest()[:16]
     if not folder.is_dir():
@@ -58,7 +59,8 @@ def fetch(cache: Path) -> Path:
             _fetch_wheels(Path(scratch) / "wheels", made)
             with zipfile.ZipFile(made / "pyodide" / "python_stdlib.zip") as standard_library:
                 standard_library.extractall(made / "libraries")
-            run_in_pyodide(made / "pyodide", "precompile.py", libraries=made / "libraries")
+            for script in _SCRIPTS:
+                run_in_pyodide(made / "pyodide", script, libraries=made / "libraries")
             if not folder.is_dir():  # unless another build got there first
                 made.rename(folder)
     return folder

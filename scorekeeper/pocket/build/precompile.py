@@ -11,8 +11,8 @@ for source in sorted(Path("/app" if is_app else "/libraries").rglob("*.py")):
             str(source),
             f"{source}c",
             doraise=True,
-            # The libraries' docstrings would be a fifth of the download.
-            optimize=0 if is_app else 2,
+            # Docstrings would be a fifth of the download.
+            optimize=2,
             invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH,
         )
         source.unlink()

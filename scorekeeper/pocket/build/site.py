@@ -22,6 +22,8 @@ from scorekeeper.web import assets
 SCRIPTS = Path(__file__).parents[1] / "scripts"
 # Before compression. A download that breaks off loses at most the pieces under way.
 PIECE = 5 << 20
+# The slowest search, and no alignment, since bytecode and text have none.
+_XZ = [{"id": lzma.FILTER_LZMA2, "preset": 6 | lzma.PRESET_EXTREME, "pb": 0}]
 # It marks a folder as a build, and tells the tests and the benchmark what is in it.
 RELEASE = "pocket/release.json"
 _PYODIDE_SCRIPTS = ("pyodide.mjs", "pyodide.asm.mjs")
@@ -100,7 +102,7 @@ def _write_pieces(site: Path, pack: bytes, cache: Path | None) -> list[dict[str,
         kept = cache and cache / path
         if kept and kept.is_file():
             return _write(site, path, kept.read_bytes())
-        packed = lzma.compress(piece, check=lzma.CHECK_CRC32)
+        packed = lzma.compress(piece, check=lzma.CHECK_CRC32, filters=_XZ)
         if kept:
             with atomic_file(kept) as file:
                 file.write_bytes(packed)
