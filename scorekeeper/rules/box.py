@@ -5,7 +5,7 @@ Cards get a verdict only when a question accounts for every word round them.
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from scorekeeper.rules.cards.card import Card, Cards
@@ -19,7 +19,8 @@ from scorekeeper.rules.rulebook.shared import AS_WRITTEN, OWN_RULES
 from scorekeeper.rules.scoring.state import GameState
 from scorekeeper.rules.search import Found, search
 from scorekeeper.rules.sentences.asked import Asked
-from scorekeeper.rules.sentences.sentence import Sentence, read_sentence
+from scorekeeper.rules.sentences.meanings import Meaning
+from scorekeeper.rules.sentences.sentence import ME, Sentence, read_sentence
 
 UNSURE = Phrase("box.unsure", "I am not sure that this is what you asked.")
 NOTHING_NEAR = Phrase(
@@ -138,6 +139,11 @@ class _Referee:
         if not faq and literal and any(map(self._is_understood, readings)):
             return Answer(readings=[Reading(each.cards, each.written_out) for each in readings])
         if not sentence.holds_cards:
+            if not faq and (
+                asked := [each for each in self._understood(sentence) if each.in_words]
+            ):
+                with suppress(Refusal):  # a figure that no hand can be worth was not meant as one
+                    return self._on_cards(sentence, asked[:1])
             return self._in_words(search(self.game_type, self.rules, sentence.text), faq)
         asked = [] if faq else self._asked(sentence, question)
         if asked and self._is_complete(asked[0]):
@@ -152,20 +158,24 @@ class _Referee:
         if sentence.is_just_cards and sentence.one_mention:
             likely = self.game_type.likely(sentence.one_mention.text, self.rules)
             return sorted(likely, key=lambda asked: asked.question != picked)
-        understood = [
-            asked
-            for asked in self.game_type.asked(sentence, self.rules)
-            if not sentence.left_over(asked.accounts_for)
-        ]
+        understood = self._understood(sentence)
         if picked:
             chosen = [a for a in (*understood, *self._likely(sentence)) if a.question == picked]
             return chosen[:1] or understood[:1]
         return understood[:1]
 
+    def _understood(self, sentence: Sentence) -> list[Asked]:
+        candidates = self.game_type.asked(sentence, self.rules)
+        return [asked for asked in candidates if not sentence.left_over(asked.accounts_for)]
+
     def _likely(self, sentence: Sentence) -> Sequence[Asked]:
-        """What the largest lot of cards would ask by itself."""
-        largest = max(sentence.mentions, key=lambda mention: len(mention.cards))
-        return self.game_type.likely(largest.text, self.rules) if largest.cards else ()
+        """What the cards would ask by themselves: those that the asker holds, or else the most."""
+        lots = [
+            mention for mention in sentence.mentions if mention.cards and mention.figure is None
+        ]
+        held = [lot for lot in lots if lot.whose == ME and Meaning.HOLD in lot.verbs]
+        chosen = max(held or lots, key=lambda lot: len(lot.cards), default=None)
+        return self.game_type.likely(chosen.text, self.rules) if chosen else ()
 
     def _is_complete(self, asked: Asked) -> bool:
         return self.game_type.questions[asked.question].is_complete(asked.answers)
@@ -178,7 +188,7 @@ class _Referee:
             with suppress(Refusal):
                 answer.rulings.append(self._ruled(asked))
         answer.faq = self.game_type.rulebook.faqs(self.rules).get(first.faq)
-        if self.rules.get("notes"):
+        if self.rules.get("notes"):  # which spares a search
             answer.notes = search(self.game_type, self.rules, sentence.topic).notes
         self._offer(answer, self._likely(sentence))
         return answer
@@ -221,6 +231,8 @@ class _Referee:
         if not (ids := list(dict.fromkeys([*ids, *found.ids]))):
             return Answer(notes=found.notes)
         faq, *nearest = (faqs[id] for id in ids)
+        if found.other_way and not picked:
+            faq = replace(faq, lead=None)
         sure = bool(picked) or note_leads or found.sure
         answer = Answer(
             faq=faq,

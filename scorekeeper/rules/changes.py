@@ -79,7 +79,9 @@ def _other_currency(game: Game, amended: Game) -> Iterator[Reason]:
 
 
 def _other_rulings(game: Game, amended: Game) -> Iterator[Reason]:
-    pinned = {line.number: line.ruling.verdict for line in game.lines if line.ruling}
+    pinned = {line.number: line.ruling for line in game.lines if line.ruling}
     for line in amended.lines:
-        if line.ruling and (old := pinned.get(line.number)) and old != line.ruling.verdict:
-            yield RULING_FLIPS(old=old, new=line.ruling.verdict)
+        old, new = pinned.get(line.number), line.ruling
+        # A yes that stays a yes is no news, though its reason may name another limit.
+        if old and new and (old.lead != new.lead or (old.lead is None and old.why != new.why)):
+            yield RULING_FLIPS(old=old.verdict, new=new.verdict)

@@ -1,7 +1,8 @@
 // The card picker. `cardPicker.open(input)` edits that input's text, and fires `input` on it.
 // The input's data-cards says what it takes: card, cards, hand, groups (the default) or hands.
 (() => {
-  let loading, dialog, input, words;
+  // `before` is the part of a sentence that comes before the cards being picked.
+  let loading, dialog, input, before, words;
 
   const part = (selector) => dialog.querySelector(selector);
   const takes = () => input.dataset.cards || "groups";
@@ -43,7 +44,7 @@
   }
 
   function change(next) {
-    const text = next.join(" ");
+    const text = [before, ...next].join(" ").trim();
     if (input.maxLength > 0 && text.length > input.maxLength) return;
     words = next;
     // A live update may have replaced the field.
@@ -62,8 +63,10 @@
     }
     const { pick: key, place } = button.dataset;
     if (key === "done") dialog.close();
-    else if (key === "clear") change([]);
-    else if (key === "erase") change(words.slice(0, -1));
+    else if (key === "clear") {
+      before = "";
+      change([]);
+    } else if (key === "erase") change(words.slice(0, -1));
     else if (key === "next") {
       if (words.length && words.at(-1) !== "/") change([...words, "/"]);
     } else if (place) {
@@ -78,13 +81,14 @@
   // Only the server knows that "kőr 10" is one card. Until it says, the text stands as typed.
   async function respell(field) {
     const text = field.value;
-    const values = { text, ...(takes().startsWith("hand") && { totals: 1 }) };
+    const values = { text, ...(takes().startsWith("hand") && { totals: 1 }), ...(field.type === "search" && { sentence: 1 }) };
     const source = part("[data-faces]");
     source.replaceChildren();
     await htmx.ajax("GET", source.dataset.faces, { source, values, select: "[data-text]" });
-    const spelt = source.firstElementChild?.dataset.text;
+    const spelt = source.firstElementChild?.dataset;
     if (spelt && input === field && field.value === text) {
-      words = split(spelt);
+      before = spelt.before ?? "";
+      words = split(spelt.text);
       draw();
     }
   }
@@ -98,6 +102,7 @@
       return false;
     }
     input = field;
+    before = "";
     words = afresh ? [] : split(field.value);
     part("[data-pick=next]").hidden = !["groups", "hands"].includes(takes());
     draw();

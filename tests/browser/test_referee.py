@@ -107,12 +107,24 @@ def test_the_answer_and_the_lesson_are_on_the_first_screen(server, new_page, lan
         "referee/buli?text=5h 6h 7h, 9s 9d 9c, jc qc": ".more",
         "referee/buli?text=qh kh ah as 2s 3s 4s 5c 5d 5s": ".more",
         "referee/yaniv?text=I already threw, can I call with ah 2s": ".unsure",
-        "referee/yaniv?q=showdown&caller=a 4&others=2 3/23": ".verdict",
+        "referee/yaniv?q=showdown&caller=A 4&others=2 3/23": ".verdict",
         "rules/yaniv": ".lesson",
         "rules/buli": ".lesson",
     }.items():
         page.goto(f"{server.url}/{path}")
         expect(page.locator(shown).first).to_be_in_viewport(ratio=1)
+
+
+def test_picked_cards_go_after_a_sentence_and_leave_it_as_it_is(server, new_page):
+    page = new_page()
+    page.goto(f"{server.url}/referee/yaniv?text=he threw 5h 6h 7h, can I take")
+    with page.expect_response("**/cards?*"):
+        look_at(page.get_by_role("button", name="Cards")).click()
+    expect(page.locator(".picked button")).to_have_count(0)
+    for name in ("7 of hearts", "Done"):
+        look_at(page.get_by_role("dialog").get_by_role("button", name=name, exact=True)).click()
+    expect(page.get_by_role("searchbox")).to_have_value("he threw 5h 6h 7h, can I take 7H")
+    expect(page.locator(".verdict")).to_contain_text("Yes: from a run")
 
 
 def test_a_double_tap_gives_one_penalty(server, store, new_page):

@@ -81,6 +81,12 @@ def test_a_follow_up_is_offered_only_where_it_makes_sense(game, text, rules, off
         ("yaniv", "what is a joker worth", {"card_values": {"JK": -5}}, "−5: at this table"),
         ("yaniv", "what is a king worth", {"card_values": {"KH": 0}}, "At this table"),
         ("buli", "can I use a joker in a flush", {"jokers_in_flush": False}, "No: jokers may"),
+        (
+            "yaniv",
+            "exactly 200",
+            {"landing": "none", "out_when": "reached"},
+            "No exact total drops, so",
+        ),
         ("buli", "lehet joker a flösben?", {}, "Yes: any number of jokers"),
         ("buli", "how much does a buy-back cost", {"unit": 10}, "30\xa0Ft: if you are out"),
         ("buli", "how much do I pay for a knock", {"unit": 0}, "This table plays without money."),
@@ -90,6 +96,32 @@ def test_words_get_one_sentence_under_the_tables_rules(game, text, rules, said):
     heard = Heard(game, text, **rules)
     assert heard.said.startswith(said)
     assert (heard.keys, heard.mark, heard.question[-1]) == ([], None, "?")
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "said"),
+    [
+        ("yaniv", "do I have to draw", "You cannot pass"),
+        ("yaniv", "kötelező húzni?", "You cannot pass"),
+        ("yaniv", "does the caller win a tie", "Anyone who holds the same"),
+        ("buli", "can I knock with a 3", "After your throw, you may knock"),
+        ("buli", "אפשר לנקוש עם 2", "After your throw, you may knock"),
+        ("buli", "can a set have four cards", "A set is three or four"),
+    ],
+)
+def test_a_question_put_the_other_way_round_gets_no_yes_or_no_that_would_mislead(game, text, said):
+    assert Heard(game, text).said.startswith(said)
+
+
+def test_a_rank_or_some_totals_are_ruled_on_where_they_are_enough():
+    assert Heard("yaniv", "can I call with a king").said.startswith("No: it is worth 10")
+    heard = Heard("yaniv", "he called with 7 and I have 10, is it assaf")
+    assert (heard.said[:22], heard.mark) == ("The caller wins with 7", None)
+
+
+def test_the_next_questions_are_about_the_askers_own_cards():
+    text = "I have ah 2s and Dana has kh qs 9d, can I call"
+    assert Heard("yaniv", text, question="call").said.startswith("Yes: it is worth 3")
 
 
 NOTES = "Loser buys the beer. No talking during a call. No Yaniv in the first round."
@@ -102,6 +134,7 @@ NOTES = "Loser buys the beer. No talking during a call. No Yaniv in the first ro
         ("מתי אפשר להכריז", "If your hand is worth 7 or less"),
         ("who starts the first round", "The winner of a hand"),
         ("can I call yaniv in the first round", "No Yaniv in the first round."),
+        ("can I call on my first turn", "No Yaniv in the first round."),
         ("who buys the beer", "Loser buys the beer."),
         ("can I talk during a call", "No talking during a call."),
     ],

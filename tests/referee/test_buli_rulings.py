@@ -56,6 +56,7 @@ def test_melds_are_judged_one_by_one():
         ("5H 6H 7H, JK", True, "Yes: a run."),
         ("5H 6H 7H 8H, 8S 8D", False, "No: 8♠ 8♦ is no meld."),
         ("5h-6h-7h-8h 8s-8d-9d", False, "No: 8♠ 8♦ 9♦ is no meld."),
+        ("5h-6h-7h-9h-10h-jh", False, "No: the run has a gap: it lacks 8♥."),
         ("9 9 9", None, "They are a set if their suits all differ."),
         ("9H 9H 9", False, "No: no suits would make these a set or a run."),
         ("9 JK JK", True, "Yes: a set."),
@@ -76,6 +77,7 @@ def test_cards_said_to_be_one_run_are_not_split_into_two():
     [
         ("4H 5H 6H 9S 9D 9C JC QC KC 2", "knock", True),
         ("4H 5H 6H 9S 9D 9C JC QC KC 6", "rummy", False),
+        ("2 4 6 8 10 Q K 3 9 9", "rummy", False),
         ("K K K Q Q J J A A A", "any", True),
         ("K K K Q Q J J A A 9", "figure_flush", False),
         ("A A 2 2 2 3 3 4 4 5", "piccolo", False),
@@ -94,6 +96,7 @@ def test_a_finish_asks_for_a_suit_that_decides_it(cards):
 def test_only_declared_melds_get_a_cross_where_another_way_would_finish():
     assert ask("finish", MISLAID).ok is False
     assert ask("finish", "4H 5H 6H 7H, JC QC KC 10C, 7S 7D").ok is None
+    assert ask("finish", "5h-6h-7h 8h-9s-10s-js 2c-3c-4c").ok is None
     assert ask("finish", "AS, AH, AD, 6C 7C 8C, 9D 10D JD, 3H").ok is True
 
 

@@ -67,6 +67,7 @@ def test_cards_are_found_in_a_question_and_words_are_not(asked, cards):
         ("1 king", "K", "A K"),
         ("2 joker", "JK JK", "2 JK"),
         ("2 király", "K K", "2 K"),
+        ("1 king 2 joker", "K JK JK", "A K 2 JK"),
         ("a 4", "4", "A 4"),
         ("can I throw 2 7s", "7 7", "2 7S"),
         ("can I call with a 3 4 joker", "3 4 JK", "A 3 4 JK"),

@@ -185,7 +185,14 @@ def test_own_rules_stay_out_of_other_quarrels(query):
 @pytest.mark.parametrize("game", GAME_TYPES)
 def test_every_question_has_phrasings_and_every_phrasing_a_question(game, language):
     phrasings = samples.phrasings(game, language)
-    assert set(phrasings) == {*faqs_of(game), samples.NO_ANSWER}
+    other_way = {
+        id + samples.OTHER_WAY for id, faq in faqs_of(game).items() if type(faq.lead) is bool
+    }
+    assert set(phrasings) >= {*faqs_of(game), *other_way, samples.NO_ANSWER}
+    assert {id.removesuffix(samples.OTHER_WAY) for id in phrasings} == {
+        *faqs_of(game),
+        samples.NO_ANSWER,
+    }
     assert [id for id, texts in phrasings.items() if len(texts) < 10] == []
     assert samples.synonyms(language).keys() == samples.synonyms("en").keys()
 

@@ -211,12 +211,32 @@ def test_a_false_call_gets_its_penalty_in_one_tap_and_once(store, client, phone,
     assert "/adjust" not in watcher.get(url, query_string={"text": text}).text
 
 
+@pytest.mark.parametrize(
+    ("text", "logged"),
+    [
+        ("is 5h 6h 7h a set", "Are these cards a set? <b>No: "),
+        ("how much is 2 and a joker", "What are these cards worth? <b>2: "),
+    ],
+)
+def test_the_log_gives_a_pinned_answer_under_its_own_question(store, client, text, logged):
+    url = f"/g/{start(store, client).id}"
+    page = client.get(f"{url}/referee", query_string={"text": text}).text
+    client.post(f"{url}/referee", data=hidden_fields(page))
+    log = client.get(f"{url}/log").text
+    assert logged in log
+    assert MAY_THROW not in log
+
+
 def test_card_faces(client):
     faces = client.get("/cards", query_string={"text": "kőr 10 / ג'וקר"}).text
     assert 'data-text="10H / JK"' in faces
     assert re.findall(r'aria-label="([^"]+)"', faces) == ["10 of hearts", "joker"]
     assert "is not a card" in client.get("/cards?text=23").text
     assert 'data-text="23 / KH"' in client.get("/cards?text=23/kh&totals=1").text
-    assert 'data-text="is ok 5H 6H"' in client.get("/cards?text=is+5h+6h+ok").text
+    for text, kept in {
+        "is 5h 6h ok": 'data-text="" data-before="is 5h 6h ok"',
+        "I have ah and Dana has kőr 2": 'data-text="2H" data-before="I have ah and Dana has"',
+    }.items():
+        assert kept in client.get("/cards", query_string={"text": text, "sentence": 1}).text
     assert "too long" in client.get("/cards", query_string={"text": "7h " * 300}).text
     assert not client.get("/cards").text.strip()

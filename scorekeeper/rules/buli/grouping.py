@@ -1,8 +1,9 @@
 """Finds the melds that a player means, in cards typed with commas, dashes or nothing between."""
 
 from functools import cache
-from itertools import groupby
+from itertools import accumulate, groupby
 
+from scorekeeper.rules.buli.finishes import HAND_SIZE
 from scorekeeper.rules.buli.house import BuliRules
 from scorekeeper.rules.buli.melds import SMALLEST_MELD, judge_meld
 from scorekeeper.rules.cards.card import KING, Cards
@@ -29,12 +30,32 @@ def as_grouped(text: str, rules: BuliRules) -> ShownCards:
         # `5h/6h/7h` is a list too.
         return shown if len(shown.groups) < len(shown.cards) else ShownCards(shown.cards)
     parts = read_parts(text, suits, at_dashes=True)
+    is_one_chain = len(parts) == 1 and text.count("-") + 1 == len(shown.cards) < HAND_SIZE
+    if is_one_chain and is_nearly_a_meld(shown.cards):
+        return ShownCards(shown.cards, (shown.cards,))
     if len(parts) < 2 or max(map(len, parts)) < SMALLEST_MELD:
         return ShownCards(shown.cards)
     # "5h 6h 7h, and a joker" is one meld.
     if min(map(len, parts)) < SMALLEST_MELD and judge_meld(shown.cards, rules).kind:
         return ShownCards(shown.cards)
     return ShownCards(shown.cards, tuple(parts))
+
+
+def only_lists_melds(shown: ShownCards, rules: BuliRules) -> bool:
+    """Do the cards fall into melds with no card moved out of a group of three or more?
+
+    They do in "ah, as, ad, 6c 7c 8c, 9d 10d jd and the 2h", whose commas are then no grouping.
+    """
+    melds = in_melds(ShownCards(shown.cards), rules)
+    cuts, ends = {0, *accumulate(map(len, melds))}, accumulate(map(len, shown.groups))
+    return (
+        all(
+            {end - len(group), end} <= cuts
+            for group, end in zip(shown.groups, ends, strict=True)
+            if len(group) >= SMALLEST_MELD
+        )
+        and sum(not judge_meld(meld, rules).kind and len(meld) for meld in melds) <= 1
+    )
 
 
 def in_melds(shown: ShownCards, rules: BuliRules) -> tuple[Cards, ...]:

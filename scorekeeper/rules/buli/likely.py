@@ -83,10 +83,12 @@ def _melds(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
     if kind is None and len(laid) == 1:
         return  # "a set and a run" of what can be only one meld
     several = bool(shown.groups) or kind is None or sentence.says("melds")
+    kinds = {judge_meld(group, rules).kind for group in laid}
+    if several and kind and None not in kinds and kinds != {kind}:
+        return  # that they are legal melds would not say that they are "sets"
     kind = "" if several else kind or ("meld" if sentence.says("meld") else "")
     # Of a hand that is held, a part may be meant: "I have 5h 6h 7h 9s, is there a run?"
-    melded = all(judge_meld(group, rules).kind for group in laid)
-    if melded or shown.groups or sentence.says("together"):
+    if None not in kinds or shown.groups or sentence.says("together"):
         accounted |= meanings("hold")
     yield Asked("melds", {"cards": str(shown), "kind": kind}, accounted)
 
@@ -111,7 +113,7 @@ def _deadwood(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
     others_finished = finishers and "" not in finishers and held.whose not in finishers
     if others_finished and sentence.says("how_much") and Meaning.FINISHED not in held.verbs:
         accounted = meanings("finished knock rummy hold how_much worth loose")
-        yield Asked("deadwood", {"cards": held.text}, accounted)
+        yield Asked("deadwood", {"cards": held.written}, accounted)
 
 
 def _turned_up(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
@@ -127,9 +129,11 @@ def _turned_up(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
 
 def _written_out(text: str, rules: BuliRules) -> str:
     """The cards' codes, with commas where the groups were not declared."""
-    written = str(as_grouped(text, rules))
+    shown = as_grouped(text, rules)
+    written = str(shown)
     # In "… / jc qc kc and the 2s" the words have a say in the groups too.
-    return written if declares_melds(text) and "+" not in text else written.replace(" /", ",")
+    is_declared = len(shown.groups) == 1 or (declares_melds(text) and "+" not in text)
+    return written if is_declared else written.replace(" /", ",")
 
 
 def _one_short_of_a_flush(cards: Cards) -> bool:

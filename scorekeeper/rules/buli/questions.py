@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from scorekeeper.rules.buli import rulings
+from scorekeeper.rules.buli import finish_rulings, rulings
 from scorekeeper.rules.buli.buy_back import why_no_buy_back
 from scorekeeper.rules.buli.count import NOT_TEN, require_ten
 from scorekeeper.rules.buli.finishes import DECKS, FLUSHES, HAND_SIZE
@@ -55,10 +55,12 @@ def _finish(answers: AnswerReader, rules: BuliRules) -> Ruling:
         raise Illegal(NOT_TEN(given=len(shown.cards)))
     check_pack(shown.cards, DECKS)
     declared = declares_melds(answers.text("cards"))
-    named = claim if claim in rulings.IS_CLAIM else None
-    ruling = rulings.rule_finish(shown, named, rules, declared=declared)
+    named = claim if claim in finish_rulings.IS_CLAIM else None
+    ruling = finish_rulings.rule_finish(shown, named, rules, declared=declared)
     return (
-        replace(ruling, question=rulings.WHICH_FINISH(), lead=None) if claim == "which" else ruling
+        replace(ruling, question=finish_rulings.WHICH_FINISH(), lead=None)
+        if claim == "which"
+        else ruling
     )
 
 
@@ -80,7 +82,7 @@ def _turned_up(answers: AnswerReader, rules: BuliRules) -> Ruling:
     require_ten(held)
     card = answers.card("turned_up", suits=True)
     check_pack((*held, card), DECKS)
-    return rulings.rule_turned_up(held, card, answers.yes("first_round"), rules)
+    return finish_rulings.rule_turned_up(held, card, answers.yes("first_round"), rules)
 
 
 def _new_deal(answers: AnswerReader, rules: BuliRules) -> Ruling:
@@ -166,7 +168,7 @@ _QUESTIONS = (
     ),
     Question(
         "finish",
-        rulings.FINISHES_HAND.text,
+        finish_rulings.FINISHES_HAND.text,
         (),
         (
             Field(
@@ -205,7 +207,7 @@ _QUESTIONS = (
     ),
     Question(
         "turned_up",
-        rulings.MAY_COMPLETE.text,
+        finish_rulings.MAY_COMPLETE.text,
         ("turned-up",),
         (
             Field("cards", N_("The ten cards held"), example="2H 3H 5H 5H 7H 9H JH QH KH 8C"),

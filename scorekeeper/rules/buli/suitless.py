@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import combinations
 
-from scorekeeper.rules.buli.finishes import Finish, finishes, judge_special, layout_of
+from scorekeeper.rules.buli.finishes import KNOCK_RANKS, Finish, finishes, judge_special, layout_of
 from scorekeeper.rules.buli.house import BuliRules
 from scorekeeper.rules.buli.melds import SMALLEST_MELD, judge_meld
 from scorekeeper.rules.buli.solver import Layout, best_layout
@@ -68,6 +68,21 @@ def settled_finishes(
     if not set(wanted) & set(allowed) and not set(wanted) <= set(_BY_RANK_ALONE):
         require_suits(shown.cards)
     return allowed
+
+
+def never_melded(cards: Cards, finish: str, rules: BuliRules) -> Cards:
+    """Among cards that lack suits, those that bar a knock or a rummy whatever the suits are."""
+    if not suitless(cards):
+        return ()
+    melded = {
+        card
+        for trio in combinations(cards, SMALLEST_MELD)
+        if might_meld(trio, rules)
+        for card in trio
+    }
+    stray = tuple(card for card in cards if card not in melded)
+    may_knock = finish == "knock" and len(stray) == 1 and stray[0].rank in KNOCK_RANKS
+    return () if may_knock else stray
 
 
 def _suited(shown: ShownCards, suited: Cards) -> ShownCards:

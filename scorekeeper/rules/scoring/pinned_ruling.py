@@ -46,20 +46,19 @@ class PinnedRuling(Move):
         return cls(question, asked)
 
     def describe(self) -> Reason:
-        return self._under(Label(self.QUESTIONS[self.question].label))
-
-    def _under(self, question: Label | Reason) -> Reason:
-        if hands := self.QUESTIONS[self.question].cards_in(self.asked):
-            return PINNED_ON(question=question, cards=hands)
-        return PINNED(question=question)
+        """Only the ruling knows the very question: "Are these cards a set?" is one of `throw`."""
+        question = self.QUESTIONS[self.question]
+        return PINNED(question=question.cards_in(self.asked) or Label(question.label))
 
     def check(self, state: GameState) -> None:
         self.QUESTIONS[self.question].ask(self.asked, state.rules)
 
     def play(self, line: Line) -> None:
-        line.ruling = self.QUESTIONS[self.question].ask(self.asked, line.after.rules)
-        line.tell(self._under(line.ruling.question))
-        line.tell(line.ruling.verdict)
+        question = self.QUESTIONS[self.question]
+        line.ruling = ruling = question.ask(self.asked, line.after.rules)
+        hands = question.cards_in(self.asked)
+        line.tell((PINNED_ON if hands else PINNED)(question=ruling.question, cards=hands))
+        line.tell(ruling.verdict)
 
     def repeats(self, other: Move) -> bool:
         return False

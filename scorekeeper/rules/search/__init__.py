@@ -1,12 +1,15 @@
 """Finds the rulebook's question for what people ask in a quarrel, in whichever language."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from math import inf
 
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.house import HouseRules
-from scorekeeper.rules.search.language import Language, language_of, languages
-from scorekeeper.rules.search.notes import matching_notes
-from scorekeeper.rules.search.samples import NO_ANSWER
+from scorekeeper.rules.search.language import language_of, languages
+from scorekeeper.rules.search.notes import matching_notes, sentences
+from scorekeeper.rules.search.samples import NO_ANSWER, OTHER_WAY
 from scorekeeper.rules.search.wording import pieces, spaced, words_of
 
 LONGEST_QUERY = 200
@@ -18,6 +21,8 @@ _LIKELY, _SURE = (6.5, 2.0), (9.0, 5.0)
 _NEAR, _OFF_TOPIC_LEAD = 4.0, 2.0
 # A question that scores this far below the best is not worth offering beside it.
 _FAR_BEHIND = 14.0
+# An answer starts with its yes or no only if the question leads its other way round by this.
+_THIS_WAY_LEAD = 2.0
 _NEAREST_WEIGHT, _EXACT_WEIGHT, _OTHER_LANGUAGE_WEIGHT = 8, 6, 0.35
 
 
@@ -26,6 +31,7 @@ class Found:
     ids: tuple[str, ...] = ()  # of questions with different answers, the best first
     likely: bool = False  # that the first is the one asked
     sure: bool = False  # the same, with no need to say that it may not be
+    other_way: bool = False  # it may be asked so that the first's yes or no would mislead
     notes: tuple[str, ...] = ()  # the sentences of the table's own rules that bear on it
     note_leads: bool = False  # the first of those is the answer
 
@@ -33,12 +39,18 @@ class Found:
 def search(game_type: GameType, rules: HouseRules, text: str) -> Found:
     words = words_of(text[:LONGEST_QUERY])
     found = _best(game_type, rules, words)
-    notes, answers = matching_notes(game_type.key, rules.get("notes"), words)
-    if answers and found.likely:
-        # "No Yaniv in the first round" has the words of "who starts the first round", and is
-        # about another rule.
-        answers = _best(game_type, rules, words_of(notes[0])).ids[:1] == found.ids[:1]
-    return replace(found, notes=notes, note_leads=answers)
+    notes, has_every_word = matching_notes(game_type.key, rules.get("notes"), words)
+    if not found.likely:
+        return replace(found, notes=notes, note_leads=has_every_word)
+    # Words mislead: "No Yaniv in the first round" has those of "who starts the first round", and
+    # none of "may I call on my first turn". So a note must be about the same rule to answer.
+    about = {
+        note: _best(game_type, rules, words_of(note)) for note in sentences(rules.get("notes"))
+    }
+    same = [note for note, its in about.items() if its.ids[:1] == found.ids[:1]]
+    answering = [note for note in same if about[note].sure or (has_every_word and note in notes)]
+    shown = (*answering, *notes, *(note for note in same if about[note].likely))
+    return replace(found, notes=tuple(dict.fromkeys(shown)), note_leads=bool(answering))
 
 
 def _best(game_type: GameType, rules: HouseRules, words: list[str]) -> Found:
@@ -48,8 +60,13 @@ def _best(game_type: GameType, rules: HouseRules, words: list[str]) -> Found:
     # In a live search the last word may be half typed.
     words = [*words[:-1], language.completed(words[-1])]
     meanings = language.meanings.of(words)
-    scores = _scores(game_type.key, language, words, meanings)
+    scores = dict(_scores(game_type.key, tuple(words)))
     off_topic = scores.pop(NO_ANSWER)
+    other_way = {
+        id.removesuffix(OTHER_WAY): scores.pop(id) for id in list(scores) if OTHER_WAY in id
+    }
+    this_way = dict(scores)
+    scores |= {id: max(score, scores[id]) for id, score in other_way.items()}
     faqs = game_type.rulebook.faqs(rules)
     ids: list[str] = []
     for id in sorted(scores, key=lambda id: -scores[id]):
@@ -60,12 +77,15 @@ def _best(game_type: GameType, rules: HouseRules, words: list[str]) -> Found:
         return Found()
     lead = best - max(scores[ids[1]], off_topic)
     likely, sure = (best >= score and lead >= least for score, least in (_LIKELY, _SURE))
-    return Found(tuple(id for id in ids if scores[id] > best - _FAR_BEHIND), likely, sure)
+    turned = other_way.get(ids[0], -inf) > this_way[ids[0]] - _THIS_WAY_LEAD
+    return Found(tuple(id for id in ids if scores[id] > best - _FAR_BEHIND), likely, sure, turned)
 
 
-def _scores(
-    game_key: str, language: Language, words: list[str], meanings: set[str]
-) -> dict[str, float]:
+@lru_cache(maxsize=128)  # a table's notes are scored for every question
+def _scores(game_key: str, typed: tuple[str, ...]) -> Mapping[str, float]:
+    words = list(typed)
+    language = language_of(game_key, words)
+    meanings = language.meanings.of(words)
     features = language.matcher.features(pieces(words), meanings)
     scores = language.matcher.likelihoods(features)
     for id, share in language.matcher.nearest(features, words).items():

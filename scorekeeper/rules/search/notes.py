@@ -25,6 +25,10 @@ class Matches(NamedTuple):
     answers: bool = False  # the first says all that the question asks about
 
 
+def sentences(notes: str) -> list[str]:
+    return [sentence for sentence in map(str.strip, _SENTENCE_END.split(notes)) if sentence]
+
+
 def matching_notes(game_key: str, notes: str, words: list[str]) -> Matches:
     """The sentences that share the most of the question's telling words.
 
@@ -34,7 +38,7 @@ def matching_notes(game_key: str, notes: str, words: list[str]) -> Matches:
         return Matches()
     asked = _telling(game_key, words)
     shared = {}
-    for sentence in filter(None, map(str.strip, _SENTENCE_END.split(notes))):
+    for sentence in sentences(notes):
         written = _telling(game_key, words_of(sentence))
         its = [word for word in asked if any(_alike(word, other) for other in written)]
         if its and (len(its) >= min(2, len(asked)) or not all(map(_is_of_the_game, its))):

@@ -7,6 +7,8 @@ _SHARED = files("scorekeeper.rules.rulebook")
 LANGUAGES = sorted(file.name.removesuffix(".txt") for file in (_SHARED / "phrasings").iterdir())
 # The heading of the questions that the rulebook does not answer.
 NO_ANSWER = "none"
+# Ends the heading of those that an answer settles, though its yes or no would be the wrong reply.
+OTHER_WAY = ", the other way"
 
 
 def phrasings(game_key: str, language: str) -> dict[str, list[str]]:

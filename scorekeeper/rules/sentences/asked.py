@@ -14,13 +14,15 @@ class Asked(NamedTuple):
     """A question's key, with the answers that the sentence gives it.
 
     It is what was asked only if the sentence means nothing but what it `accounts_for`. `faq` is a
-    rule to show beside the ruling.
+    rule to show beside the ruling. With `in_words` it needs no cards on the table: a rank or some
+    totals will do.
     """
 
     question: str
     answers: Mapping[str, str]
     accounts_for: Meanings = frozenset()
     faq: str = ""
+    in_words: bool = False
 
 
 def kind_asked(sentence: Sentence) -> str | None:
@@ -34,7 +36,7 @@ def count_asked(sentence: Sentence, question: str) -> Iterator[Asked]:
     if not sentence.says("worth how_much"):
         return
     if only := sentence.one_mention:
-        yield Asked(question, {"cards": only.text}, _COUNTING | meanings("which"))
+        yield Asked(question, {"cards": only.written}, _COUNTING | meanings("which"))
     elif len(sentence.mentions) == 2 and not sentence.says("how_much"):
         figure, shown = sorted(sentence.mentions, key=lambda mention: mention.figure is None)
         # A figure that someone holds is their total, and no guess at the cards.

@@ -17,6 +17,7 @@ _SPADE_OR_PLURAL = re.compile("([2-9]|10|[ajqk])s")
 _NOUNS = meanings(
     "set run meld legal knock rummy special flush suit_flush figure_flush royal_flush piccolo"
 )
+_BREAKS = meanings("and stop")
 _NOTHING = Piece("", (0, 0))
 
 
@@ -35,6 +36,10 @@ def readings(pieces: Sequence[Piece]) -> list[list[Piece]]:
     Where that is in doubt there are two readings, and the one with every card as typed is second.
     """
     settled = [_settle(at, pieces) for at in range(len(pieces))]
+    for at in range(len(pieces) - 3):
+        # "1 king 2 joker" is no row of four, though each count has a rank on either side.
+        if all(_may_count(*pieces[first : first + 2]) for first in (at, at + 2)):
+            settled[at] = settled[at + 2] = _Is.CARD_OR_COUNT
     in_doubt = {_Is.CARD_OR_WORD, _Is.CARD_OR_COUNT} & set(settled)
     spoken = _read(pieces, settled, {_Is.CARD_OR_WORD: _Is.WORD, _Is.CARD_OR_COUNT: _Is.COUNT})
     return [spoken, _read(pieces, settled, dict.fromkeys(in_doubt, _Is.CARD))][: 1 + bool(in_doubt)]
@@ -73,7 +78,9 @@ def _settle(at: int, pieces: Sequence[Piece]) -> _Is:
     if not piece.card or piece.plural:
         return _Is.WORD
     if not piece.meanings:
-        return _Is.CARD
+        goes_on = after is not _NOTHING and not (after.card or after.meanings & _BREAKS)
+        # "5h 5s as well" may hold the ace of spades, as "5h 5s as may I call" does.
+        return _Is.CARD_OR_WORD if piece.typed == "as" and before.card and goes_on else _Is.CARD
     if Meaning.ARTICLE in piece.meanings:
         has_words = any(p.is_unknown or (p.meanings - GRAMMAR and not p.card) for p in pieces)
         return _as_article(pieces[:at], piece, pieces[at + 1 :], has_words)
@@ -92,6 +99,11 @@ def _rank(piece: Piece) -> int | None:
 
 def _count(piece: Piece) -> int:
     return piece.count or ((_rank(piece) or 0) if piece.is_number else 0)
+
+
+def _may_count(number: Piece, rank: Piece) -> bool:
+    is_few = number.card.isdigit() and 0 < _count(number) <= _MOST_OF_A_RANK
+    return is_few and rank.is_rank and len(rank.card) > 2
 
 
 def _as_count(before: Piece, piece: Piece, after: Piece, later: Piece) -> _Is | None:
@@ -165,7 +177,7 @@ def _at_the_end(earlier: Sequence[Piece], piece: Piece, after: Piece, in_a_row: 
     if fold(piece.typed) != "a":
         # "joker אחד" is one joker, and "kőr egy" an ace.
         return _Is.CARD if earlier and earlier[-1].is_suit else _Is.WORD
-    if after is _NOTHING or after.meanings & meanings("and stop of"):
+    if after is _NOTHING or after.meanings & {*_BREAKS, Meaning.OF}:
         return _Is.CARD
     if not in_a_row:
         return _Is.WORD

@@ -41,6 +41,11 @@ class Mention:
         return _cards_in(self.text)
 
     @property
+    def written(self) -> str:
+        """The cards' codes, or the text where it cannot be read."""
+        return str(read_shown(self.text)) if self.cards else self.text
+
+    @property
     def figure(self) -> int | None:
         number = self.text.replace("−", "-")
         return int(number) if re.fullmatch("-?[0-9]+", number) else None
@@ -88,9 +93,16 @@ def _meant(words: _Stretch) -> Meanings:
 def _figures_apart(pieces: Sequence[Piece]) -> Iterator[Piece]:
     """Mark the number of "5 points", so that it joins no cards. That of "kőr 5 6 7 lappal" does."""
     for at, piece in enumerate(pieces):
-        has_unit = Meaning.UNIT in _meant(pieces[at + 1 : at + 2])
-        in_a_row = at > 0 and (pieces[at - 1].is_rank or pieces[at - 1].is_suit)
-        if has_unit and not in_a_row and (piece.is_number or piece.is_figure):
+        before, after = pieces[max(at - 1, 0) : at], pieces[at + 1 : at + 3]
+        in_a_row = any(other.is_rank or other.is_suit for other in before)
+        has_unit = bool(_meant(after[:1]) & meanings("unit melds"))
+        # Between a word and cards with suits of their own: "on 7 with 3h 4s", "these 2 5h 5s".
+        suited = after[1:] if Meaning.WITH in _meant(after[:1]) else after[:1]
+        is_after_a_word = (
+            any(not other.card for other in before) and not _meant(before) & _WITHIN_CARDS
+        )
+        stands_apart = is_after_a_word and any(len(other.parts) > 1 for other in suited)
+        if (has_unit or stands_apart) and not in_a_row and (piece.is_number or piece.is_figure):
             figure = piece.card if piece.is_figure else str(piece.parts[0].rank)
             yield replace(piece, card=figure, meanings=meanings("unit"))
         else:

@@ -114,10 +114,6 @@ class Sentence:
         return self._with((each.span, "") for each in self.mentions if each.has_suit)
 
     @property
-    def without_cards(self) -> str:
-        return self._with((each.span, "") for each in self.mentions if each.cards)
-
-    @property
     def written_out(self) -> str:
         """The text with each card as its code, which can be read in only this way."""
         plain = [each for each in self.mentions if each.cards and "/" not in each.text]

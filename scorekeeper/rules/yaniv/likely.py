@@ -84,7 +84,8 @@ def _call(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
     accounted = meanings("hold call called claim finish finished legal enough together")
     is_false = sentence.says("called") and only.cards and not _may_call(only.cards, rules)
     given = {"cards": codes(only.cards) or only.text}
-    yield Asked("call", given, accounted, FALSE_CALL if is_false else "")
+    names_a_card = len(only.cards) == 1 and only.figure is None
+    yield Asked("call", given, accounted, FALSE_CALL if is_false else "", names_a_card)
 
 
 def _take(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
@@ -184,11 +185,12 @@ def _showdown(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
         others = " / ".join(map(_as_hand, hands.values()))
     # With a third hand, "did I assaf him" is not whether anyone did.
     is_yes_or_no = sentence.says("assaf") and not sentence.says("who how_much worth")
-    is_yes_or_no &= "/" not in others
+    has_cards = any(mention.figure is None for mention in sentence.mentions)
+    is_yes_or_no &= has_cards and "/" not in others
     accounted = meanings("hold call called assaf who win how_much worth")
     given = {"caller": caller.strip(), "others": others.strip()}
     faq = FALSE_CALL if _is_false_call(caller, rules) else ""
-    yield Asked("assaf" if is_yes_or_no else "showdown", given, accounted, faq)
+    yield Asked("assaf" if is_yes_or_no else "showdown", given, accounted, faq, in_words=True)
 
 
 def _as_hand(mention: Mention) -> str:

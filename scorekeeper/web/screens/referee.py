@@ -1,7 +1,7 @@
 """The referee's box, the form for one question, and pinning a ruling."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from flask import Blueprint, abort, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
@@ -60,15 +60,15 @@ def pin(game_id: str) -> ResponseReturnValue:
 
 @bp.get("/cards")
 def faces() -> str:
-    text = request.args.get("text", "")
+    """With `sentence`, the text may start with words, which the picker must leave as they are."""
+    text, before = request.args.get("text", ""), ""
     reading = read_cards(text, totals="totals" in request.args)
-    sentence = read_sentence(text)[0]
-    if reading.error and sentence.holds_cards and not sentence.is_just_cards:
-        cards = " + ".join(mention.text for mention in sentence.mentions if mention.cards)
-        if (among_words := read_cards(cards)).groups:
-            # The picker adds to the end, so the words go first.
-            reading = replace(among_words, text=f"{sentence.without_cards} {among_words.text}")
-    return render_template("referee/faces.html", reading=reading)
+    if reading.error and "sentence" in request.args:
+        last = read_sentence(text)[0].mentions[-1:]
+        start = last[0].span[0] if last and not text[last[0].span[1] :].strip() else len(text)
+        reading = read_cards(text[start:])
+        before, reading = (text, ParsedCards()) if reading.error else (text[:start], reading)
+    return render_template("referee/faces.html", reading=reading, before=before.strip())
 
 
 @bp.get("/picker")

@@ -42,13 +42,13 @@ def knock(rules: BuliRules) -> Passages:
     )
     yield faq("knock", N_("When may I knock?"), None, may)
     yield faq("knock-card", N_("May I knock with anything but a 2 or a 3?"), NO, may)
+    yield N_("Lay them down: the hand is over.")
     yield faq(
         "knock-score",
         N_("What does the knocker score?"),
         None,
         N_("The knocker gets no bonus, and adds the 2 or 3 that was left to their total."),
     )
-    yield N_("Lay them down: the hand is over.")
     yield OurReading(
         N_("The original calls the 2 or 3 “negative”, which is its word for penalty points.")
     )
@@ -97,7 +97,12 @@ def special_hands(rules: BuliRules) -> Passages:
         which = greatest = jokers = filled(N_("No special hand is played at this table."))
     yield faq("special-hands", N_("Which special hands are there?"), None, which)
     yield faq("special-melds", N_("Does a special hand need melds?"), NO, which)
-    yield faq("two-finishes", N_("Do the bonuses of two finishes add up?"), NO, greatest)
+    yield faq(
+        "two-finishes",
+        N_("Do the bonuses of two finishes add up?"),
+        None if rules.special_adds_rummy and played else NO,
+        greatest,
+    )
     yield faq(
         "special-jokers",
         N_("May a joker stand in a flush?"),

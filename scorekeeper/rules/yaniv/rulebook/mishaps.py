@@ -73,9 +73,7 @@ def when_to_call(rules: YanivRules) -> Passages:
         "keep-quiet",
         N_("May I keep quiet about a hand that beats the call?"),
         NO,
-        N_(
-            "Everyone shows their cards, and a hand that beats the call is an Assaf, wanted or not."
-        ),
+        N_("A hand that beats the call must be shown too, and is an Assaf, wanted or not."),
     )
     yield CUSTOM
 

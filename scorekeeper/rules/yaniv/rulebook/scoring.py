@@ -170,6 +170,9 @@ def who_starts(rules: YanivRules) -> Passages:
 def landing(rules: YanivRules) -> Passages:
     lands = rules.landing != "none" and (rules.landing != "reset" or rules.limit is not None)
     nothing = filled(N_("Nothing happens when you land on an exact total."))
+    if not lands and rules.limit and rules.out_when == "reached":
+        text = N_("No exact total drops, so on exactly %(limit)s you are out.")
+        nothing = filled(text, limit=rules.limit)
     where = _where_one_lands(rules) if lands else nothing
     yield faq("landing", N_("What if I land exactly on the limit?"), None, where)
     yield faq("round-totals", N_("What if I land on 50, 100 or 150?"), None, where)
@@ -186,8 +189,7 @@ def landing(rules: YanivRules) -> Passages:
         NO,
         N_(
             "A landing happens once in a hand, never above the limit, and only if the hand added "
-            "to "
-            "your total: a hand of 0, joining or an adjustment does not set it off."
+            "to your total: a hand of 0, joining or an adjustment does not set it off."
         )
         if lands
         else nothing,
