@@ -43,10 +43,13 @@ class Case:
     def answer(self) -> box.Answer:
         return self.ask()
 
-    def has_wrong_mark(self) -> bool:
-        """A tick or a cross is wrong too where no yes or no was asked for."""
-        mark = self.answer.ruling and self.answer.ruling.ok
-        return mark is not None and mark is not VERDICTS.get(self.expected)
+    def has_wrong_verdict(self) -> bool:
+        """A wrong figure with no doubt beside it, or a mark that is wrong or was not asked for."""
+        lead = self.answer.ruling and self.answer.ruling.lead
+        if isinstance(lead, bool):
+            return lead is not VERDICTS.get(self.expected)
+        is_counted = lead is not None and self.answer.sure and self.expected.lstrip("-").isdigit()
+        return is_counted and str(lead) != self.expected
 
     def has_right_verdict(self) -> bool:
         """The right tick or cross, or the right figure with no doubt beside it."""
@@ -85,8 +88,8 @@ def share(cases: Sequence[Case], test: Callable[[Case], bool]) -> tuple[float, s
 
 
 def report(language: str, sentences: Sequence[Case], questions: Sequence[Case]) -> bool:
-    wrong, said = share(sentences, Case.has_wrong_mark)
-    met = aim(f"{language}: a wrong tick or cross for {said}; the aim is none", not wrong)
+    wrong, said = share(sentences, Case.has_wrong_verdict)
+    met = aim(f"{language}: a wrong tick, cross or figure for {said}; the aim is none", not wrong)
     plain = [case for case in sentences if case.kind == "plain" and case.expected != "other"]
     given, said = share(plain, Case.has_right_verdict)
     text = f"{language}: the right verdict for {said} plain ones; the aim is {WITH_A_VERDICT}%"

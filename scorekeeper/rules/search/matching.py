@@ -9,7 +9,7 @@ import math
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, combinations
 from typing import NamedTuple
 
@@ -36,6 +36,8 @@ class Matcher:
         self._sizes = dict.fromkeys(phrasings, float(_SIZE_SMOOTHING))
         for id, length in zip(self._ids, self._lengths, strict=True):
             self._sizes[id] += length
+        # A live search asks for the same pieces again with each letter typed.
+        self._piece = lru_cache(maxsize=256)(lambda piece: self._holders([piece]))
         self._meaning = cache(lambda meaning: self._holders(meanings.spellings[meaning]))
 
     def features(self, pieces: Iterable[str], meanings: Iterable[str]) -> list[Feature]:
@@ -43,7 +45,7 @@ class Matcher:
         # Sorted, so that the sums round the same way in every process.
         meant = list(map(self._meaning, sorted(meanings)))
         found = [
-            *((self._holders([piece]), 1.0) for piece in sorted(pieces)),
+            *((self._piece(piece), 1.0) for piece in sorted(pieces)),
             *((holders, _MEANING_WEIGHT) for holders in meant),
             *((first & second, 1.0) for first, second in combinations(meant, 2)),
         ]
@@ -57,17 +59,19 @@ class Matcher:
         Features that no phrasing holds pull every figure towards 0.
         """
         logs = dict.fromkeys(self._sizes, 0.0)
-        whole = sum(self._sizes.values())
+        whole, weights, common = sum(self._sizes.values()), 0.0, 0.0
         for holders, weight in features:
             if not holders:
                 continue
-            counts = dict.fromkeys(self._sizes, _SMOOTHING)
+            counts: dict[str, float] = defaultdict(float)
             for number in holders:
                 counts[self._ids[number]] += 1 / self._lengths[number]
-            overall = sum(counts.values()) / whole
+            overall = (sum(counts.values()) + _SMOOTHING * len(logs)) / whole
+            # Most questions never have the feature, and get the same, which is added at the end.
+            weights, common = weights + weight, common + weight * math.log(_SMOOTHING / overall)
             for id, count in counts.items():
-                logs[id] += weight * math.log(count / self._sizes[id] / overall)
-        return logs
+                logs[id] += weight * math.log1p(count / _SMOOTHING)
+        return {id: log + common - weights * math.log(self._sizes[id]) for id, log in logs.items()}
 
     def nearest(self, features: Iterable[Feature], words: list[str]) -> dict[str, float]:
         """For each question, how much of the text one phrasing holds, from 0 to 1."""

@@ -42,8 +42,11 @@ class Mention:
 
     @property
     def written(self) -> str:
-        """The cards' codes, or the text where it cannot be read."""
-        return str(read_shown(self.text)) if self.cards else self.text
+        """The cards' codes, grouped as they were, or the text where it cannot be read."""
+        if not self.cards:
+            return self.text
+        written = str(read_shown(self.text))
+        return written if re.search("[/;\n]", self.text) else written.replace(" /", ",")
 
     @property
     def figure(self) -> int | None:

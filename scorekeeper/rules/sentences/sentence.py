@@ -162,7 +162,7 @@ def _further_cards(items: Iterable[Mention | Piece]) -> Iterator[Mention | Piece
         elif after_cards and item.meanings & meanings("and with"):
             is_added = not BETWEEN_CARDS.fullmatch(item.typed)
         elif not item.meanings & meanings("article object hold"):
-            after_cards = is_added = False
+            is_added = False
         yield item
 
 
