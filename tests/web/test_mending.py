@@ -125,7 +125,7 @@ def test_a_currency_that_would_misread_the_paper_is_refused(client, table, named
 def test_a_pinned_ruling_does_not_flip_unnoticed(client, table):
     url, game = table(yaniv(entry("ruling", question="call", asked={"cards": "2 4"})))
     asked = submit(client, f"{url}/add/rules", call_limit="5")
-    assert "may call Yaniv" in asked.text and "may not call" in asked.text
+    assert "Yes: it is worth 6" in asked.text and "No: it is worth 6" in asked.text
     assert game().version == 1
 
 

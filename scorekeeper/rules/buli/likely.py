@@ -57,7 +57,7 @@ def _finish(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
     only, claims = sentence.one_mention, _claims(sentence)
     if not only or len(claims) > 1 or len(only.cards) != HAND_SIZE:
         return
-    if not claims and not sentence.says("finish finished win legal which"):
+    if not claims and not sentence.says("finish finished win lay laid legal which"):
         return
     accounted = _FINISHING | meanings(" ".join(["which special", *claims]))
     accounted |= meanings("flush") if set(claims) & set(_FLUSHES) else frozenset()
@@ -82,6 +82,8 @@ def _melds(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
     laid = in_melds(shown, rules)
     if kind is None and len(laid) == 1:
         return  # "a set and a run" of what can be only one meld
+    if kind and shown.groups[1:] and not sentence.says("melds"):
+        return  # "one run" of what is typed as two
     several = bool(shown.groups) or kind is None or sentence.says("melds")
     kinds = {judge_meld(group, rules).kind for group in laid}
     if several and kind and None not in kinds and kinds != {kind}:
@@ -123,7 +125,9 @@ def _turned_up(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
     if (len(card), len(held)) == (1, HAND_SIZE):
         early = "yes" if sentence.says("first_round") else "no"
         given = {"cards": codes(held), "turned_up": codes(card), "first_round": early}
-        accounted = _FINISHING | meanings(" ".join(["turned_up first_round", *_FLUSHES]))
+        # The ruling is on flushes alone, and on whichever is best.
+        accounted = meanings("turned_up first_round hold legal flush suit_flush figure_flush")
+        accounted |= _FINISHING if sentence.says("flush suit_flush figure_flush") else frozenset()
         yield Asked("turned_up", given, accounted)
 
 

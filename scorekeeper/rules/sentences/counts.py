@@ -9,6 +9,7 @@ from enum import Enum, auto
 
 from scorekeeper.rules.cards.card import ACE, KING, QUEEN, Card
 from scorekeeper.rules.cards.spellings import fold
+from scorekeeper.rules.names import APOSTROPHES
 from scorekeeper.rules.sentences.meanings import GRAMMAR, VERBS, Meaning, meanings
 from scorekeeper.rules.sentences.pieces import Piece
 
@@ -77,6 +78,8 @@ def _settle(at: int, pieces: Sequence[Piece]) -> _Is:
         return _Is.UNKNOWN
     if not piece.card or piece.plural:
         return _Is.WORD
+    if _is_no_card(before, piece, after):
+        return _Is.UNKNOWN
     if not piece.meanings:
         goes_on = after is not _NOTHING and not (after.card or after.meanings & _BREAKS)
         # "5h 5s as well" may hold the ace of spades, as "5h 5s as may I call" does.
@@ -86,7 +89,8 @@ def _settle(at: int, pieces: Sequence[Piece]) -> _Is:
         return _as_article(pieces[:at], piece, pieces[at + 1 :], has_words)
     if Meaning.SET in piece.meanings:
         # Hungarian "hármas" is a three, and three cards too: "pikk 10 bubi dáma hármas".
-        ends_a_row = len(before.parts) > 1 or (_rank(before) or 0) > _MOST_OF_A_RANK
+        is_next_up = before.is_rank and _rank(before) == _count(piece) - 1
+        ends_a_row = before.card and not (before.is_suit or is_next_up)
         return _Is.CARD_OR_WORD if ends_a_row else _Is.CARD
     # Hungarian "ha" (if) is the ace of hearts among cards that have their suits first.
     suit_first = any(len(p.parts) > 1 and p.parts[0].rank is None for p in (before, after))
@@ -99,6 +103,15 @@ def _rank(piece: Piece) -> int | None:
 
 def _count(piece: Piece) -> int:
     return piece.count or ((_rank(piece) or 0) if piece.is_number else 0)
+
+
+def _is_no_card(before: Piece, piece: Piece, after: Piece) -> bool:
+    """A count of cards that are not named, as in "may I take two", or a plural such as "4's"."""
+    if _SPADE_OR_PLURAL.fullmatch(piece.card):
+        return not _count(before) and any(mark in piece.typed for mark in APOSTROPHES)
+    ties = meanings("and with of to article")
+    is_alone = not any(each.card or each.meanings & ties for each in (before, after))
+    return bool(piece.count) and not piece.meanings and is_alone
 
 
 def _may_count(number: Piece, rank: Piece) -> bool:
@@ -176,7 +189,11 @@ def _at_the_end(earlier: Sequence[Piece], piece: Piece, after: Piece, in_a_row: 
     """An article with no card after it."""
     if fold(piece.typed) != "a":
         # "joker אחד" is one joker, and "kőr egy" an ace.
-        return _Is.CARD if earlier and earlier[-1].is_suit else _Is.WORD
+        before = earlier[-1] if earlier else _NOTHING
+        if before.is_suit or (Meaning.ARTICLE in before.meanings and not after.meanings & _NOUNS):
+            return _Is.CARD
+        # "A five, a two and one" ends with an ace, or with one more card.
+        return _Is.UNKNOWN if before.meanings & meanings("and with") else _Is.WORD
     if after is _NOTHING or after.meanings & {*_BREAKS, Meaning.OF}:
         return _Is.CARD
     if not in_a_row:

@@ -94,22 +94,23 @@ def _meant(words: _Stretch) -> Meanings:
 
 
 def _figures_apart(pieces: Sequence[Piece]) -> Iterator[Piece]:
-    """Mark the number of "5 points", so that it joins no cards. That of "kőr 5 6 7 lappal" does."""
+    """Keep the number of "5 points" or "2 cards" out of the cards. "Kőr 5 6 7 lappal" has none."""
     for at, piece in enumerate(pieces):
-        before, after = pieces[max(at - 1, 0) : at], pieces[at + 1 : at + 3]
-        in_a_row = any(other.is_rank or other.is_suit for other in before)
-        has_unit = bool(_meant(after[:1]) & meanings("unit melds"))
-        # Between a word and cards with suits of their own: "on 7 with 3h 4s", "these 2 5h 5s".
-        suited = after[1:] if Meaning.WITH in _meant(after[:1]) else after[:1]
-        is_after_a_word = (
-            any(not other.card for other in before) and not _meant(before) & _WITHIN_CARDS
-        )
-        stands_apart = is_after_a_word and any(len(other.parts) > 1 for other in suited)
-        if (has_unit or stands_apart) and not in_a_row and (piece.is_number or piece.is_figure):
+        before, unit = pieces[max(at - 1, 0) : at], _meant(pieces[at + 1 : at + 2])
+        if (
+            not (piece.is_number or piece.is_figure)
+            or not unit & meanings("unit melds")
+            or any(other.is_suit for other in before)
+        ):
+            yield piece
+        elif Meaning.WORTH in unit:
             figure = piece.card if piece.is_figure else str(piece.parts[0].rank)
             yield replace(piece, card=figure, meanings=meanings("unit"))
         else:
-            yield piece
+            # How many cards there are is more than any question asks.
+            yield (
+                piece if any(other.is_rank for other in before) else Piece(piece.typed, piece.span)
+            )
 
 
 def _joins(left: _Stretch, between: _Stretch, right: _Stretch, after: _Stretch = ()) -> bool:
@@ -135,6 +136,11 @@ def _mention(gathered: Sequence[_Stretch], every: Sequence[Piece]) -> Iterator[M
         return
     gathered = _without_repeated_count(gathered)
     text = _text(gathered)
+    if _opens_with_a_total(cards[0], _cards_in(text), every):
+        yield Mention(cards[0].card, cards[0].span)
+        rest = [gathered[0][1:], *gathered[1:]] if gathered[0][1:] else gathered[2:]
+        yield from _mention(rest, every)
+        return
     # One part may have its suit first and the next last: "hearts 2 3 4, 6 spades".
     text = min(text, text.replace(",", ", +"), key=_lacking_suits)
     parts = tuple(_text([stretch]) for stretch in gathered[::2])
@@ -159,6 +165,14 @@ def _mark(before: _Stretch, between: _Stretch) -> str:
     has_suit = any(part.suit for piece in before for part in piece.parts)
     apart = Meaning.WITH in meant or (Meaning.ARTICLE in meant and has_suit)
     return " ".join([*marks[:1], *["+"] * apart])
+
+
+def _opens_with_a_total(first: Piece, cards: Cards, every: Sequence[Piece]) -> bool:
+    """A bare number between a word and cards with suits, as in "I have 7, ah 2s 4d"."""
+    before = every[: every.index(first)][-1:]
+    if not (first.is_number and first.card.isdigit() and before and cards):
+        return False
+    return Meaning.ARTICLE not in _meant(before) and suitless(cards) == cards[:1] != cards
 
 
 def _without_repeated_count(gathered: Sequence[_Stretch]) -> Sequence[_Stretch]:

@@ -82,7 +82,8 @@ def cut_in(language: str, text: str, names: Collection[str] = ()) -> list[Piece]
 
 def _strangeness(pieces: list[Piece]) -> tuple[int, int]:
     """Unknown words, and then how few are more than an affix: `6-ot` is English for 6 to 5."""
-    whole_words = {p.span for p in pieces if p.meanings} - {p.span for p in pieces if p.card}
+    with_affix = {piece.span for piece in pieces if piece.card and not piece.meanings}
+    whole_words = {piece.span for piece in pieces if piece.meanings} - with_affix
     return sum(piece.is_unknown for piece in pieces), -len(whole_words)
 
 
@@ -114,7 +115,9 @@ class _Cutter:
     def _takes_a_card(self, tokens: Sequence[re.Match[str]], start: int, end: int) -> bool:
         """Would this phrase take a card from its row, as in "Ad As a" or "all four five six"?"""
         first, last = tokens[start][0], tokens[end - 1][0]
-        if start and first[0].isupper() and len(_card_words(first) or ()) > 1:
+        parts = _card_words(first) or []
+        in_a_row = start and _card_words(tokens[start - 1][0]) and len(first) > 2
+        if (in_a_row and len(parts) == 1) or (start and first[0].isupper() and parts[1:]):
             return True
         following = fold(tokens[end][0]) if tokens[end:] else ""
         goes_on = following == "of" or (following != "a" and len(_card_words(following) or ()) == 1)

@@ -85,7 +85,7 @@ class Sentence:
         if len(self.mentions) != 1:
             return None
         (only,) = self.mentions
-        people = [clause.subject for clause in self.clauses if clause.subject]
+        people = list(filter(None, map(_person, self.words)))
         if not all(may_be_one(one, other) for one, other in pairwise(people)):
             return None
         has_owner = any(clause.subject for clause in self.clauses if clause.mentions)
@@ -94,8 +94,9 @@ class Sentence:
             is_another = clause.subject not in ("", ME) and not acts
             if not clause.mentions and (is_another or clause.verbs & _DONE):
                 return None  # "Dan called, may I call with…", "…to Dan"
-        # "Three of a kind" is not said of two cards.
-        sizes = {word.count for word in self.words if word.count and Meaning.SET in word.meanings}
+        # "Three of a kind" is not said of two cards, nor "both" of one.
+        counting = meanings("set" if only.cards[1:] else "set together")
+        sizes = {word.count for word in self.words if word.count and word.meanings & counting}
         return only if sizes <= {len(only.cards)} else None
 
     def has_in_a_row(self, first: str, second: str) -> bool:

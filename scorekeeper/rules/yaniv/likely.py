@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from scorekeeper.rules.cards.card import Card, Cards
 from scorekeeper.rules.cards.melds import Meld, is_nearly_a_meld
-from scorekeeper.rules.cards.notation import codes, read_hands, read_shown
+from scorekeeper.rules.cards.notation import codes, read_hands, read_shown, suitless
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.rules.sentences.asked import Asked, count_asked, kind_asked
 from scorekeeper.rules.sentences.meanings import Meaning, meanings
@@ -115,10 +115,8 @@ def _take(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
     ):
         accounted |= meanings("hold")
     place = _place(sentence, throw)
-    if wanted and place:
-        # "with the 7h on top" must say what the order says too.
-        accounted |= _PLACES if place.could_be(wanted) else frozenset()
-    elif place:
+    # "The 7h on top" must say what the order says too.
+    if place and (not wanted or place.could_be(wanted)):
         wanted, accounted = place, accounted | _PLACES
     if not wanted and len(throw.cards) == 1:
         wanted = throw.cards[0]
@@ -164,6 +162,8 @@ def _place(sentence: Sentence, throw: Meld) -> Card | None:
     named, cards = sentence.meanings & _PLACES, throw.cards
     if len(named) != 1 or (Meaning.MIDDLE in named and len(cards) < 3):
         return None
+    if throw.kind == "set" and (suitless(cards) or len(set(cards)) < len(cards)):
+        return None  # one card would stand for every place
     return cards[-1] if Meaning.TOP in named else cards[1 if Meaning.MIDDLE in named else 0]
 
 
@@ -181,6 +181,8 @@ def _showdown(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
             return
         if not callers <= set(hands):
             return
+        if any(hand.parts[1:] and all(map(str.isdigit, hand.parts)) for hand in hands.values()):
+            return  # "4 and 9" may be one hand, or two players' totals
         caller = _as_hand(hands.pop(callers.pop()))
         others = " / ".join(map(_as_hand, hands.values()))
     # With a third hand, "did I assaf him" is not whether anyone did.
