@@ -119,6 +119,7 @@ def test_an_answer_that_is_no_yes_or_no_has_no_mark(game, text, said):
         "can I call on 7 with 3h 4s",
         "can I call with 2 joker 1 seven",
         "can I throw 5h 5s and a run",
+        "Pista dobott valamit, felvehetem belőle a káró 7-est?",
         "öt meg kettő meg egy, bemondhatom?",
         "Dan threw three kings, can I take the middle one",
         "Dan called with ah 2s on my turn, is that allowed",

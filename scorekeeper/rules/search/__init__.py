@@ -16,14 +16,14 @@ LONGEST_QUERY = 200
 MOST_RESULTS = 4
 
 # The score, and the lead over the next answer, that make the best one likely and that make it sure.
-_LIKELY, _SURE = (6.5, 2.0), (9.0, 5.0)
+_LIKELY, _SURE = (6.5, 2.0), (9.0, 6.5)
 # A score worth offering for words of no known meaning, and how far off-topic talk may be ahead.
 _NEAR, _OFF_TOPIC_LEAD = 4.0, 2.0
 # A question that scores this far below the best is not worth offering beside it.
 _FAR_BEHIND = 14.0
 # An answer starts with its yes or no only if the question leads its other way round by this.
 _THIS_WAY_LEAD = 2.0
-_NEAREST_WEIGHT, _EXACT_WEIGHT, _OTHER_LANGUAGE_WEIGHT = 8, 6, 0.35
+_NEAREST_WEIGHT, _EXACT_WEIGHT, _OTHER_LANGUAGE_WEIGHT = 8, 8, 0.35
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ PRODUCT_AMONG_CARDS = Phrase(
     "total.product",
     "“%(text)s” could multiply, or be %(cards)s. Type only numbers, or JK for a joker.",
 )
-COUNT_OR_CARDS = Phrase(
+SPOKEN_OR_TYPED = Phrase(
     "cards.count_or_cards",
     "“%(text)s” could be %(one)s or %(other)s. Type each card, with commas between them.",
 )
@@ -64,4 +64,4 @@ def refuse_counts(text: str) -> None:
         cards = tuple(card for mention in spoken.mentions for card in mention.cards)
         differs = [card.rank for card in cards] != [card.rank for card in typed.cards]
         if cards and differs and spoken.is_just_cards:
-            raise Ambiguous(COUNT_OR_CARDS(text=printable(text), one=cards, other=typed.cards))
+            raise Ambiguous(SPOKEN_OR_TYPED(text=printable(text), one=cards, other=typed.cards))

@@ -122,8 +122,10 @@ def _take(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
         wanted = throw.cards[0]
     if sentence.says("which") and not found[1]:
         wanted, accounted = None, accounted | meanings("which")
-    elif len(throw.cards) == 1 and not (throws or sentence.says("top")):
-        return  # nothing says where the card lies
+    elif len(throw.cards) == 1 and not (
+        sentence.says("top") or any(each.mentions for each in throws)
+    ):
+        return  # nothing says that this card is the whole throw
     given = {"cards": codes(thrown.cards)} | ({"wanted": str(wanted)} if wanted else {})
     yield Asked("take", given, accounted)
 
