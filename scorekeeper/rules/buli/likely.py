@@ -23,11 +23,10 @@ def likely(text: str, rules: BuliRules) -> list[Asked]:
     """What cards ask with no words round them, the likeliest first."""
     shown = as_grouped(text, rules)
     cards, laid = shown.cards, in_melds(shown, rules)
-    if len(cards) == HAND_SIZE and not suitless(cards):
-        keys = ["finish", "deadwood", *["melds"] * bool(shown.groups)]
-        keys += ["turned_up"] * _one_short_of_a_flush(cards)
-    elif len(cards) == HAND_SIZE:
-        keys = ["finish", "deadwood", "melds"]
+    if len(cards) == HAND_SIZE:
+        keys = ["finish", "deadwood", "melds"] if shown.groups else ["finish", "deadwood"]
+        if not suitless(cards) and _one_short_of_a_flush(cards):
+            keys.append("turned_up")
     elif shown.groups:
         keys = ["melds", "deadwood"]
     elif len(cards) == HAND_SIZE + 1:

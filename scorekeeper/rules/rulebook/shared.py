@@ -259,8 +259,7 @@ def rule_changes(rules: HouseRules) -> Passages:
         YES,
         N_(
             "The limits, penalties and bonuses, the cards’ values, the jokers, the ace and the "
-            "way the "
-            "game ends are all house rules, which the table sets for each game."
+            "way the game ends are all house rules, which the table sets for each game."
         ),
     )
     yield faq(
@@ -325,9 +324,8 @@ def corrections(rules: HouseRules) -> Passages:
         N_("What of the hands played by someone who should have been out?"),
         None,
         N_(
-            "The cards of a player who should have been out still decide the hand for the "
-            "others, but "
-            "that player neither scores, pays nor is paid."
+            "The cards of a player who should have been out still decide the hand for the others, "
+            "but that player neither scores, pays nor is paid."
         ),
     )
     yield faq(
@@ -336,8 +334,8 @@ def corrections(rules: HouseRules) -> Passages:
         None,
         N_(
             "Coming back, joining, leaving or an adjustment that a correction makes impossible "
-            "counts "
-            "as nothing and costs nothing, and so does all that follows the game’s new end."
+            "counts as nothing and costs nothing, and so does all that follows the game’s new "
+            "end."
         ),
     )
     yield SILENT

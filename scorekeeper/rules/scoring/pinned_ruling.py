@@ -46,7 +46,7 @@ class PinnedRuling(Move):
         return cls(question, asked)
 
     def describe(self) -> Reason:
-        """Only the ruling knows the very question: "Are these cards a set?" is one of `throw`."""
+        """Name the cards. The question is left to the ruling, since one key may put several."""
         question = self.QUESTIONS[self.question]
         return PINNED(question=question.cards_in(self.asked) or Label(question.label))
 

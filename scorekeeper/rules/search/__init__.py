@@ -44,9 +44,8 @@ def search(game_type: GameType, rules: HouseRules, text: str) -> Found:
         return replace(found, notes=notes, note_leads=has_every_word)
     # Words mislead: "No Yaniv in the first round" has those of "who starts the first round", and
     # none of "may I call on my first turn". So a note must be about the same rule to answer.
-    about = {
-        note: _best(game_type, rules, words_of(note)) for note in sentences(rules.get("notes"))
-    }
+    worded = {note: words_of(note) for note in sentences(rules.get("notes"))}
+    about = {note: _best(game_type, rules, its) for note, its in worded.items() if len(its) > 2}
     same = [note for note, its in about.items() if its.ids[:1] == found.ids[:1]]
     answering = [note for note in same if about[note].sure or (has_every_word and note in notes)]
     shown = (*answering, *notes, *(note for note in same if about[note].likely))
@@ -59,7 +58,6 @@ def _best(game_type: GameType, rules: HouseRules, words: list[str]) -> Found:
         return Found()
     # In a live search the last word may be half typed.
     words = [*words[:-1], language.completed(words[-1])]
-    meanings = language.meanings.of(words)
     scores = dict(_scores(game_type.key, tuple(words)))
     off_topic = scores.pop(NO_ANSWER)
     other_way = {
@@ -73,7 +71,7 @@ def _best(game_type: GameType, rules: HouseRules, words: list[str]) -> Found:
         if len(ids) < MOST_RESULTS and all(faqs[id].sentence != faqs[one].sentence for one in ids):
             ids.append(id)
     best = scores[ids[0]]
-    if best < off_topic - _OFF_TOPIC_LEAD or (best < _NEAR and not meanings):
+    if best < off_topic - _OFF_TOPIC_LEAD or (best < _NEAR and not language.meanings.of(words)):
         return Found()
     lead = best - max(scores[ids[1]], off_topic)
     likely, sure = (best >= score and lead >= least for score, least in (_LIKELY, _SURE))
@@ -81,7 +79,7 @@ def _best(game_type: GameType, rules: HouseRules, words: list[str]) -> Found:
     return Found(tuple(id for id in ids if scores[id] > best - _FAR_BEHIND), likely, sure, turned)
 
 
-@lru_cache(maxsize=128)  # a table's notes are scored for every question
+@lru_cache(maxsize=256)  # a table's notes are scored for every question
 def _scores(game_key: str, typed: tuple[str, ...]) -> Mapping[str, float]:
     words = list(typed)
     language = language_of(game_key, words)

@@ -46,8 +46,8 @@ def kis_buli(rules: BuliRules) -> Passages:
         dropped = filled(
             N_(
                 "Only the starting players contend for the kis buli, in which exactly %(limit)s "
-                "is still "
-                "safe, and whoever goes over it or is out of the buli drops out for good."
+                "is still safe, and whoever goes over it or is out of the buli drops out for "
+                "good."
             ),
             limit=limit,
         )

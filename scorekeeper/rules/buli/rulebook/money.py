@@ -91,8 +91,7 @@ def reopening(rules: BuliRules) -> Passages:
             None,
             N_(
                 "With only one player in, you may buy back only if you threw in the latest hand, "
-                "and "
-                "then the buli reopens and nobody has won yet."
+                "and then the buli reopens and nobody has won yet."
             ),
         )
         yield OurReading(N_("The original promises a way back to anyone who throws in."))
@@ -154,8 +153,7 @@ def prize(rules: BuliRules) -> Passages:
         odd = filled(
             N_(
                 "The prize is shared in whole coins, and the worst placed pay the odd ones, one "
-                "each, "
-                "in seat order among equals."
+                "each, in seat order among equals."
             )
         )
         yield OurReading(N_("The original names the prize, but not who pays it."))

@@ -99,8 +99,7 @@ def new_deal(rules: BuliRules) -> Passages:
 def who_starts(rules: BuliRules) -> Passages:
     passes = N_(
         "The table agrees who deals first, the deal then passes clockwise to the next player who "
-        "is in, "
-        "and the player after the dealer starts."
+        "is in, and the player after the dealer starts."
     )
     yield faq("who-deals", N_("Who deals next?"), None, passes)
     yield faq("who-starts", N_("Who starts?"), None, passes)

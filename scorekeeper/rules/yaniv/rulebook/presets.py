@@ -10,9 +10,8 @@ from scorekeeper.rules.yaniv.house import PRESETS, YanivRules
 def presets(rules: YanivRules) -> Passages:
     quick = next(preset.changes for preset in PRESETS if preset.key == "quick")
     text = N_(
-        "In the “Quick” game you call on %(call)s or less, and as soon as anyone passes "
-        "%(limit)s the game "
-        "ends and the lowest total wins."
+        "In the “Quick” game you call on %(call)s or less, and as soon as anyone passes %(limit)s "
+        "the game ends and the lowest total wins."
     )
     yield faq(
         "quick",
@@ -32,8 +31,7 @@ def presets(rules: YanivRules) -> Passages:
         None,
         N_(
             "In the “Everyone counts” game nobody scores 0 for winning: the caller and the "
-            "challengers "
-            "score their hands too."
+            "challengers score their hands too."
         ),
     )
     yield SILENT

@@ -251,8 +251,7 @@ def winning(rules: YanivRules) -> Passages:
         yield from shared.winning(
             N_(
                 "With no limit, the game goes on until the table stops or only one is left, and "
-                "the "
-                "lowest total among those in wins."
+                "the lowest total among those in wins."
             ),
             YES,
         )
