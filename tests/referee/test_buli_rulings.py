@@ -57,6 +57,7 @@ def test_melds_are_judged_one_by_one():
         ("5H 6H 7H 8H, 8S 8D", False, "No: 8♠ 8♦ is no meld."),
         ("5h-6h-7h-8h 8s-8d-9d", False, "No: 8♠ 8♦ 9♦ is no meld."),
         ("5h-6h-7h-9h-10h-jh", False, "No: the run has a gap: it lacks 8♥."),
+        ("5H 6H 7H 8H / 9S 9D / JC QC / 2D 3D", None, "1 legal run."),
         ("9 9 9", None, "They are a set if their suits all differ."),
         ("9H 9H 9", False, "No: no suits would make these a set or a run."),
         ("9 JK JK", True, "Yes: a set."),

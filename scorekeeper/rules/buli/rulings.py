@@ -18,6 +18,7 @@ from scorekeeper.rules.buli.rows import (
     better_way,
     declared_rows,
     finish_rows,
+    is_loose,
     layout_rows,
     meant_as_melds,
     no_meld,
@@ -52,6 +53,7 @@ ALL_LEGAL = {
 SOME_LEGAL = plural_phrase(
     "buli.melds.others", "%(count)s other group is a meld.", "%(count)s other groups are melds."
 )
+LEFT_LOOSE = Phrase("buli.melds.loose", "That leaves %(cards)s loose.", "declaring")
 SUITS_DECIDE = Phrase("buli.melds.suits_decide", "That depends on the suits of %(cards)s.")
 WHAT_DEADWOOD = Phrase("buli.deadwood.question", "What is the deadwood?")
 AS_LAID = Phrase("buli.melds.as_laid", "As laid, the deadwood is %(total)s.", "declaring")
@@ -99,7 +101,11 @@ def rule_melds(shown: ShownCards, rules: BuliRules, kind: str = "") -> Ruling:
     if open_cards := [card for meld in melds if meld.if_suits for card in suitless(meld.cards)]:
         return ruling(None, SUITS_DECIDE(cards=open_cards))
     kind_of_all, *others = {meld.kind for meld in melds}
-    return ruling(True, ALL_LEGAL[None if others else kind_of_all](count=len(melds)))
+    legal_melds = ALL_LEGAL[None if others else kind_of_all](count=len(melds))
+    loose = [card for group in groups if is_loose(group, groups) for card in group]
+    # One card is what a knock leaves, but two may have been meant as a meld.
+    lead = None if loose[1:] else True
+    return ruling(lead, legal_melds, more=(LEFT_LOOSE(cards=loose),) if loose else ())
 
 
 def rule_deadwood(shown: ShownCards, rules: BuliRules) -> Ruling:
