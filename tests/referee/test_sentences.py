@@ -38,6 +38,7 @@ PLAIN = [
     ("yaniv", "Dan threw 8h 8s 8d, can I take the bottom 8", "No: from a set"),
     ("yaniv", "kőr 3 és pikk 4 hét pont?", "Yes: the cards count 3 + 4"),
     ("buli", "can I go down with 5h 6h 7h 9s 9d 9c js qs ks 8d", "No: a knock leaves"),
+    ("yaniv", "can I call with 8 and a joker", WORTH_8),
     ("yaniv", "can I throw 8h with 8d", A_SET),
     ("yaniv", "can I throw three 7s", A_SET),
     ("yaniv", "מותר לזרוק שבע לב ושבע תלתן", A_SET),

@@ -170,9 +170,9 @@ def _mark(before: _Stretch, between: _Stretch) -> str:
 def _opens_with_a_total(first: Piece, cards: Cards, every: Sequence[Piece]) -> bool:
     """A bare number between a word and cards with suits, as in "I have 7, ah 2s 4d"."""
     before = every[: every.index(first)][-1:]
-    if not (first.is_number and first.card.isdigit() and before and cards):
+    if not (first.is_number and first.card.isdigit() and before and any(c.suit for c in cards)):
         return False
-    return Meaning.ARTICLE not in _meant(before) and suitless(cards) == cards[:1] != cards
+    return Meaning.ARTICLE not in _meant(before) and suitless(cards) == cards[:1]
 
 
 def _without_repeated_count(gathered: Sequence[_Stretch]) -> Sequence[_Stretch]:
