@@ -34,7 +34,7 @@ def test_it_installs_plays_exports_and_imports(driver, host, tmp_path):  # noqa:
         file = f"{host.url}{phone.game}/sheet.{ending}"
         assert driver.execute_async_script(FIRST_BYTES, file) == start
 
-    phone.go(f"{phone.game}/referee?text=is+8h+8s+8d+ok")
+    phone.go(f"{phone.game}/referee?text=8h+8s+8d")
     phone.find(".verdicts")
     phone.go(f"{phone.game}/picture")
     phone.expect(".picture img", "e.naturalWidth", [1200])

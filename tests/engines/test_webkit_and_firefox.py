@@ -151,10 +151,10 @@ def test_the_referee_answers(phone):
     phone.start("yaniv", THREE)
     phone.go(f"{phone.game}/referee")
     phone.find("#text").send_keys("is 5h 6h joker ok")
-    phone.expect(".verdict", "e.textContent", ["Legal: a run."])
+    phone.expect(".verdict", "e.textContent", ["Yes: a run."])
     phone.look("referee")
     phone.open(".grounds a")
     phone.look("rulebook")
     phone.driver.back()
-    phone.expect(".verdict", "e.textContent", ["Legal: a run."])
+    phone.expect(".verdict", "e.textContent", ["Yes: a run."])
     assert phone.each("#text", "e.value") == ["is 5h 6h joker ok"]
