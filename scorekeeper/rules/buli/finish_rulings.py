@@ -14,7 +14,7 @@ from scorekeeper.rules.buli.finishes import (
     why_not,
     without,
 )
-from scorekeeper.rules.buli.grouping import only_lists_melds
+from scorekeeper.rules.buli.grouping import as_meant
 from scorekeeper.rules.buli.house import FINISHES, SPECIAL_HANDS, BuliRules
 from scorekeeper.rules.buli.melds import SMALLEST_MELD, judge_meld
 from scorekeeper.rules.buli.rows import (
@@ -85,8 +85,7 @@ def rule_finish(
     """
     question = IS_CLAIM.get(claim or "", FINISHES_HAND)()
     wanted = WIDE_CLAIMS.get(claim or "", (claim,) if claim else tuple(FINISHES))
-    if shown.groups and not declared and only_lists_melds(shown, rules):
-        shown = ShownCards(shown.cards)
+    shown = as_meant(shown, declared, rules)
     if claim in ("knock", "rummy") and (stray := never_melded(shown.cards, claim, rules)):
         row = CardRow(HAND, shown.cards, faults=frozenset(map(shown.cards.index, stray)))
         return Ruling(question, False, NEVER_MELDED(cards=stray).under(claim), (row,))

@@ -9,12 +9,8 @@ from scorekeeper.rules.buli.melds import SMALLEST_MELD, judge_meld
 from scorekeeper.rules.cards.card import KING, Cards
 from scorekeeper.rules.cards.grammar import read_parts
 from scorekeeper.rules.cards.melds import is_nearly_a_meld
-from scorekeeper.rules.cards.notation import ShownCards, read_shown
+from scorekeeper.rules.cards.notation import ShownCards, declares_melds, read_shown
 from scorekeeper.rules.reasons import Refusal
-
-
-def declares_melds(text: str) -> bool:
-    return any(mark in text.strip() for mark in "/;\n")
 
 
 def as_grouped(text: str, rules: BuliRules) -> ShownCards:
@@ -41,7 +37,13 @@ def as_grouped(text: str, rules: BuliRules) -> ShownCards:
     return ShownCards(shown.cards, tuple(parts))
 
 
-def only_lists_melds(shown: ShownCards, rules: BuliRules) -> bool:
+def as_meant(shown: ShownCards, declared: bool, rules: BuliRules) -> ShownCards:
+    """The cards, without groups that were not `declared` and only list their melds."""
+    is_a_list = shown.groups and not declared and _only_lists_melds(shown, rules)
+    return ShownCards(shown.cards) if is_a_list else shown
+
+
+def _only_lists_melds(shown: ShownCards, rules: BuliRules) -> bool:
     """Do the cards fall into melds with no card moved out of a group of three or more?
 
     They do in "ah, as, ad, 6c 7c 8c, 9d 10d jd and the 2h", whose commas are then no grouping.

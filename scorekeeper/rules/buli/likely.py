@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from scorekeeper.rules.buli.finishes import HAND_SIZE
-from scorekeeper.rules.buli.grouping import as_grouped, declares_melds, in_melds
+from scorekeeper.rules.buli.grouping import as_grouped, in_melds
 from scorekeeper.rules.buli.house import BuliRules
 from scorekeeper.rules.buli.melds import judge_meld
 from scorekeeper.rules.cards.card import ACE, JACK
 from scorekeeper.rules.cards.melds import is_nearly_a_meld, real_cards
-from scorekeeper.rules.cards.notation import Cards, codes, suitless
+from scorekeeper.rules.cards.notation import Cards, codes, declares_melds, suitless
 from scorekeeper.rules.sentences.asked import Asked, count_asked, kind_asked
 from scorekeeper.rules.sentences.meanings import Meaning, meanings
 from scorekeeper.rules.sentences.sentence import Sentence
@@ -35,7 +35,8 @@ def likely(text: str, rules: BuliRules) -> list[Asked]:
         keys = ["melds", "deadwood"]
     else:
         keys = ["deadwood", "melds"]
-    return [Asked(key, {"cards": _written_out(text, rules)}) for key in keys]
+    given = {"cards": _written_out(text, rules)}
+    return [Asked(key, given) for key in keys]
 
 
 def asked(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:

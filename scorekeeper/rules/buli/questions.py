@@ -7,10 +7,10 @@ from scorekeeper.rules.buli import finish_rulings, rulings
 from scorekeeper.rules.buli.buy_back import why_no_buy_back
 from scorekeeper.rules.buli.count import NOT_TEN, require_ten
 from scorekeeper.rules.buli.finishes import DECKS, FLUSHES, HAND_SIZE
-from scorekeeper.rules.buli.grouping import as_grouped, declares_melds, only_lists_melds
+from scorekeeper.rules.buli.grouping import as_grouped, as_meant
 from scorekeeper.rules.buli.house import FINISHES, MOST_PLAYERS, BuliRules
 from scorekeeper.rules.buli.state import BuliState
-from scorekeeper.rules.cards.notation import ShownCards, printable
+from scorekeeper.rules.cards.notation import declares_melds, printable
 from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.reasons import N_, Illegal, Phrase
 from scorekeeper.rules.referee import CLAIMED, KIND, YES_NO, AnswerReader, Field, Question, Ruling
@@ -66,13 +66,7 @@ def _finish(answers: AnswerReader, rules: BuliRules) -> Ruling:
 
 def _deadwood(answers: AnswerReader, rules: BuliRules) -> Ruling:
     claimed = answers.figure("claimed")
-    shown = answers.shown("cards")
-    if (
-        shown.groups
-        and not declares_melds(answers.text("cards"))
-        and only_lists_melds(shown, rules)
-    ):
-        shown = ShownCards(shown.cards)
+    shown = as_meant(answers.shown("cards"), declares_melds(answers.text("cards")), rules)
     return rulings.rule_deadwood(shown, rules).as_claimed(claimed)
 
 

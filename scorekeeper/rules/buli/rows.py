@@ -56,21 +56,25 @@ def title_of(meld: Meld) -> Label:
     return Label(N_("Cards")) if meld.if_suits else TITLES[meld.kind]
 
 
-def is_loose(group: Cards, groups: tuple[Cards, ...]) -> bool:
+def _is_loose(group: Cards, groups: tuple[Cards, ...]) -> bool:
     """In a whole hand, one or two cards by themselves are loose cards, not a failed meld."""
     whole_hand = sum(map(len, groups)) == HAND_SIZE and max(map(len, groups)) >= SMALLEST_MELD
     return whole_hand and len(group) < SMALLEST_MELD
 
 
+def loose_among(groups: tuple[Cards, ...]) -> Cards:
+    return tuple(card for group in groups if _is_loose(group, groups) for card in group)
+
+
 def meant_as_melds(groups: tuple[Cards, ...], rules: BuliRules) -> list[Meld]:
-    return [judge_meld(group, rules) for group in groups if not is_loose(group, groups)]
+    return [judge_meld(group, rules) for group in groups if not _is_loose(group, groups)]
 
 
 def declared_rows(groups: tuple[Cards, ...], rules: BuliRules) -> tuple[CardRow, ...]:
     """The faulty groups, then the melds, then the loose cards."""
     melds = sorted(meant_as_melds(groups, rules), key=lambda meld: bool(meld.kind))
     rows = [CardRow.of(title_of(m), m, with_reason=m.if_suits or not m.kind) for m in melds]
-    loose = tuple(card for group in groups if is_loose(group, groups) for card in group)
+    loose = loose_among(groups)
     return (*rows, _loose_row(loose, rules)) if loose else tuple(rows)
 
 

@@ -18,8 +18,8 @@ from scorekeeper.rules.buli.rows import (
     better_way,
     declared_rows,
     finish_rows,
-    is_loose,
     layout_rows,
+    loose_among,
     meant_as_melds,
     no_meld,
     title_of,
@@ -102,7 +102,7 @@ def rule_melds(shown: ShownCards, rules: BuliRules, kind: str = "") -> Ruling:
         return ruling(None, SUITS_DECIDE(cards=open_cards))
     kind_of_all, *others = {meld.kind for meld in melds}
     legal_melds = ALL_LEGAL[None if others else kind_of_all](count=len(melds))
-    loose = [card for group in groups if is_loose(group, groups) for card in group]
+    loose = loose_among(groups)
     # One card is what a knock leaves, but two may have been meant as a meld.
     lead = None if loose[1:] else True
     return ruling(lead, legal_melds, more=(LEFT_LOOSE(cards=loose),) if loose else ())

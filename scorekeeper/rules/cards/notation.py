@@ -60,6 +60,11 @@ def read_shown(text: str, *, suits: bool = False) -> ShownCards:
     return ShownCards(cards, groups if declared else ())
 
 
+def declares_melds(text: str) -> bool:
+    """Has it a mark that can only part melds, as a comma or a dash need not?"""
+    return any(mark in text.strip() for mark in "/;\n")
+
+
 def read_hands(text: str) -> list[Cards | int]:
     """Several players' hands. A hand that is just a number is its total."""
     hands: list[Cards | int] = []

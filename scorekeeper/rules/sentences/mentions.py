@@ -7,7 +7,7 @@ from itertools import groupby
 from math import inf
 
 from scorekeeper.rules.cards.card import Cards
-from scorekeeper.rules.cards.notation import read_shown, suitless
+from scorekeeper.rules.cards.notation import declares_melds, read_shown, suitless
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.rules.sentences.meanings import Meaning, Meanings, meanings
 from scorekeeper.rules.sentences.pieces import BETWEEN_CARDS, Piece
@@ -46,7 +46,7 @@ class Mention:
         if not self.cards:
             return self.text
         written = str(read_shown(self.text))
-        return written if re.search("[/;\n]", self.text) else written.replace(" /", ",")
+        return written if declares_melds(self.text) else written.replace(" /", ",")
 
     @property
     def figure(self) -> int | None:
