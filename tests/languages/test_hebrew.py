@@ -96,8 +96,8 @@ def test_one_two_and_many_each_have_their_form(hands, sentence):
 @pytest.mark.parametrize(
     ("dan", "story"),
     [
-        (9, "אסף! ביד של רות יש 3. לחשבון של נועה רושמים 5 + 30 = 35."),
-        (3, "אסף! אצל רות ודן יש 3 בכל יד. לחשבון של נועה רושמים 5 + 30 = 35."),
+        (9, "אסף! רות עם 3. הנקודות של נועה: 5 + 30 = 35."),
+        (3, "אסף! רות ודן עם 3 כל אחד. הנקודות של נועה: 5 + 30 = 35."),
     ],
 )
 def test_an_assaf_is_told_of_one_challenger_or_two(dan, story):
@@ -131,3 +131,11 @@ def test_no_text_offers_two_genders_with_a_slash_or_a_dot():
 )
 def test_and_takes_a_hyphen_before_another_script(names, said):
     assert words_in("he").say(names) == said
+
+
+def test_no_text_calls_a_player_a_hand():
+    texts = [
+        m.string if isinstance(m.string, str) else " ".join(m.string) for m in read(po_file("he"))
+    ]
+    a_player = "יד (המכריזה|הנוקשת|המחלקת|המנצחת|מנצחת|שעשתה|שסיימה)|רק יד אחת"
+    assert [text for text in texts if re.search(a_player, text)] == []
