@@ -102,14 +102,18 @@ def test_the_example_of_how_to_type_cards_can_be_typed():
     assert read_shown(example).cards == read_shown("7h 8h 9h").cards
 
 
-def test_no_placeholder_takes_a_suffix_or_an_article():
-    """Both depend on how the name or the number is spoken."""
-    glued = re.compile(r"%\(\w+\)s[”)]?-?\w|\baz? „?%\(|\ba\(z\)", re.IGNORECASE)
-    texts = [
+def translations():
+    return [
         text
         for message in read(po_file("hu"))
         for text in (message.string if message.pluralizable else [message.string])
     ]
+
+
+def test_no_placeholder_takes_a_suffix_or_an_article():
+    """Both depend on how the name or the number is spoken."""
+    glued = re.compile(r"%\(\w+\)s[”)]?-?\w|\baz? „?%\(|\ba\(z\)", re.IGNORECASE)
+    texts = translations()
     assert len(texts) > 1000
     assert [text for text in texts if glued.search(text)] == []
 
@@ -140,3 +144,9 @@ def test_a_buy_back_is_offered_with_its_total_and_its_price():
     game = Game.start("buli", ["Anna", "Béla", "Cili"]).add(rummy("Anna", Béla=100, Cili=45))
     [offer] = game.state.offers()
     assert HU.say(offer.terms) == "Béla újra beiratkozhat, 45 ponttal. Az ára 3\u00a0Ft."
+
+
+def test_a_tap_is_no_knock_and_a_table_is_no_furniture():
+    """The word for a tap, koppint, sounds like buli's knock. A table's people are a társaság."""
+    avoided = re.compile("koppint|asztal", re.IGNORECASE)
+    assert [text for text in translations() if avoided.search(text)] == []
