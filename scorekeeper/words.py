@@ -141,7 +141,10 @@ class Words:
         # Hebrew's "and" is a prefix, which takes a hyphen before any other script or a figure.
         if self.language == "he" and len(items) > 1 and not "א" <= self.say(items[-1])[:1] <= "ת":
             said[-1] = "־" + said[-1]
-        return format_list(said, locale=self.locale)
+        # Joined as a pair, or English would get a comma before its "and".
+        return format_list(
+            [", ".join(said[:-1]), *said[-1:]] if said[1:] else said, locale=self.locale
+        )
 
 
 class _Plain:

@@ -80,7 +80,7 @@ def standings(
         click.echo(json.dumps(found | ({"owed": owed} if for_money else {}), ensure_ascii=False))
     else:
         tables = [_as_text(played, words, by_average) for played in by_game.values()]
-        click.echo("\n\n".join(tables) or words.gettext("No game has been finished in this time."))
+        click.echo("\n\n".join(tables) or words.gettext("No finished games here yet."))
 
 
 def _between(results: list[Result], first: date | None, last: date | None) -> list[Result]:

@@ -22,8 +22,8 @@ UNDOING = 290
 
 FULL = Phrase(
     "table.full",
-    "A table holds %(most)s MB here, so that its file can always be imported. This does not fit: "
-    "use a new table, or delete old games.",
+    "This does not fit: a table holds %(most)s MB here, so that its backup can always be read. Use "
+    "a new table, or delete old games.",
 )
 
 

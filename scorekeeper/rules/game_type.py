@@ -53,6 +53,7 @@ class GameType:
     assess: Callable[[str, Any], Assessment]  # what some typed cards are, under some house rules
     rulebook: Rulebook
     tallies: Mapping[str, str]  # the marks on cells that a table's standings count, with labels
+    awards: Mapping[str, str]  # some of those, the rarest first, with the title for having most
     blow: tuple[str, str] | None = None  # two of those: one player does it, and another takes it
 
     @cached_property

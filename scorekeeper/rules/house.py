@@ -65,6 +65,16 @@ class Coins(Number):
         return Money(value, rules.get("currency"))
 
 
+@dataclass(frozen=True, kw_only=True)
+class Stakes(Number):
+    """A count of stakes. People see the sum that it comes to, under the label `sum_label`."""
+
+    sum_label: str
+
+    def describe(self, value: Any, rules: "HouseRules") -> object:
+        return Money(value * rules.get("unit"), rules.get("currency"))
+
+
 class OwnValue(NamedTuple):
     """A value that a table types in place of a named choice, in a form or on a sheet."""
 
@@ -127,7 +137,7 @@ class FreeText(RuleType):
 
 
 class Notes(FreeText):
-    hint = N_("Whatever else you agree on. It is shown and searched, and never scored.")
+    hint = N_("Anything else that you agree on. It shows with the rules, and changes no score.")
     lines = 3
 
     def read(self, value: object) -> object:
@@ -151,8 +161,13 @@ class HouseRule:
     paragraph: str  # the rulebook paragraph that it changes
     start_only: bool  # may change only from the start of a game
     up_front: bool  # asked on the new-game screen, not folded away
+    chips: Mapping[Any, str | None]  # the usual values, a tap each, with any short label
     any_preset: bool  # the table's own affair, such as its stake: it goes with any preset
     unless: Sequence[Mapping[str, object]]  # it has no effect while any of these settings holds
+
+    @property
+    def shown_label(self) -> str:
+        return self.values.sum_label if isinstance(self.values, Stakes) else self.label
 
 
 def house_rule(
@@ -163,11 +178,12 @@ def house_rule(
     *,
     start_only: bool = False,
     up_front: bool = False,
+    chips: Mapping[Any, str | None] | None = None,
     any_preset: bool = False,
     unless: Sequence[Mapping[str, object]] = (),
 ) -> T:
     """Declare a field of a `HouseRules` dataclass."""
-    declared = (values, label, paragraph, start_only, up_front, any_preset, unless)
+    declared = (values, label, paragraph, start_only, up_front, chips or {}, any_preset, unless)
     return dataclasses.field(default=default, metadata={"declared": declared})
 
 
@@ -236,7 +252,8 @@ class HouseRules:
         """One rule and its value here, such as "Assaf penalty: 30"."""
         rule = self.declared()[key]
         phrase = dataclasses.replace(SETTING, rule=rule.paragraph)
-        return phrase(rule=Label(rule.label), value=rule.values.describe(self.get(key), self))
+        value = rule.values.describe(self.get(key), self)
+        return phrase(rule=Label(rule.shown_label), value=value)
 
 
 SETTING = Phrase("house.setting", "%(rule)s: %(value)s")

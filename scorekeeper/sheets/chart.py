@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
+from scorekeeper.ledger.colours import INKS
 from scorekeeper.rules.reasons import Phrase
 from scorekeeper.sheets.model import Sheet
 
@@ -50,6 +51,7 @@ class Series:
 
     name: str
     pen: int
+    colour: int
     strokes: list[list[Point]]
     marks: list[Marker]
     label_at: Point = (0, 0)
@@ -69,9 +71,8 @@ class Series:
         return 2.2 if self.pen < len(DASHES) else 1.2
 
     @property
-    def ink(self) -> int:
-        """One of six colours, which differs between two pens with the same dashes."""
-        return (self.pen + self.pen // len(DASHES)) % len(DASHES)
+    def ink(self) -> str:
+        return INKS[self.colour]
 
     @property
     def marked(self) -> list[tuple[str, list[int]]]:
@@ -133,14 +134,17 @@ class Chart:
 
 
 def _samples(marks: Sequence[Marker]) -> list[Marker]:
-    labels = {mark.kind: mark.label for mark in marks}
-    return [Marker(kind, labels[kind], (0, 0)) for kind in OUTLINES if kind in labels]
+    drawn = dict.fromkeys(Marker(mark.kind, mark.label, (0, 0)) for mark in marks)
+    return [sample for kind in OUTLINES for sample in drawn if sample.kind == kind]
 
 
 def _series(sheet: Sheet) -> list[Series]:
     """With points as (hand, total)."""
     names = [name for name in sheet.names if name in sheet.game.state.totals]
-    found = {name: Series(name, index % PENS, [], []) for index, name in enumerate(names)}
+    found = {
+        name: Series(name, index % PENS, sheet.colour(name), [], [])
+        for index, name in enumerate(names)
+    }
     for row in sheet.rows:
         before, after = row.line.before, row.line.after
         for name in dict.fromkeys([*before.players_in, *after.players_in]):

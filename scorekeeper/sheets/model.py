@@ -1,9 +1,11 @@
 """What every export holds, in no language and no format yet."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple, Self
 
+from scorekeeper.ledger.colours import INKS
 from scorekeeper.ledger.table_copy import GameIds
 from scorekeeper.rules.cards.notation import read_shown
 from scorekeeper.rules.game import Game
@@ -86,9 +88,16 @@ class Sheet:
     rows: tuple[SheetRow, ...]
     standings: tuple[Standing, ...]  # the best first
     ids: GameIds | None = None  # where the game is a table's
+    colours: Mapping[str, int] | None = None  # likewise
 
     @classmethod
-    def of(cls, game: Game, started: datetime | None = None, ids: GameIds | None = None) -> Self:
+    def of(
+        cls,
+        game: Game,
+        started: datetime | None = None,
+        ids: GameIds | None = None,
+        colours: Mapping[str, int] | None = None,
+    ) -> Self:
         rows = tuple(_row(line) for line in game.lines if not line.voided)
         state, currency = game.state, game.state.currency
         named = dict.fromkeys([*state.totals, *(name for row in rows for name in row.figures)])
@@ -101,9 +110,12 @@ class Sheet:
             for name, place in state.places().items()
         ]
         standings.sort(key=lambda standing: standing.place)
-        return cls(
-            game, started, tuple(names), game.lines[0].after.rules, rows, tuple(standings), ids
-        )
+        rules = game.lines[0].after.rules
+        return cls(game, started, tuple(names), rules, rows, tuple(standings), ids, colours)
+
+    def colour(self, name: str) -> int:
+        """Return a player's colour. Away from a table, the colours go by seat."""
+        return self.colours[name] if self.colours else self.names.index(name) % len(INKS)
 
     @property
     def day(self) -> date | None:

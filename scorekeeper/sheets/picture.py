@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from babel.numbers import format_decimal
 
+from scorekeeper.ledger.colours import INKS
 from scorekeeper.ledger.standings import Standing
 from scorekeeper.rules.cards.card import SUIT_SIGNS
 from scorekeeper.rules.game_type import GameType
@@ -16,8 +17,8 @@ from scorekeeper.sheets.chart import Chart
 from scorekeeper.sheets.files import file_name
 from scorekeeper.sheets.model import Sheet
 from scorekeeper.sheets.standings import AVERAGE, PLAYED, POINTS, WINS
-from scorekeeper.sheets.text import title
-from scorekeeper.words import Words
+from scorekeeper.sheets.text import chat_text, title
+from scorekeeper.words import LRI, PDI, Words
 
 ON_TOP = Phrase("picture.on_top", "On top: %(names)s")
 MOST_ROWS = 24
@@ -26,6 +27,7 @@ MOST_ROWS = 24
 class PictureRow(NamedTuple):
     place: int
     name: str
+    ink: str
     figures: list[str]
     note: str = ""
 
@@ -47,9 +49,18 @@ class Picture:
     def in_words(self) -> str:
         rows = (
             f"{place}. {name}: {', '.join(filter(None, [*figures, note]))}."
-            for place, name, figures, note in self.rows
+            for place, name, _ink, figures, note in self.rows
         )
         return " ".join([self.headline, f"{self.subtitle}.", *rows])
+
+    def for_a_chat(self, words: Words) -> str:
+        """Return the rows as lines of text, each figure under its heading."""
+        lines = [self.subtitle, self.headline]
+        for row in self.rows:
+            headed = zip(self.headings, row.figures, strict=True)
+            figures = (f"{heading} {LRI}{figure}{PDI}" for heading, figure in headed if figure)
+            lines.append(f"{row.place}. {words.isolated(row.name)}: {' · '.join(figures)}")
+        return chat_text(lines, words)
 
 
 def of_game(sheet: Sheet, words: Words, label: str = "") -> Picture:
@@ -59,6 +70,7 @@ def of_game(sheet: Sheet, words: Words, label: str = "") -> Picture:
         PictureRow(
             place,
             name,
+            INKS[sheet.colour(name)],
             [words.number(total), *_signed([money] if money else [], words)],
             words.say(out) if out else "",
         )
@@ -80,6 +92,7 @@ def of_standings(
     game_type: GameType,
     standings: Sequence[Standing],
     names: Mapping[str, str],
+    colours: Mapping[str, int],
     subtitle: str,
     words: Words,
     *,
@@ -94,7 +107,7 @@ def of_standings(
         money = [Money(coins, currency) for currency, coins in sorted(row.tally.money.items())]
         figures = [str(row.games), str(row.wins), score]
         figures += [" ".join(_signed(money, words))] if for_money else []
-        rows.append(PictureRow(row.rank, names[row.player], figures))
+        rows.append(PictureRow(row.rank, names[row.player], INKS[colours[row.player]], figures))
     return Picture(
         f"{game_type.key}-standings.png",
         _cards(game_type, words),

@@ -43,7 +43,7 @@ MOST_PAID = 10**18
 
 OTHER_FORMAT = Phrase(
     "table_file.format",
-    "This table’s file has format %(format)s, and this release reads format %(known)s. Upgrade it.",
+    "This backup has format %(format)s, and this release reads format %(known)s. Upgrade it.",
 )
 IN_ITEM = Phrase("table_file.in_item", "In %(field)s, number %(number)s: %(why)s")
 TOO_MUCH = Phrase("table_file.too_much", "This file holds more play than can be read at once.")

@@ -44,20 +44,23 @@ def with_marks(text: str, *, rtl: bool) -> str:
 
 def summary(sheet: Sheet, words: Words) -> str:
     """Who won, and each place with its total and money."""
-    # Direction marks only where two directions meet: some apps show them as boxes.
-    mixed = words.rtl or any(map(_right_to_left, sheet.names))
-    say = words.isolated if mixed else words.say
+    say = words.isolated
     lines = [title(sheet, words), " ".join(map(say, sheet.outcome()))]
     for place, name, total, out, money in sheet.standings:
         parts = [f"{place}. {say(name)}: {say(total)}"]
         if out:
             parts.append(say(out))
         if money:
-            amount = words.money(money, signed=True)
-            parts.append(LRI + amount + PDI if mixed else amount)
+            parts.append(LRI + words.money(money, signed=True) + PDI)
         lines.append(" · ".join(parts))
-    mark = (_RLM if words.rtl else _LRM) if mixed else ""
-    return "\n".join(mark + line for line in lines)
+    return chat_text(lines, words)
+
+
+def chat_text(lines: Sequence[str], words: Words) -> str:
+    """Join isolated lines. Marks stay only where two directions meet: some apps show boxes."""
+    if words.rtl or any(map(_right_to_left, lines)):
+        return "\n".join((_RLM if words.rtl else _LRM) + line for line in lines)
+    return re.sub(f"[{FSI}{LRI}{PDI}]", "", "\n".join(lines))
 
 
 def in_full(sheet: Sheet, words: Words) -> str:

@@ -7,6 +7,7 @@ from datetime import UTC, timedelta
 from sqlalchemy import Connection, bindparam
 from sqlmodel import Session, col, delete, func, select, update
 
+from scorekeeper.ledger.colours import INKS
 from scorekeeper.ledger.combining import Combined
 from scorekeeper.ledger.logs import in_common
 from scorekeeper.ledger.seasons import Season
@@ -96,7 +97,13 @@ class CombinedRows:
                 entries += _entries(game, row)
             yield [(GameRow, rows), (EntryRow, entries)]
         kinds: tuple[tuple[type[Model], Iterator[Values]], ...] = (
-            (PersonRow, (self._person(p) | {"last_game_id": ""} for p in combined.people.added)),
+            (
+                PersonRow,
+                (
+                    self._person(person) | {"last_game_id": "", "colour": place % len(INKS)}
+                    for place, person in enumerate(combined.people.added, len(self.ours.people))
+                ),
+            ),
             (AliasRow, ({"alias": alias, "target": target} for alias, target in self.new_pointers)),
             (
                 PastResultRow,

@@ -77,6 +77,8 @@ class PersonRow(Model, table=True):
     games: int = 0
     # The game that they last came into or dropped from, which may since have been deleted.
     last_game_id: str
+    # A place in `colours.INKS`.
+    colour: int = Field(default=0, sa_column_kwargs=_ZERO)
 
 
 class GameRow(Model, table=True):

@@ -110,6 +110,7 @@ class Payments:
                 return False
             _put(session, table, payments)
             table.agreed = {**(table.agreed or {}), payments[0].currency: list(agreed)}
+            table.change_count += 1  # a finished game's screen shows the bill
             self._room.require(table.size, finishing=True)
             return True
 

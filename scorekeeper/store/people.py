@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from sqlmodel import Session, col, select
 
 from scorekeeper.ledger import sizes
+from scorekeeper.ledger.colours import least_used
 from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.names import name_key, spelling_key
@@ -41,6 +42,14 @@ class People:
         with self._database.connect() as connection:
             people = [Person(*row) for row in connection.execute(query)]
         return sorted(people, key=lambda person: (-person.games, name_key(person.name)))
+
+    def colours(self, table_id: str) -> dict[str, int]:
+        """Return each person's own colour, by their id."""
+        query = select(PersonRow.id, PersonRow.colour).where(
+            PersonRow.table_id == safe_id(table_id)
+        )
+        with self._database.connect() as connection:
+            return {row.id: row.colour for row in connection.execute(query)}
 
     def take_seat(
         self, device: str, table_id: str, name: str | None, game_id: str | None = None
@@ -177,6 +186,7 @@ class Roster:
             table_id=self._table_id,
             name=name,
             last_game_id=game_id,
+            colour=least_used(person.colour for person in self._people.values()),
         )
         self._session.get_one(TableRow, self._table_id).size += sizes.PERSON + len("[]")
         self._session.add(row)

@@ -69,8 +69,8 @@ def _not_open() -> NoReturn:
         404,
         _(
             "This table is not open on this phone. An address copied from a browser does not let "
-            "anyone in: ask a player to tap Share, and scan the code. If you were here before, "
-            "open the link again: a chat app’s own browser keeps it to itself. Or else the link "
-            "has been replaced, or the game deleted."
+            "anyone in: ask a player to tap “Invite players”, and scan the code. If you were here "
+            "before, open the link again: a chat app’s own browser keeps it to itself. Or else the "
+            "link has been replaced, or the game deleted."
         ),
     )

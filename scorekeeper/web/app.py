@@ -12,13 +12,13 @@ from scorekeeper.rules.money import Money
 from scorekeeper.store import Role, Store
 from scorekeeper.web import assets, csrf, errors, language, rate_limits, responses
 from scorekeeper.web.body_limit import limit_body
+from scorekeeper.web.colours import game_colours, table_colours
 from scorekeeper.web.device import remember_device
 from scorekeeper.web.screens import (
     club,
     entry,
     export,
     game,
-    game_details,
     hands,
     health,
     home,
@@ -27,11 +27,11 @@ from scorekeeper.web.screens import (
     install,
     join,
     language_switch,
-    log,
     merging,
     new_game,
     past,
     picture,
+    players,
     pocket_copy,
     referee,
     reports,
@@ -53,7 +53,6 @@ SCREENS = (
     entry,
     export,
     game,
-    game_details,
     hands,
     health,
     home,
@@ -62,11 +61,11 @@ SCREENS = (
     install,
     join,
     language_switch,
-    log,
     merging,
     new_game,
     past,
     picture,
+    players,
     pocket_copy,
     referee,
     reports,
@@ -111,6 +110,8 @@ def create_app(settings: Settings) -> Flask:
         wants_fragment=responses.wants_fragment,
         new_key=new_key,
         entry_digest=entry_digest,
+        game_colours=game_colours,
+        table_colours=table_colours,
         one_phone=settings.one_phone,
     )
 

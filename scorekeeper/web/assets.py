@@ -27,6 +27,7 @@ BUNDLES = {
         "draft",
         "board_form",
         "sent_figures",
+        "aloud",
     ),
     "js/hand_editor.js": ("hand_form", "counter", "keypad", "later_scripts", "seats", "draft"),
     "js/whole_hand.js": ("picker", "melds"),

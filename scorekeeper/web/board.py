@@ -4,6 +4,8 @@ import hashlib
 
 from flask import render_template
 
+from scorekeeper.ledger.awards import awards
+from scorekeeper.play.paying import Books
 from scorekeeper.play.reports import fields, open_hand
 from scorekeeper.play.tonight import next_game
 from scorekeeper.rules.deals import brought_in_by, last_deal
@@ -30,8 +32,20 @@ def render_for(template: str, visit: GameVisit, reports: list[Report], shape: st
         last_deal=deal,
         last_deal_since=brought_in_by(game, deal).number if deal else 0,
         shape=shape,
-        later_game=next_game(store(), visit) if game.state.over else None,
+        **(_ending(visit) if game.state.over else {}),
     )
+
+
+def _ending(visit: GameVisit) -> dict[str, object]:
+    """Return what a finished game adds: its awards, the game after it, and the table's bill."""
+    game, currency = visit.game, visit.game.state.currency
+    ending: dict[str, object] = {"awards": awards(game), "later_game": next_game(store(), visit)}
+    if currency:
+        books = Books.load(store(), visit.table.id)
+        won = {visit.stored.people[name]: n for name, n in game.state.money().items() if n}
+        has_earlier = books.owed.get(currency) != won
+        ending |= {"books": books, "bill": books.bill(currency), "has_earlier": has_earlier}
+    return ending
 
 
 def _may_report(visit: GameVisit) -> bool:

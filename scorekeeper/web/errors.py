@@ -25,7 +25,7 @@ def _explain(status: int) -> tuple[str, str]:
         case 404 if settings().one_phone:
             return _("Nothing here"), _("This is not on this phone. It may have been deleted.")
         case 404:
-            return _("Nothing here"), _("Check the address, or ask a player to share the table.")
+            return _("Nothing here"), _("Check the address, or ask a player to invite you.")
         case 413:
             return _("That is too large"), _(
                 "Nothing was saved. The most that can be sent here is %(size)s kB.",

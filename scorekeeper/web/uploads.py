@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from flask import abort, render_template
 
 from scorekeeper.rules.reasons import Reason
-from scorekeeper.sheets import limits
 from scorekeeper.sheets.reading import CODE_PAGES
 from scorekeeper.web.settings import settings
 
@@ -31,6 +30,4 @@ def chosen_code_page(values: Mapping[str, str]) -> str | None:
 
 
 def file_form(table_id: str, problem: Reason | str | None = None) -> str:
-    return render_template(
-        "importing/form.html", wanted=table_id, problem=problem, limits=limits, room=settings().room
-    )
+    return render_template("importing/form.html", wanted=table_id, problem=problem)

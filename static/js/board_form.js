@@ -73,7 +73,8 @@
   function showResult() {
     scrollTo(0, 0);
     if (!form() || form().hidden) return;
-    const below = byId("news").getBoundingClientRect().bottom - innerHeight;
+    const foot = parseFloat(getComputedStyle(document.body).paddingBottom);
+    const below = byId("news").getBoundingClientRect().bottom + foot - innerHeight;
     scrollBy(0, Math.min(below, form().querySelector(".seats").getBoundingClientRect().top));
   }
 

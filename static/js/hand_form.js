@@ -74,6 +74,8 @@ const handForm = (() => {
     hand.classList.toggle("entering", !!active || choosing || "open" in hand.dataset);
     hand.classList.toggle("choosing", choosing || needsFinish());
     hand.classList.toggle("complete", complete());
+    // Other phones' figures show before this one has begun.
+    hand.classList.toggle("begun", hasEnder() || fields().some((field) => filled(field) || absence(field).value));
 
     const preview = document.getElementById("preview");
     const figures = JSON.stringify([...new FormData(hand)]);

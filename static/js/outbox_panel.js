@@ -73,7 +73,7 @@ const outboxPanel = (() => {
     if (!list.isEqualNode(panel.querySelector("ul"))) panel.querySelector("ul").replaceWith(list);
     const notes = [
       outboxStore.isKept() ? "kept" : "unkept",
-      listed.some(({ item }) => outbox.isFigure(item) && !item.ahead) && "figure",
+      listed.some(({ item }) => outbox.isFigure(item) && !item.ahead) && !question && "figure",
       listed.some(({ item }) => item.ahead) && "ahead",
     ];
     panel.querySelector("[data-notes]").replaceChildren(...(listed.length ? notes.filter(Boolean).map(part) : []));

@@ -1,4 +1,5 @@
-// Turns the page's SVG into a PNG before anyone taps: Safari opens its share sheet only at once.
+// Shares the page's picture and its text together. The SVG becomes a PNG before anyone taps, since
+// Safari opens its share sheet only at once.
 (async () => {
   const figure = document.querySelector("[data-picture]");
   if (!figure) return;
@@ -33,15 +34,25 @@
 
   const blob = await new Promise((resolve) => canvas.toBlob(resolve, "image/png"));
   const files = [new File([blob], figure.dataset.picture, { type: "image/png" })];
+  const field = document.getElementById("summary");
+  const told = document.querySelector("[data-told]");
   const send = document.querySelector("[data-send]");
-  const save = document.querySelector("[data-save]");
-  save.href = URL.createObjectURL(blob);
-  save.download = figure.dataset.picture;
-  // In an app on an iPhone's home screen, a download leaves no way back.
-  const otherwise = navigator.standalone ? document.querySelector("[data-hold]") : save;
-  (navigator.canShare?.({ files }) ? send : otherwise).hidden = false;
-  send.addEventListener("click", () => navigator.share({ files }).catch((error) => {
+
+  // With no share sheet, as over plain HTTP, the text is copied and the picture saved.
+  async function handOver() {
+    const copied = await copyText(field, send);
+    // In an app on an iPhone's home screen, a download leaves no way back.
+    const saves = !navigator.standalone;
+    if (saves) Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: files[0].name }).click();
+    told.hidden = false;
+    told.textContent = told.dataset[!copied ? "uncopied" : saves ? "saved" : "hold"];
+  }
+
+  send.hidden = false;
+  send.addEventListener("click", () => {
+    const shared = { files, text: field.value };
+    if (!navigator.canShare?.(shared)) return handOver();
     // Closing the sheet is no fault, and neither is a second tap while it opens.
-    if (!["AbortError", "InvalidStateError"].includes(error.name)) otherwise.hidden = false;
-  }));
+    navigator.share(shared).catch((error) => ["AbortError", "InvalidStateError"].includes(error.name) || handOver());
+  });
 })();

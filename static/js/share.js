@@ -1,31 +1,32 @@
-// Copy and Send for a link or a text. Without JavaScript it is still there to select.
+// Copies a field's text, and says whether it could. `button` gets the focus back.
+async function copyText(field, button) {
+  try {
+    await navigator.clipboard.writeText(field.value);
+    return true;
+  } catch {
+    // Plain HTTP has no navigator.clipboard, but the older way works there.
+    field.focus();
+    field.setSelectionRange(0, field.value.length);
+    const copied = document.execCommand("copy");
+    if (copied) button.focus();
+    return copied;
+  }
+}
+
+// Copy and Send for a link. Without JavaScript it is still there to select.
 for (const box of document.querySelectorAll("[data-share]")) {
-  const field = box.querySelector("input, textarea");
+  const field = box.querySelector("input");
   const status = box.querySelector("[role=status]");
   const copy = box.querySelector("[data-copy]");
   const send = box.querySelector("[data-send]");
-  const isLink = field.tagName === "INPUT";
 
-  const select = () => field.setSelectionRange(0, field.value.length);
-  if (isLink) field.addEventListener("click", select);
-
+  field.addEventListener("click", () => field.setSelectionRange(0, field.value.length));
   copy.hidden = false;
   copy.addEventListener("click", async () => {
-    let copied = true;
-    try {
-      await navigator.clipboard.writeText(field.value);
-    } catch {
-      // Plain HTTP has no navigator.clipboard, but the older way works there.
-      field.focus();
-      select();
-      copied = document.execCommand("copy");
-      if (copied) copy.focus();
-    }
-    status.textContent = copied ? status.dataset.copied : status.dataset.failed;
+    status.textContent = (await copyText(field, copy)) ? status.dataset.copied : status.dataset.failed;
   });
 
   send.hidden = !navigator.share;
-  const shared = isLink ? { url: field.value } : { text: field.value };
   // It rejects when the user closes the sheet, which is no fault.
-  send.addEventListener("click", () => navigator.share(shared).catch(() => {}));
+  send.addEventListener("click", () => navigator.share({ url: field.value }).catch(() => {}));
 }

@@ -78,6 +78,27 @@ def games():
     }
 
 
+def alone():
+    """Games that each have a table to themselves."""
+    four = ("Nagyi", "Laci", "נועה", "Zsuzsanna")
+    return {
+        "paying": Game.start("buli", four, {"unit": 5}).extend(
+            [
+                hand(four, 0, None, 45, 23, 8, way="rummy"),
+                hand(four, 1, 60, None, 80, 41, way="rummy"),
+                hand(four, 1, 55, None, None, 70, way="rummy"),
+            ]
+        ),
+        "halved": Game.start("yaniv", four, {"landing": "halve_100s", "limit": 150}).extend(
+            [
+                hand(four, 0, 3, 40, 35, 50),
+                hand(four, 0, 5, 35, 28, 49),
+                hand(four, 2, 4, 25, 7, 30),
+            ]
+        ),
+    }
+
+
 def played_out(rng, game_type, players):
     game = Game.start(
         game_type, players, {"limit": 60} | ({"unit": 100} if game_type == "buli" else {})
@@ -126,6 +147,8 @@ class Scene:
         }
         for name, game in games().items():
             self.ids[name] = store.games.create(self.ids["table"], game, device=keeper, key=name).id
+        for name, game in alone().items():
+            self.ids[name] = store.games.create(None, game, device=keeper, key=name).id
         links = store.links.of_table(self.ids["table"], Role.KEEPER)
         store.links.open(links[Role.PLAYER], self.devices["player"])
         store.links.open(links[Role.WATCH], self.devices["watcher"])

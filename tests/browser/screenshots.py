@@ -1,6 +1,7 @@
-"""Photograph every screen: python -m tests.browser.screenshots FOLDER [PATTERN [WIDTH HEIGHT]]
+"""Photograph every screen: python -m tests.browser.screenshots FOLDER [PATTERN [WIDTH HEIGHT [TEXT]]]
 
-The pattern picks from names such as `he-dark-board-of-six`.
+The pattern picks from names such as `he-dark-board-of-six`. TEXT is the browser's text size:
+16 px by default, and 24 for 150%.
 """
 
 import re
@@ -40,7 +41,7 @@ def photograph(visitor, folder, pattern):
             )
 
 
-def main(folder, pattern="", width=390, height=664):
+def main(folder, pattern="", width=390, height=664, text=16):
     with tempfile.TemporaryDirectory() as data, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
@@ -50,7 +51,7 @@ def main(folder, pattern="", width=390, height=664):
         try:
             with Store.open(server.database_url) as store:
                 visitor = Visitor(page, server, Scene(store))
-                visitor.resize(int(width), int(height))
+                visitor.resize(int(width), int(height), int(text))
                 photograph(visitor, Path(folder), pattern)
         finally:
             server.stop()

@@ -116,6 +116,7 @@ def an_evening(store):
     store.links.access("phone", table)
     store.tables.get(table)
     store.people.of_table(table)
+    store.people.colours(table)
     store.games.of_table(table, 10)
     store.games.of_table(table, 10, after=game.started)
     store.games.made_its_table(game.game, device="keeper", key="k")

@@ -5,11 +5,11 @@ from scorekeeper.rules.reasons import Phrase, Reason, plural_phrase
 from scorekeeper.rules.scoring.moves import TABLE_FULL
 
 STOPPED = Phrase(
-    "buli.buy_back.stopped", "A table that stopped early takes no more buy-backs.", "ending-early"
+    "buli.buy_back.stopped", "The game was ended early, so nobody can buy back.", "ending-early"
 )
 TOO_LATE = Phrase(
     "buli.buy_back.too_late",
-    "With only one player in, only a player who threw in the latest hand may buy back.",
+    "With one player left, you can buy back only if you have just thrown in.",
     "reopening",
 )
 NOT_PLAYED = Phrase("buli.buy_back.not_played", "This table plays without buy-backs.", "buy-back")

@@ -31,7 +31,7 @@ from scorekeeper.rules.buli.suitless import never_melded, settled_finishes
 from scorekeeper.rules.cards.card import SUITS, Card
 from scorekeeper.rules.cards.melds import Meld, is_nearly_a_meld
 from scorekeeper.rules.cards.notation import Cards, ShownCards
-from scorekeeper.rules.reasons import N_, Label, Phrase, Reason
+from scorekeeper.rules.reasons import N_, Label, Phrase, Reason, plural_phrase
 from scorekeeper.rules.referee import Better, CardRow, Ruling
 
 WHICH_FINISH = Phrase("buli.finish.which", "Which finish do these cards make?")
@@ -51,7 +51,9 @@ WIDE_CLAIMS = {"flush": FLUSHES, "special": SPECIAL_HANDS}
 NEITHER = Phrase("buli.finish.neither", "That is neither a rummy nor a knock.", "rummy")
 NOT_AS_LAID = Phrase("buli.finish.relaid", "Laid another way, the cards would do.", "declaring")
 NEVER_MELDED = Phrase("buli.finish.never_melded", "Whatever the suits, no meld can hold %(cards)s.")
-LEFT = Phrase("buli.finish.left", "The points left are %(total)s.", "deadwood")
+LEFT = plural_phrase(
+    "buli.finish.left", "%(count)s point left.", "%(count)s points left.", "deadwood"
+)
 OTHER_FINISH = Phrase("buli.finish.other", "The cards do finish another way. %(finish)s")
 SCORES = Phrase("buli.finish.scores", "The finisher scores %(points)s.")
 EACH_PAYS = Phrase("buli.finish.pays", "Each other player pays %(money)s.", "payments")
@@ -117,7 +119,7 @@ def rule_finish(
         why, *more_reasons = no_meld(fault), fault.reason, *[NEITHER()] * (not claim)
     else:
         why, more_reasons = why_not(claim or "knock", shown, rules), []
-    more = (*more_reasons, *[LEFT(total=layout.deadwood)] * bool(layout.loose))
+    more = (*more_reasons, *[LEFT(count=layout.deadwood)] * bool(layout.loose))
     if better and set(wanted) & set(finishes(ShownCards(shown.cards), rules)):
         if not declared and not fault:
             return Ruling(question, None, NOT_AS_LAID(), rows, better=better, more=(why, *more))

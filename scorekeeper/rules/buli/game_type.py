@@ -41,4 +41,10 @@ BULI = GameType(
         "special": N_("Special hands"),
         "buy_back": N_("Buy-backs"),
     },
+    awards={
+        "special": N_("Most special hands"),
+        "rummy": N_("Most rummies"),
+        "buy_back": N_("Most buy-backs"),
+        "knock": N_("Most knocks"),
+    },
 )

@@ -33,10 +33,10 @@ NOT_PLAYED = Phrase(
 )
 KNOCK_CARD = Phrase("buli.hand.knock_card", "A knock leaves a 2 or a 3. Type which.", "knock")
 NO_DEADWOOD = Phrase(
-    "buli.hand.no_deadwood", "“%(finish)s” leaves no deadwood. Clear this figure.", "rummy"
+    "buli.hand.no_deadwood", "“%(finish)s” leaves no points. Clear this number.", "rummy"
 )
 IMPOSSIBLE = Phrase(
-    "buli.hand.impossible", "No ten cards leave %(total)s. Count the deadwood again.", "deadwood"
+    "buli.hand.impossible", "No ten cards leave %(total)s. Count again.", "deadwood"
 )
 KNOCKS = Phrase("buli.hand.knocks", "%(name)s knocks and scores %(points)s.", "knock")
 BONUS = {
@@ -44,7 +44,7 @@ BONUS = {
     for finish in FINISHES
 }
 FLOOR = Phrase("buli.hand.floor", "At this table a bonus stops at 0.", "below-zero")
-DEADWOOD = Phrase("buli.hand.deadwood", "Scores the deadwood: %(total)s.", "deadwood")
+DEADWOOD = Phrase("buli.hand.deadwood", "Points left: %(total)s.", "deadwood")
 THROWS_IN = Phrase("buli.hand.throws_in", "%(name)s throws in, and is out.", "throwing-in")
 THREW_IN = Phrase("buli.hand.threw_in", "%(name)s (threw in)")
 FOR_FINISH = Phrase("buli.pay.finish", "%(finish)s by %(name)s.", "payments")

@@ -12,6 +12,7 @@ from scorekeeper.rules.house import (
     HouseRules,
     Number,
     Preset,
+    Stakes,
     house_rule,
     own_rules,
 )
@@ -31,7 +32,6 @@ FINISHES = {
 }
 SPECIAL_HANDS = ("suit_flush", "figure_flush", "piccolo", "royal_flush")
 
-UNITS = Number(0, 1000)
 BONUS = Number(0, 1000)
 PRIZE_FROM = Choice({"shared": N_("The others share it"), "each": N_("Each pays all of it")})
 KIS_BULI = Choice(
@@ -48,10 +48,20 @@ NO_FLUSHES = {"suit_flush_bonus": 0, "figure_flush_bonus": 0, "royal_flush_bonus
 NO_SPECIAL_HANDS = NO_FLUSHES | {"piccolo_bonus": 0}
 
 
+def stakes(sum_label: str) -> Stakes:
+    return Stakes(0, 1000, sum_label=sum_label)
+
+
 @dataclass(frozen=True)
 class BuliRules(HouseRules):
     unit: int = house_rule(
-        1, Coins(0, 1_000_000), N_("Stake"), "stakes", up_front=True, any_preset=True
+        1,
+        Coins(0, 1_000_000),
+        N_("Stake"),
+        "stakes",
+        up_front=True,
+        chips={0: N_("None"), 1: None, 10: None},
+        any_preset=True,
     )
     currency: str = house_rule(
         "HUF",
@@ -60,6 +70,7 @@ class BuliRules(HouseRules):
         "stakes",
         start_only=True,
         up_front=True,
+        chips=dict.fromkeys(("HUF", "ILS", "EUR")),
         any_preset=True,
         unless=[NO_MONEY],
     )
@@ -68,10 +79,18 @@ class BuliRules(HouseRules):
         "reached", OUT_WHEN, N_("A player is out"), "going-out", unless=[SHORT_GAME]
     )
     knock_units: int = house_rule(
-        1, UNITS, N_("Stakes paid for a knock"), "payments", unless=[NO_MONEY]
+        1,
+        stakes(N_("Paid for a knock")),
+        N_("Stakes paid for a knock"),
+        "payments",
+        unless=[NO_MONEY],
     )
     rummy_units: int = house_rule(
-        2, UNITS, N_("Stakes paid for a rummy"), "payments", unless=[NO_MONEY]
+        2,
+        stakes(N_("Paid for a rummy")),
+        N_("Stakes paid for a rummy"),
+        "payments",
+        unless=[NO_MONEY],
     )
     rummy_bonus: int = house_rule(10, BONUS, N_("Bonus for a rummy"), "rummy")
     suit_flush_bonus: int = house_rule(25, BONUS, N_("Bonus for a suit flush"), "suit_flush")
@@ -87,7 +106,7 @@ class BuliRules(HouseRules):
     )
     below_zero: bool = house_rule(True, YES_NO, N_("Totals may go below 0"), "below-zero")
     buy_back_units: int = house_rule(
-        3, UNITS, N_("Stakes paid for a buy-back"), "buy-back", unless=[NO_MONEY]
+        3, stakes(N_("Buy-back")), N_("Stakes paid for a buy-back"), "buy-back", unless=[NO_MONEY]
     )
     max_buy_backs: int | None = house_rule(
         None, Number(0, 20, none=N_("No limit")), N_("Buy-backs for each player"), "buy-back"
@@ -100,7 +119,7 @@ class BuliRules(HouseRules):
         unless=[{"max_buy_backs": 0}],
     )
     prize_units: int = house_rule(
-        10, UNITS, N_("Stakes in the prize"), "prize", unless=[NO_MONEY, SHORT_GAME]
+        10, stakes(N_("Prize")), N_("Stakes in the prize"), "prize", unless=[NO_MONEY, SHORT_GAME]
     )
     prize_from: str = house_rule(
         "shared",
@@ -109,12 +128,24 @@ class BuliRules(HouseRules):
         "prize",
         unless=[NO_MONEY, SHORT_GAME, {"prize_units": 0}],
     )
-    kis_buli: str = house_rule("off", KIS_BULI, N_("Kis buli"), "kis-buli", start_only=True)
+    kis_buli: str = house_rule(
+        "off",
+        KIS_BULI,
+        N_("Kis buli"),
+        "kis-buli",
+        start_only=True,
+        up_front=True,
+        chips=dict.fromkeys(KIS_BULI.labels),
+    )
     kis_buli_limit: int = house_rule(
         50, Number(1, 1000), N_("Kis buli limit"), "kis-buli", unless=[NO_KIS_BULI]
     )
     ante_units: int = house_rule(
-        1, UNITS, N_("Stakes in the kis buli ante"), "kis-buli", unless=[NO_MONEY, NO_KIS_BULI]
+        1,
+        stakes(N_("Kis buli ante")),
+        N_("Stakes in the kis buli ante"),
+        "kis-buli",
+        unless=[NO_MONEY, NO_KIS_BULI],
     )
     ace_value: int = house_rule(10, ACE_VALUES, N_("A loose ace counts"), "values")
     joker_value: int = house_rule(20, Number(0, 50), N_("A loose joker counts"), "loose-joker")

@@ -20,9 +20,9 @@ from scorekeeper.rules.referee import Better, CardRow
 HAND, LOOSE = Label(N_("Cards held")), Label(N_("Loose"))
 TITLES = {"set": Label(N_("Set")), "run": Label(N_("Run")), None: Label(N_("Not a meld"))}
 
-ADDS_UP = Phrase("buli.adds_up", "Deadwood: %(sum)s.", "deadwood")
+ADDS_UP = Phrase("buli.adds_up", "Points left: %(sum)s.", "deadwood")
 NOT_A_MELD = Phrase("buli.melds.not_one", "%(cards)s is no meld.")
-BETTER = Phrase("buli.better", "Laid like this, the deadwood is only %(total)s.", "deadwood")
+BETTER = Phrase("buli.better", "Laid like this, they leave only %(total)s.", "deadwood")
 BETTER_FINISH = Phrase("buli.better_finish", "Laid like this, the same cards finish.", "declaring")
 
 

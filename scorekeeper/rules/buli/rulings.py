@@ -55,8 +55,8 @@ SOME_LEGAL = plural_phrase(
 )
 LEFT_LOOSE = Phrase("buli.melds.loose", "That leaves %(cards)s loose.", "declaring")
 SUITS_DECIDE = Phrase("buli.melds.suits_decide", "That depends on the suits of %(cards)s.")
-WHAT_DEADWOOD = Phrase("buli.deadwood.question", "What is the deadwood?")
-AS_LAID = Phrase("buli.melds.as_laid", "As laid, the deadwood is %(total)s.", "declaring")
+WHAT_DEADWOOD = Phrase("buli.deadwood.question", "How many points are left?")
+AS_LAID = Phrase("buli.melds.as_laid", "As laid, they leave %(total)s.", "declaring")
 LEAST = Phrase("buli.deadwood.least", "At best, the loose cards count %(sum)s.", "deadwood")
 ALL_LOOSE = Phrase("buli.deadwood.loose", "These loose cards count %(sum)s.", "deadwood")
 LOOSE_AS_LAID = Phrase(
@@ -64,7 +64,7 @@ LOOSE_AS_LAID = Phrase(
 )
 NONE_LOOSE = Phrase("buli.deadwood.none", "Every card is melded.", "deadwood")
 WHICH_TO_THROW = Phrase("buli.discard.question", "Which of eleven cards should go?")
-THROW = Phrase("buli.discard", "Throw %(card)s: the deadwood is then %(total)s.", "deadwood")
+THROW = Phrase("buli.discard", "Throw %(card)s: that leaves %(total)s.", "deadwood")
 THROW_TO_FINISH = Phrase("buli.discard.finish", "Throw %(card)s, and finish. %(finish)s")
 AS_GOOD = Phrase("buli.discard.as_good", "Any one of %(cards)s could go instead.", "turn")
 

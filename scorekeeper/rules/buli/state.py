@@ -27,7 +27,9 @@ KIS_DROPS = Phrase("buli.kis.drops", "%(name)s drops out of the kis buli.", "kis
 KIS_NOBODY = Phrase("buli.kis.nobody", "The kis buli has no winner. The kitty stays.", "kis-buli")
 BUYS = Phrase("buli.buy_back.describe", "%(name)s buys back.", "buy-back")
 BUYS_ON = Phrase("buli.buy_back.total", "%(name)s buys back on %(total)s.", "buy-back")
-STILL_IN = Phrase("buli.buy_back.in", "%(name)s is in, and has no need to buy back.", "buy-back")
+STILL_IN = Phrase(
+    "buli.buy_back.in", "%(name)s is still in, so there is nothing to buy back.", "buy-back"
+)
 TERMS = Phrase("buli.buy_back.terms", "%(name)s may buy back on %(total)s.", "buy-back")
 PRICED = Phrase(
     "buli.buy_back.priced", "%(name)s may buy back on %(total)s for %(money)s.", "buy-back"
@@ -98,6 +100,7 @@ class BuliState(GameState):
                 BuyBack(name).to_json(),
                 N_("Buy back"),
                 terms(name=name, total=self.worst_total, money=price),
+                self.joining_fee(),
             )
             for name in self.seats
             if name in self.out and not self.why_no_buy_back(name)

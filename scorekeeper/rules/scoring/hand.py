@@ -22,11 +22,11 @@ NO_FIGURE = Phrase(
     "sitting-out",
 )
 NOW_IN = Phrase(
-    "hand.now_in", "%(name)s is in but has no report here, so sits this hand out.", "corrections"
+    "hand.now_in", "%(name)s has no score for this hand, so sits it out.", "corrections"
 )
 NOW_OUT = Phrase(
     "hand.now_out",
-    "%(name)s is not in at this hand: the cards still decide it, but score and pay nothing.",
+    "%(name)s was out by this hand. Their cards still decide it, but they score and pay nothing.",
     "corrections",
 )
 NEEDS_TWO = Phrase("hand.needs_two", "A hand needs two players.", "sitting-out")

@@ -20,11 +20,11 @@ REASON_LABELS = {"false_call": N_("False call")}
 
 JOINS = Phrase("join.describe", "%(name)s joins.", "joining")
 JOINS_ON = Phrase("join.total", "%(name)s joins on %(total)s.", "joining")
-TABLE_FULL = Phrase("join.full", "%(most)s players are in, and no more may be.", "joining")
+TABLE_FULL = Phrase("join.full", "The game is full, with %(most)s players.", "joining")
 LEAVES = Phrase("leave.describe", "%(name)s leaves.", "leaving")
 ADJUSTED = Phrase("adjust.describe", "%(name)s gets %(points)s: %(reason)s", "adjusting")
 NO_REASON = Phrase("adjust.no_reason", "Say what the points are for.", "adjusting")
-STOPS = Phrase("end.describe", "The table stops here.", "ending-early")
+STOPS = Phrase("end.describe", "The game ends here.", "ending-early")
 FIGURE = Phrase("figure", "%(name)s %(figure)s")
 
 

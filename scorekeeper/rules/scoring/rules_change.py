@@ -13,7 +13,7 @@ from scorekeeper.rules.scoring.state import GAME_OVER, GameState
 
 FROM_NEXT = Phrase("rules.next", "House rules from the next hand: %(changes)s.", "rule-changes")
 FROM_START = Phrase("rules.start", "House rules from the start: %(changes)s.", "rule-changes")
-NO_CHANGE = Phrase("rules.no_change", "No house rule is changed.", "rule-changes")
+NO_CHANGE = Phrase("rules.no_change", "You have not changed any rule.", "rule-changes")
 START_ONLY = Phrase(
     "rules.start_only", "“%(rule)s” can only change from the start of the game.", "rule-changes"
 )

@@ -9,6 +9,7 @@ from scorekeeper.rules.reasons import N_, Illegal, Phrase, Reason, Sum, plural_p
 from scorekeeper.rules.scoring.lines import Line, Payment, apply_payment
 
 OUT = N_("Out")
+BAD_HAND = 40  # about the most that a hand brings, in either game
 
 ADDS = Phrase("score.adds", "Total: %(sum)s.", "aim")
 OVER_LIMIT = Phrase("score.over", "%(name)s is out: %(total)s is over %(limit)s.", "going-out")
@@ -40,6 +41,7 @@ class Offer(NamedTuple):
     entry: Mapping[str, object]
     label: str
     terms: Reason
+    price: Money | None = None
 
 
 class GameState:
@@ -160,11 +162,17 @@ class GameState:
     def kitty(self) -> int:
         return -sum(self.money().values())
 
-    def distance_hint(self, name: str) -> Reason | None:
-        """How near a player who is in stands to the limit."""
+    def room_if_near(self, name: str) -> int | None:
+        """Return the points that a player can still take, or None while the limit is far off."""
         if self.highest_total_in is None:
             return None
         room = self.highest_total_in - self.totals[name]
+        return room if room <= min(BAD_HAND, self.highest_total_in // 2) else None
+
+    def distance_hint(self, name: str) -> Reason | None:
+        """Say how near the limit a player stands, once one bad hand could put them out."""
+        if (room := self.room_if_near(name)) is None:
+            return None
         return ROOM(points=room) if room > 0 else NO_ROOM()
 
     def badges(self, name: str) -> list[str]:

@@ -24,7 +24,7 @@ YANIV = GameType(
     emblem=(Card(ACE, "S"), Card(2, "H"), JOKER),
     rules=YanivRules,
     presets=PRESETS,
-    headline_rules=("call_limit", "penalty"),
+    headline_rules=("penalty",),
     most_players=MOST_PLAYERS,
     state=YanivState,
     hand=YanivHand,
@@ -37,10 +37,15 @@ YANIV = GameType(
     rulebook=RULEBOOK,
     tallies={
         "call": N_("Calls"),
-        "held": N_("Calls that held"),
+        "held": N_("Calls won"),
         "gave_assaf": N_("Assafs given"),
         "assaf": N_("Assafs taken"),
-        "reset": N_("Resets"),
+        "reset": N_("Exact landings"),
+    },
+    awards={
+        "gave_assaf": N_("Most Assafs"),
+        "reset": N_("Most exact landings"),
+        "held": N_("Most Yanivs"),
     },
     blow=("gave_assaf", "assaf"),
 )

@@ -12,13 +12,13 @@ from scorekeeper.rules.scoring.lines import Line
 from scorekeeper.rules.scoring.moves import Adjust
 from scorekeeper.rules.yaniv.count import card_value, count_hand, hand_range
 from scorekeeper.rules.yaniv.house import YanivRules
-from scorekeeper.rules.yaniv.state import YanivState, landing
+from scorekeeper.rules.yaniv.state import YanivState, landing, landing_words
 
 CALLS = Phrase("yaniv.hand.describe", "%(name)s calls: %(figures)s.", "call")
 NO_CALL = Phrase("yaniv.hand.no_call", "Type the total that %(name)s called with.", "call")
 FALSE_CALL = Phrase(
     "yaniv.hand.false_call",
-    "A call needs %(limit)s or less, not %(total)s. Correct the figure or the caller.",
+    "A call needs %(limit)s or less, not %(total)s. Check the number, and who called.",
     "call",
 )
 IMPOSSIBLE = Phrase(
@@ -27,9 +27,9 @@ IMPOSSIBLE = Phrase(
     "values",
 )
 HOLDS = Phrase("yaniv.hand.holds", "Yaniv! %(name)s called on %(total)s.", "call-holds")
-CALL_ZERO = Phrase("yaniv.hand.call_zero", "A call that holds scores 0.", "call-holds")
+CALL_ZERO = Phrase("yaniv.hand.call_zero", "The winner scores 0.", "call-holds")
 CALL_COUNTS = Phrase(
-    "yaniv.hand.call_counts", "The call holds, and scores its hand: %(total)s.", "call-holds"
+    "yaniv.hand.call_counts", "The winner scores their hand too: %(total)s.", "call-holds"
 )
 ASSAF = plural_phrase(
     "yaniv.hand.assaf",
@@ -46,7 +46,7 @@ CHALLENGED = Phrase(
 ALL_ZERO = Phrase(
     "yaniv.hand.all_zero", "In an Assaf everyone but the caller scores 0.", "challenger"
 )
-HELD = Phrase("yaniv.hand.held", "Scores the hand: %(total)s.", "values")
+HELD = Phrase("yaniv.hand.held", "Points in hand: %(total)s.", "values")
 STREAK = Phrase(
     "yaniv.hand.streak", "%(name)s has %(calls)s calls in a row: %(bonus)s off.", "streak"
 )
@@ -151,7 +151,8 @@ class YanivHand(Hand):
                 if points[name][0] > 0 and (to := landing(total, rules)) is not None:
                     state.totals[name] = to
                     lands = LANDS(name=name, total=total, to=to)
-                    line.announce("reset", N_("Reset"), name, lands, "drop")
+                    label, _hint = landing_words(total, to)
+                    line.announce("reset", label, name, lands, "drop")
         state.check_game_over(line, passed_limit=state.apply_limit(line, state.players_in))
 
     def _call_holds(self, line: Line, state: YanivState) -> tuple[int, Reason]:

@@ -27,8 +27,8 @@ ENDINGS = Choice(
 )
 ASSAF_ZERO = Choice(
     {
-        "lowest": N_("The lowest challenger"),
-        "challengers": N_("Every challenger"),
+        "lowest": N_("Whoever has the lowest hand"),
+        "challengers": N_("Everyone who beat the call"),
         "nobody": N_("Nobody"),
         "all_others": N_("Everyone but the caller"),
     }
@@ -37,12 +37,17 @@ LANDINGS = Landings(
     {
         "reset": N_("Exactly on the limit goes back to 0"),
         "none": N_("Nothing happens"),
-        "halve_100s": N_("A multiple of 100 is halved"),
-        "halve_50s": N_("A multiple of 50 is halved"),
-        "minus_50": N_("A multiple of 50 loses 50"),
-        "minus_25": N_("A multiple of 50 loses 25"),
+        "halve_100s": N_("Halved at 100, 200 and so on"),
+        "halve_50s": N_("Halved at 50, 100, 150 and so on"),
+        "minus_50": N_("50 off at 50, 100, 150 and so on"),
+        "minus_25": N_("25 off at 50, 100, 150 and so on"),
     }
 )
+USUAL_LANDINGS = {
+    "reset": N_("Back to 0"),
+    "halve_100s": N_("Halve at 100, 200"),
+    "halve_50s": N_("Halve every 50"),
+}
 DECKS = Choice({1: N_("One deck"), 2: N_("Two decks")})
 COURTS = Choice({"ten": N_("10 each"), "rank": N_("11, 12 and 13")})
 TAKES = Choice({"top": N_("The top card"), "ends": N_("Either end"), "any": N_("Any card")})
@@ -50,9 +55,16 @@ TAKES = Choice({"top": N_("The top card"), "ends": N_("Either end"), "any": N_("
 
 @dataclass(frozen=True)
 class YanivRules(HouseRules):
-    call_limit: int = house_rule(7, Number(0, 20), N_("Highest hand that may call"), "call")
+    call_limit: int = house_rule(
+        7, Number(0, 20), N_("Call at"), "call", up_front=True, chips=dict.fromkeys((5, 7, 10))
+    )
     limit: int | None = house_rule(
-        200, Number(20, 1000, none=N_("No limit")), N_("Limit"), "going-out", up_front=True
+        200,
+        Number(20, 1000, none=N_("No limit")),
+        N_("Limit"),
+        "going-out",
+        up_front=True,
+        chips=dict.fromkeys((100, 150, 200)),
     )
     out_when: str = house_rule(
         "over", OUT_WHEN, N_("A player is out"), "going-out", unless=[{"limit": None}]
@@ -71,11 +83,16 @@ class YanivRules(HouseRules):
     )
     tie_is_assaf: bool = house_rule(True, YES_NO, N_("A tie is an Assaf"), "assaf")
     caller_scores_hand: bool = house_rule(
-        False, YES_NO, N_("A successful caller scores their hand"), "call-holds"
+        False, YES_NO, N_("The winner scores their hand too"), "call-holds"
     )
     assaf_zero: str = house_rule("lowest", ASSAF_ZERO, N_("Who scores 0 in an Assaf"), "challenger")
     landing: str | tuple[tuple[int, int], ...] = house_rule(
-        "reset", LANDINGS, N_("Landing on an exact total"), "landing"
+        "reset",
+        LANDINGS,
+        N_("Landing on an exact total"),
+        "landing",
+        up_front=True,
+        chips=USUAL_LANDINGS,
     )
     streak_bonus: int = house_rule(0, Number(0, 100), N_("Bonus for a streak of calls"), "streak")
     streak_length: int = house_rule(
@@ -89,8 +106,8 @@ class YanivRules(HouseRules):
     )
     ace_in_runs: str = house_rule("low", ACE_IN_RUNS, N_("The ace in a run"), "ace-in-runs")
     jokers_in_sets: bool = house_rule(False, YES_NO, N_("Jokers are wild in sets"), "jokers")
-    take_from_set: str = house_rule("top", TAKES, N_("What may be taken from a set"), "taking")
-    slapdown: bool = house_rule(False, YES_NO, N_("Slap-down"), "slapdown")
+    take_from_set: str = house_rule("top", TAKES, N_("From a set you may take"), "taking")
+    slapdown: bool = house_rule(False, YES_NO, N_("Slap-down"), "slapdown", up_front=True)
     notes: str = own_rules()
 
     def decks_for(self, players: int) -> int:
@@ -100,14 +117,16 @@ class YanivRules(HouseRules):
 
 
 PRESETS = (
-    Preset("classic", N_("Classic"), N_("A call that holds scores 0"), {}),
+    Preset("classic", N_("Classic"), N_("The winner scores 0"), {}),
     Preset(
         "everyone_counts",
         N_("Everyone counts"),
         N_("Winners score their hand too"),
         {"caller_scores_hand": True, "assaf_zero": "nobody"},
     ),
-    Preset("halving", N_("Halving"), N_("A multiple of 50 is halved"), {"landing": "halve_50s"}),
+    Preset(
+        "halving", N_("Halving"), N_("Halved at 50, 100, 150 and so on"), {"landing": "halve_50s"}
+    ),
     Preset(
         "quick",
         N_("Quick"),

@@ -5,20 +5,21 @@ from collections.abc import Sequence
 from scorekeeper.rules.reasons import N_, Illegal, Phrase, Reason
 from scorekeeper.rules.scoring.lines import Line
 from scorekeeper.rules.scoring.moves import TABLE_FULL
-from scorekeeper.rules.scoring.state import GameState, Offer
+from scorekeeper.rules.scoring.state import BAD_HAND, GameState, Offer
 from scorekeeper.rules.yaniv.house import YanivRules
 
 MOST_PLAYERS = 12
-# A landing further off than one hand can bring is not worth a word on the scoreboard.
-NEAR_LANDING = 50
+# Far from the limit, a landing is worth a word only when an ordinary hand could bring it.
+NEAR_LANDING = 15
 
 RESETS_YOU = Phrase("yaniv.near.reset", "Exactly %(points)s resets you", "landing")
-TAKES_YOU = Phrase("yaniv.near.landing", "Exactly %(points)s takes you to %(to)s", "landing")
+HALVES_YOU = Phrase("yaniv.near.halving", "Exactly %(points)s halves you", "landing")
+DROPS_YOU = Phrase("yaniv.near.landing", "Exactly %(points)s sends you back", "landing")
 NO_RETURN = Phrase(
     "yaniv.join.was_out", "%(name)s went out on points, and cannot join again.", "joining"
 )
 REJOINS = Phrase("yaniv.join.offer", "%(name)s may join again on %(total)s.", "leaving")
-FIRST_OUT = Phrase("yaniv.end.first_out", "The game ends at the first past the limit.", "winning")
+FIRST_OUT = Phrase("yaniv.end.first_out", "The game ends as soon as someone is out.", "winning")
 LAST_HAND = Phrase("yaniv.end.hands", "Hand %(hand)s was the last of the game.", "winning")
 
 
@@ -39,6 +40,13 @@ def landing(total: int, rules: YanivRules) -> int | None:
     return None
 
 
+def landing_words(total: int, to: int) -> tuple[str, Phrase]:
+    """Return what a landing is called, and the hint for a player who is near it."""
+    if to == 0:
+        return N_("Reset"), RESETS_YOU
+    return (N_("Halved"), HALVES_YOU) if 2 * to == total else (N_("Drop"), DROPS_YOU)
+
+
 class YanivState(GameState):
     NEXT_UP_LABEL = N_("Starts")
     rules: YanivRules
@@ -53,10 +61,12 @@ class YanivState(GameState):
         return max(self.rules.hand_count, self.hands + 1) if self.rules.ending == "hands" else None
 
     def distance_hint(self, name: str) -> Reason | None:
-        for points in range(1, NEAR_LANDING + 1):
-            to = landing(self.totals[name] + points, self.rules)
-            if to is not None:
-                return TAKES_YOU(points=points, to=to) if to else RESETS_YOU(points=points)
+        reach = NEAR_LANDING if self.room_if_near(name) is None else BAD_HAND + 1
+        for points in range(1, reach + 1):
+            total = self.totals[name] + points
+            if (to := landing(total, self.rules)) is not None:
+                _label, hint = landing_words(total, to)
+                return hint(points=points)
         return super().distance_hint(name)
 
     def offers(self) -> list[Offer]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from scorekeeper.ledger.ids import original
 from scorekeeper.ledger.table_copy import GameIds
 from scorekeeper.ledger.upgrading.cash import stamped_cash
-from scorekeeper.rules.house import Choice, FreeText, HouseRules
+from scorekeeper.rules.house import Choice, FreeText, HouseRules, Stakes
 from scorekeeper.rules.money import Money
 from scorekeeper.rules.reasons import N_, Label, Phrase
 from scorekeeper.rules.scoring.hand import Hand
@@ -209,6 +209,8 @@ class _Writer:
             shown = rule.values.own.show(value)
         elif isinstance(rule.values, FreeText):
             shown = rule.values.show(value)
+        elif isinstance(rule.values, Stakes):
+            shown = str(value)  # so that it follows a stake that is edited in the sheet
         elif isinstance(described, Money):
             shown = f"{described.amount:f} {described.currency}"  # 1,000 could be read as 1
         else:

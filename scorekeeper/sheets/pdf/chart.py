@@ -8,14 +8,6 @@ from scorekeeper.sheets.pdf.canvas import INK, RED, RULED, Colour, TextStyle
 from scorekeeper.sheets.pdf.pages import SMALL, Pages
 
 SCALE = 0.25  # millimetres to one of the chart's units
-COLOURS: tuple[Colour, ...] = (
-    (18, 92, 61),
-    (176, 68, 12),
-    (29, 79, 168),
-    (138, 47, 143),
-    (110, 84, 0),
-    (27, 36, 32),
-)
 LEGEND_HEIGHT = 5
 
 
@@ -42,7 +34,8 @@ class PdfChart:
             pages.line(start, y, (finish, y), RED, 0.4)
             pages.write(label, TextStyle(7, True, RED), start + 1, y - 2, 50)
         for series in chart.series:
-            self._series(series, COLOURS[series.ink])
+            red, green, blue = bytes.fromhex(series.ink.removeprefix("#"))
+            self._series(series, (red, green, blue))
         for index, (label, mark) in enumerate(chart.legend):
             x, y = chart.start + 6 + 130 * index, chart.height + 8
             self._mark(mark._replace(at=(x, y)), INK)

@@ -1,16 +1,27 @@
 """The house rules as form fields, drawn from their declarations."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from flask_babel import gettext as _
 from wtforms import Field, StringField, TextAreaField, ValidationError
 
+from scorekeeper.rules.amounts import read_coins
 from scorekeeper.rules.game_type import GameType
-from scorekeeper.rules.house import Choice, Coins, FreeText, HouseRule, HouseRules, Number
-from scorekeeper.rules.money import Money
-from scorekeeper.rules.reasons import Phrase
+from scorekeeper.rules.house import (
+    YES_NO,
+    Choice,
+    Coins,
+    FreeText,
+    HouseRule,
+    HouseRules,
+    Number,
+    Stakes,
+)
+from scorekeeper.rules.money import Money, is_currency
+from scorekeeper.rules.reasons import Phrase, Refusal
 from scorekeeper.web.forms.fields import (
     SIGNED,
     UNSIGNED,
@@ -24,6 +35,7 @@ from scorekeeper.web.forms.fields import (
 from scorekeeper.web.language import words
 
 OWN = "own"
+STAKES_OFFERED = (*range(21), *range(25, 101, 5), 150, 200, 250, 500, 1000)
 WIDE: dict[str, Any] = {"class": "wide"}
 BETWEEN = Phrase("form.between", "Type a sum from %(low)s to %(high)s.")
 
@@ -34,21 +46,49 @@ class HouseRulesForm(Form):
     @property
     def currency_code(self) -> str | None:
         """A sum is read in the currency chosen beside it, once that is a known one."""
-        return _code(self["currency"]) if self["currency"].validate(self) else None
+        return _code(self["currency"].data) if self["currency"].validate(self) else None
 
     def typed_rules(self, rules: type[HouseRules]) -> HouseRules:
         return rules().changed({key: _value(self, rule) for key, rule in rules.declared().items()})
 
     def by_heading(
         self, game_type: GameType, *, up_front: bool
-    ) -> Iterator[tuple[str, list[Field]]]:
+    ) -> Iterator[tuple[str, list[HouseRule]]]:
         """Each rule stands where its paragraph stands in the rulebook."""
-        rules = [r for r in game_type.rules.declared().values() if up_front or not r.up_front]
+        declared = [r for r in game_type.rules.declared().values() if up_front or not r.up_front]
         for chapter in game_type.rulebook.chapters:
-            keys = [r.key for p in chapter.paragraphs for r in rules if r.paragraph == p.id]
-            if keys:
-                names = (name for key in keys for name in (key, f"{key}_own"))
-                yield chapter.title, [self[name] for name in names if name in self]
+            if rules := [r for p in chapter.paragraphs for r in declared if r.paragraph == p.id]:
+                yield chapter.title, rules
+
+    def control(self, rule: HouseRule) -> str:
+        """Say how a rule is set: by a `switch`, by `chips`, from a list of `sums`, or `plain`."""
+        if rule.values is YES_NO:
+            return "switch"
+        return "sums" if isinstance(rule.values, Stakes) else "chips" if rule.chips else "plain"
+
+    def chips(self, rule: HouseRule) -> dict[str, str]:
+        """Return what each of a rule's chips puts in its field, with the chip's label."""
+        named = rule.values.labels if isinstance(rule.values, Choice) else {}
+        return {
+            _text(value): _(text) if (text := label or named.get(value)) else _text(value)
+            for value, label in rule.chips.items()
+        }
+
+    def sums(self, rule: HouseRule) -> dict[int, str]:
+        """Return the counts of stakes that a rule offers, each as money."""
+        chosen = self[rule.key].data
+        counts = sorted({*STAKES_OFFERED, *([] if chosen is None else [chosen])})
+        return sums_of(counts, self["unit"].data or "", self["currency"].data or "")
+
+
+def sums_of(counts: Iterable[int], stake: str, currency: str) -> dict[int, str]:
+    """Word counts of a stake as typed. Until it can be read, they stay counts."""
+    code = _code(currency)
+    with suppress(Refusal):
+        if is_currency(code):
+            coins = read_coins(stake, code)
+            return {count: words().isolated(Money(count * coins, code)) for count in counts}
+    return {count: f"{count} ×" for count in counts}
 
 
 class Allowed:
@@ -77,7 +117,7 @@ class Allowed:
 def rule_fields(rules: type[HouseRules]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for key, rule in rules.declared().items():
-        label, values, allowed = _(rule.label), rule.values, [Allowed(rule)]
+        label, values, allowed = _(rule.shown_label), rule.values, [Allowed(rule)]
         unless = _unless(rule.unless)
         if isinstance(values, Choice):
             choices = {_text(value): _(text) for value, text in values.labels.items()}
@@ -95,8 +135,7 @@ def rule_fields(rules: type[HouseRules]) -> dict[str, Any]:
             field, typing = (TextAreaField, area) if values.lines > 1 else (StringField, SIGNED)
             fields[key] = field(label, allowed, description=_(values.hint), render_kw=typing | WIDE)
         elif isinstance(values, Coins):
-            hint = _("0 plays without money.")
-            fields[key] = MoneyField(label, allowed, description=hint, render_kw=UNSIGNED)
+            fields[key] = MoneyField(label, allowed, render_kw=UNSIGNED)
         elif isinstance(values, Number):
             hint = _("Blank: %(meaning)s", meaning=_(values.none)) if values.none else ""
             checks = allowed if values.none else [whole_given, *allowed]
@@ -137,7 +176,7 @@ def _value(form: Form, rule: HouseRule) -> object:
     if not isinstance(values, Choice):
         if isinstance(values, Coins):
             return field.coins
-        return field.data if isinstance(values, Number) else _code(field)
+        return field.data if isinstance(values, Number) else _code(field.data)
     if values.own:
         own = form[f"{rule.key}_own"]
         typed = (own.data or "").strip()
@@ -147,8 +186,8 @@ def _value(form: Form, rule: HouseRule) -> object:
     return next((value for value in values.labels if _text(value) == field.data), rule.default)
 
 
-def _code(field: Field) -> str:
-    return "".join(filter(str.isalnum, field.data)).upper()
+def _code(typed: str) -> str:
+    return "".join(filter(str.isalnum, typed)).upper()
 
 
 def _text(value: object) -> str:

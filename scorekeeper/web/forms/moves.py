@@ -154,7 +154,7 @@ class RenameForm(PlayerForm):
 
 class JoinForm(MoveForm):
     TITLE = N_("A player joins")
-    ABOUT = N_("A newcomer starts on the highest total among those who are in.")
+    ABOUT = N_("A newcomer starts on the highest total still in the game.")
 
     player = StringField(_("Name"), NAME_GIVEN, render_kw=ANY_SCRIPT | {"list": "people"})
     # A seat beyond the last is the last.
@@ -166,7 +166,7 @@ class JoinForm(MoveForm):
         before = {str(seat): gettext("Before %(name)s", name=name) for seat, name in seats}
         self.seat.choices = options({"": _("Last"), **before})
         if self.move:
-            self.player.description = _("To mend only the spelling, rename the player.")
+            self.player.description = _("To fix only the spelling, rename the player.")
         elif fee := self.state.joining_fee():
             self.player.description = words().html(JOINING_FEE(money=fee))
 
@@ -252,7 +252,7 @@ class OpeningTotalsForm(MoveForm):
 
 class EndForm(MoveForm):
     TITLE = N_("End the game now")
-    ABOUT = N_("The lowest total among those who are in wins. You can undo this.")
+    ABOUT = N_("Whoever is still in with the lowest total wins. You can undo this.")
 
 
 class RulesForm(MoveForm, HouseRulesForm):

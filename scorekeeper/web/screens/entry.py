@@ -99,11 +99,6 @@ def undo(game_id: str, number: int) -> ResponseReturnValue:
     return _answer(visit, outcome, posted, url_for("game.board", game_id=game_id))
 
 
-@bp.get("/players")
-def players(game_id: str) -> str:
-    return render_template("entry/players.html", visit=visit_to_save(game_id))
-
-
 def _visit_to_amend(game_id: str, number: int) -> GameVisit:
     visit = visit_to_save(game_id)
     require_same_entry(request.values, visit.game, number)

@@ -1,16 +1,15 @@
-"""Taking a game or a table away: its files, a summary for a chat, and the chart."""
+"""A game's and a table's files, to download."""
 
 from datetime import UTC, datetime
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, request
 
 from scorekeeper.play.league import ALL_TIME, League
 from scorekeeper.sheets import table_file
-from scorekeeper.sheets.chart import Chart
 from scorekeeper.sheets.files import MEDIA_TYPES, file_name, write_blank, write_file
 from scorekeeper.sheets.model import Sheet
-from scorekeeper.sheets.text import summary
-from scorekeeper.web.access import GameVisit, store, visit_game, visit_table
+from scorekeeper.web.access import store, visit_game, visit_table
+from scorekeeper.web.colours import game_colours
 from scorekeeper.web.language import words
 from scorekeeper.web.screens.picture import title_of
 from scorekeeper.web.screens.standings import chosen
@@ -18,33 +17,19 @@ from scorekeeper.web.screens.standings import chosen
 bp = Blueprint("export", __name__)
 
 
-@bp.get("/g/<game_id>/export")
-def choose(game_id: str) -> str:
-    visit = visit_game(game_id)
-    text = summary(_sheet(visit), words())
-    return render_template("export/choose.html", visit=visit, summary=text)
-
-
 @bp.get(f"/g/<game_id>/sheet.<any({','.join(MEDIA_TYPES)}):format>")
 def download(game_id: str, format: str) -> Response:
     stored = visit_game(game_id).stored
     ids = store().table_copies.ids_of_games(stored.table_id, game_id).get(game_id)
-    sheet = Sheet.of(stored.game, stored.started, ids)
+    sheet = Sheet.of(stored.game, stored.started, ids, game_colours(stored))
     return attachment(write_file(sheet, format, words()), format, file_name(sheet, format))
 
 
 @bp.get("/g/<game_id>/blank.pdf")
 def blank(game_id: str) -> Response:
-    sheet = _sheet(visit_game(game_id))
+    stored = visit_game(game_id).stored
+    sheet = Sheet.of(stored.game, stored.started)
     return attachment(write_blank(sheet, words()), "pdf", f"{sheet.game.game_type.key}-blank.pdf")
-
-
-@bp.get("/g/<game_id>/chart")
-def chart(game_id: str) -> str:
-    visit = visit_game(game_id)
-    sheet = _sheet(visit)
-    drawn = Chart(sheet, rtl=words().rtl)
-    return render_template("export/chart.html", visit=visit, sheet=sheet, chart=drawn)
 
 
 @bp.get("/t/<table_id>/standings.xlsx")
@@ -80,10 +65,6 @@ def whole_table(table_id: str) -> Response:
     data = table_file.write(store().table_copies.of(table_id))
     # Two tables' backups must not replace each other in a folder.
     return attachment(data, "json", f"table-{table_id[:4]}-{datetime.now(UTC).date()}.json")
-
-
-def _sheet(visit: GameVisit) -> Sheet:
-    return Sheet.of(visit.game, visit.stored.started)
 
 
 def attachment(data: bytes, to: str, name: str) -> Response:

@@ -84,7 +84,7 @@ def _kept(file: ImportFile, adding: Import) -> str:
     if not combined.anything:
         flash(_("Nothing new was added."))
     elif isinstance(file, TableFile):
-        flash(_("The table’s file is imported."))
+        flash(_("The backup is imported."))
     elif isinstance(file, GameFile):
         flash(_("The game is imported."))
     elif count := len(combined.results.added):

@@ -49,7 +49,7 @@ def follow(token: str) -> ResponseReturnValue:
             404,
             _(
                 "This link opens no table. It may have been cut short or replaced, or the table "
-                "deleted. Ask a player to tap Share, and scan the code."
+                "deleted. Ask a player to tap “Invite players”, and scan the code."
             ),
         )
     table_id, role = link

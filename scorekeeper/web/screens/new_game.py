@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
@@ -13,8 +13,9 @@ from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.names import spelling_key
-from scorekeeper.store import ListedGame, Role, StoredGame
+from scorekeeper.store import ListedGame, Role, StoredGame, Table
 from scorekeeper.web.access import GameVisit, TableVisit, device, store, visit_table, visit_to_save
+from scorekeeper.web.forms.house import STAKES_OFFERED, sums_of
 from scorekeeper.web.forms.new_game import NewGameForm, summed_up
 from scorekeeper.web.rate_limits import count_new_table
 from scorekeeper.web.submission import read_key, read_local_time
@@ -137,6 +138,13 @@ def summary() -> str:
     return render_template("home/rules_summary.html", summary=said, errors=errors)
 
 
+@bp.get("/new/sums")
+def sums() -> ResponseReturnValue:
+    """Word each `count` of a stake as money, for a form whose stake or currency has changed."""
+    counts = [n for n in request.args.getlist("count", int) if 0 <= n <= max(STAKES_OFFERED)]
+    return jsonify(sums_of(counts, request.args.get("unit", ""), request.args.get("currency", "")))
+
+
 @bp.post("/g/<game_id>/rematch")
 def rematch(game_id: str) -> ResponseReturnValue:
     """Start a game with the same people and rules, or ask who plays where they are too many."""
@@ -154,6 +162,14 @@ def newer_game(visit: GameVisit) -> ListedGame | None:
     """The game that its players have gone on to, for phones that still show this one."""
     latest = next_game(store(), visit)
     return latest if latest and not latest.over else None
+
+
+@bp.app_template_global()
+def company(table: Table) -> list[str]:
+    """Return the names in a table's name, if it is still the list of players that it began as."""
+    names = table.name.split(", ")
+    people = {person.name for person in store().people.of_table(table.id)}
+    return names if len(names) > 1 and people.intersection(names) else []
 
 
 def _table(table_id: str | None) -> TableVisit | None:

@@ -1,4 +1,4 @@
-"""A picture to send: of a game's result, or of the standings."""
+"""The page that shares a result or the standings as a picture and a text, and offers the files."""
 
 from flask import Blueprint, render_template, request, url_for
 from flask_babel import gettext as _
@@ -7,7 +7,10 @@ from scorekeeper.play.league import ALL_TIME, TONIGHT, League, Standings
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.sheets import picture
 from scorekeeper.sheets.model import Sheet
-from scorekeeper.web.access import store, visit_game, visit_table
+from scorekeeper.sheets.text import summary
+from scorekeeper.store import Table
+from scorekeeper.web.access import GameVisit, store, visit_game, visit_table
+from scorekeeper.web.colours import game_colours, table_colours
 from scorekeeper.web.language import words
 from scorekeeper.web.screens.standings import chosen, query_for
 
@@ -16,30 +19,48 @@ bp = Blueprint("picture", __name__)
 
 @bp.get("/g/<game_id>/picture")
 def result(game_id: str) -> str:
-    visit, tonight = visit_game(game_id), request.args.get("of") == TONIGHT
-    stored = visit.stored
-    if tonight:
-        league = League.load(store(), visit.table.id)
-        shown = league.standings(stored.game.game_type.key, TONIGHT)
-        drawn = _of_standings(league, shown, visit.table.name)
-    else:
-        drawn = picture.of_game(Sheet.of(stored.game, stored.started), words(), stored.label or "")
-    choices = [
-        (_("This game"), url_for(".result", game_id=game_id), not tonight),
-        (_("Tonight’s standings"), url_for(".result", game_id=game_id, of=TONIGHT), tonight),
-    ]
-    return render_template("export/picture.html", visit=visit, picture=drawn, choices=choices)
+    return _game_page(visit_game(game_id), files_first=False)
+
+
+@bp.get("/g/<game_id>/export")
+def export(game_id: str) -> str:
+    return _game_page(visit_game(game_id), files_first=True)
 
 
 @bp.get("/t/<table_id>/picture")
 def standings(table_id: str) -> str:
     visit, league = visit_table(table_id), League.load(store(), table_id)
     shown = chosen(league, request.args)
+    drawn = _of_standings(league, shown, visit.table)
     return render_template(
-        "export/picture.html",
-        picture=_of_standings(league, shown, visit.table.name),
-        choices=[],
+        "export/share.html",
+        picture=drawn,
+        summary=drawn and drawn.for_a_chat(words()),
         back=url_for("standings.show", table_id=table_id, **query_for(shown)),  # type: ignore[arg-type]
+    )
+
+
+def _game_page(visit: GameVisit, *, files_first: bool) -> str:
+    stored, tonight = visit.stored, request.args.get("of") == TONIGHT
+    if tonight:
+        league = League.load(store(), visit.table.id)
+        shown = league.standings(stored.game.game_type.key, TONIGHT)
+        drawn = _of_standings(league, shown, visit.table)
+        text = drawn and drawn.for_a_chat(words())
+    else:
+        sheet = Sheet.of(stored.game, stored.started, colours=game_colours(stored))
+        drawn, text = picture.of_game(sheet, words(), stored.label or ""), summary(sheet, words())
+    choices = [
+        (_("This game"), url_for(".result", game_id=visit.id), not tonight),
+        (_("Tonight’s standings"), url_for(".result", game_id=visit.id, of=TONIGHT), tonight),
+    ]
+    return render_template(
+        "export/share.html",
+        visit=visit,
+        picture=drawn,
+        summary=text,
+        choices=choices,
+        files_first=files_first,
     )
 
 
@@ -53,14 +74,15 @@ def title_of(league: League, shown: Standings) -> str:
     return f"{game} · {shown.season.name or _('The first season')}"
 
 
-def _of_standings(league: League, shown: Standings, table: str | None) -> picture.Picture | None:
+def _of_standings(league: League, shown: Standings, table: Table) -> picture.Picture | None:
     if not shown.rows:
         return None
     return picture.of_standings(
         GAME_TYPES[shown.game_type],
         shown.rows,
         shown.names,
-        " · ".join(map(words().isolated, filter(None, [table, title_of(league, shown)]))),
+        table_colours(table.id),
+        " · ".join(map(words().isolated, filter(None, [table.name, title_of(league, shown)]))),
         words(),
         by_average=shown.by_average,
     )

@@ -15,12 +15,8 @@ from scorekeeper.web.submission import read_count, read_seen
 bp = Blueprint("reports", __name__, url_prefix="/g/<game_id>/report")
 
 NO_SEAT = Phrase("report.no_seat", "Pick your seat first.")
-OTHER_SEAT = Phrase(
-    "report.other_seat", "That figure is from a seat which this phone no longer has."
-)
-ONE_HAND = Phrase(
-    "report.one_hand", "A figure can be sent only for the hand that is open. Reload this page."
-)
+OTHER_SEAT = Phrase("report.other_seat", "That score is from a seat that this phone no longer has.")
+ONE_HAND = Phrase("report.one_hand", "You can only send a score for this hand. Reload this page.")
 
 
 @bp.post("")

@@ -12,6 +12,7 @@ from scorekeeper.rules.money import Money
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.store import Role
 from scorekeeper.web.access import GameVisit, TableVisit, store, visit_game, visit_table
+from scorekeeper.web.colours import table_colours
 from scorekeeper.web.forms.paying import SumForm, other_payment_form, read_payment_form
 from scorekeeper.web.language import words
 from scorekeeper.web.submission import read_key
@@ -114,8 +115,10 @@ def _bill_page(template: str, at: TableVisit, most: int, **context: object) -> s
     return render_template(
         template,
         at=at,
+        place=_place(),
         books=books,
         names=books.names,
+        colours=table_colours(at.table.id),
         payments=payments,
         most=most,
         all_shown=most == MOST_SHOWN,
@@ -127,16 +130,28 @@ def _debt_page(visit: TableVisit, shown: PaymentForm, form: SumForm) -> str:
     return render_template(
         "settle/debt.html",
         visit=visit,
+        at=visit,
+        place=_place(),
         names=store().payments.names(visit.table.id),
+        colours=table_colours(visit.table.id),
         shown=shown,
         form=form,
         back=_bill_url(visit),
     )
 
 
+def _place() -> dict[str, str]:
+    """Return this page's game or table, and whether its bill was opened from the result."""
+    return {**(request.view_args or {}), **({"back": "score"} if _from_result() else {})}
+
+
+def _from_result() -> bool:
+    return request.args.get("back") == "score"
+
+
 def _bill_url(visit: TableVisit) -> str:
     if isinstance(visit, GameVisit):
-        return url_for("settle.game", game_id=visit.id)
+        return url_for("game.board" if _from_result() else "settle.game", game_id=visit.id)
     return url_for("settle.table", table_id=visit.id)
 
 

@@ -1,13 +1,14 @@
-"""Very large totals, for a phone in the middle of the table or a TV."""
+"""The big screen: very large totals, for a phone in the middle of the table or a TV."""
 
 from flask import Blueprint, render_template, request
 
-from scorekeeper.play.scoreboard import coming_hand, player_scores
+from scorekeeper.play.scoreboard import coming_hand, player_scores, read_aloud
 from scorekeeper.web.access import visit_game
 
 bp = Blueprint("table_view", __name__)
 bp.add_app_template_global(player_scores)
 bp.add_app_template_global(coming_hand)
+bp.add_app_template_global(read_aloud)
 
 
 @bp.get("/g/<game_id>/big")

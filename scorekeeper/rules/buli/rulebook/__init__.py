@@ -51,7 +51,7 @@ RULEBOOK = Rulebook(
     Chapter(N_("Money"), (money.stakes, money.payments, money.prize, money.kitty, money.settling)),
     mishaps.CHAPTER,
     Chapter(
-        N_("Around the table"),
+        N_("Between hands"),
         (
             shared.in_out,
             shared.sitting_out,

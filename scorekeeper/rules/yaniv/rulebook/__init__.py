@@ -46,7 +46,7 @@ RULEBOOK = Rulebook(
     ),
     mishaps.CHAPTER,
     Chapter(
-        N_("Around the table"),
+        N_("Between hands"),
         (
             shared.in_out,
             shared.sitting_out,

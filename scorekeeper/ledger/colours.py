@@ -1,0 +1,34 @@
+"""Each person's own colour. A colour is a number, and twelve go round a full game."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+# As drawn on paper. `.colour-0` and the rest in base.css are the same hues, light enough for felt.
+INKS = (
+    "#1d4fa8",
+    "#b0440c",
+    "#17692f",
+    "#b0226e",
+    "#6435b8",
+    "#0a6a72",
+    "#6e5c00",
+    "#b3261e",
+    "#4f6b00",
+    "#454d49",
+    "#7a4a21",
+    "#8a2f8f",
+)
+
+
+def least_used(taken: Iterable[int]) -> int:
+    """The colour for a newcomer among people who have these."""
+    return min(range(len(INKS)), key=Counter(taken).__getitem__)
+
+
+def distinct(own: Mapping[str, int]) -> dict[str, int]:
+    """Colours for one game. Where two players have the same, the later one borrows a free one."""
+    given: dict[str, int] = {}
+    for name, colour in own.items():
+        clashes = colour in given.values()
+        given[name] = least_used([*own.values(), *given.values()]) if clashes else colour
+    return given
