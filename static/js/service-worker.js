@@ -61,6 +61,9 @@ async function page(request, path) {
 }
 
 async function cachedFor(path) {
+  // The way to a game's rules leads through its referee, who needs the server.
+  const rules = path.replace(/(\/g\/[\w-]+)\/referee$/, "$1/rules");
+  if (rules !== path) return (await stored(rules)) && Response.redirect(rules);
   if (path !== `${ROOT}/`) return BOARD.test(path) || RULEBOOK.test(path) ? stored(path) : null;
   const board = (await storedPaths()).find((kept) => BOARD.test(kept));
   return board && Response.redirect(board);

@@ -202,7 +202,7 @@ window.audit = (() => {
 
   async function violations(runOnly) {
     // A pinned button always covers part of some row, which scrolls clear of it.
-    const pin = (position) => document.querySelectorAll(".keep-in-view").forEach(({ style }) => (style.position = position));
+    const pin = (position) => document.querySelectorAll(".keep-in-view, .views, .foot:not(:has(.menu[open]))").forEach(({ style }) => (style.position = position));
     pin("static");
     const found = await axe.run({ runOnly, resultTypes: ["violations"], preload: false });
     pin("");

@@ -28,6 +28,12 @@ def look_at(target):
     return target
 
 
+def as_read_aloud(page, selector):
+    """The words of each element, without the arrows that a screen reader skips."""
+    page.locator(".arrow").evaluate_all("(all) => all.forEach((arrow) => arrow.remove())")
+    return [" ".join(text.split()) for text in page.locator(selector).all_inner_texts()]
+
+
 def finish_key(way):
     """Selects a finish, such as `rummy` or `knock 2`."""
     finish, _, total = way.partition(" ")
@@ -130,6 +136,16 @@ class Phone:
 
     def field(self, name):
         return self.seat(name).locator(".typed")
+
+    def tap_field(self, name):
+        """Open a player's field. At rest there are none: only My hand, or a keyboard's focus."""
+        field, own_hand = self.field(name), self.seat(name).locator(".own-hand")
+        if field.evaluate("(field) => getComputedStyle(field).clipPath === 'none'"):
+            self.tap(field)
+        elif own_hand.count():
+            self.tap(own_hand)
+        else:
+            field.focus()
 
     def keys(self, keys):
         """Digits; `<` erases, `>` moves on, and `#` opens or closes the counter."""

@@ -134,7 +134,7 @@ SCREENS = [
         "new game, our own way",
         "/new?game=yaniv",
         ".chip:has([value=own]:checked)",
-        lambda phone: phone.page.fill("#limit", "150"),
+        lambda phone: (phone.page.fill("#limit", "120"), phone.page.click("#summary")),
     ),
     Screen("board, no hand yet", "/g/{unplayed}"),
     Screen("board of two", "/g/{two}"),

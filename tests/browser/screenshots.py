@@ -1,4 +1,6 @@
-"""Photograph every screen: python -m tests.browser.screenshots FOLDER [PATTERN [WIDTH HEIGHT [TEXT]]]
+"""Photograph every screen.
+
+    python -m tests.browser.screenshots FOLDER [PATTERN [WIDTH HEIGHT [TEXT]]]
 
 The pattern picks from names such as `he-dark-board-of-six`. TEXT is the browser's text size:
 16 px by default, and 24 for 150%.

@@ -54,7 +54,7 @@ def test_undo_is_not_restored_and_one_player_sits_out_but_a_digit_repeats(phone,
 def test_a_second_tap_that_drifts_chooses_nothing_in_the_menu_that_opened(phone, gap):
     page = phone.start().page
     with phone.finger_over(page.locator(".menu summary")) as finger:
-        for drift, ms in ((15, 0), (24, gap)):
+        for drift, ms in ((-20, 0), (-28, gap)):
             finger.spot["y"] += drift
             finger.press(ms)
             finger.lift(ms)

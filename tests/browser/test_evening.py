@@ -50,12 +50,12 @@ def test_a_whole_game_of_yaniv_in_few_taps(phone):
     expect(phone.seat("Csaba")).to_contain_text("Exactly 18 resets you")
     phone.hand("Béla", "1185050")
     phone.shows(185, 12, 0, 208)
-    expect(page.locator(".event")).to_have_text(["Reset", "Out"])
+    expect(page.locator(".event")).to_have_text(["Reset: 200 → 0", "Out"])
     for keys in ("14949", "149", "149", "149", "149"):
         phone.hand("Béla", keys)
     expect(page.locator("h1")).to_have_text("Béla wins.")
     places = ["Béla", "Csaba Out in hand 10", "Anna Out in hand 6", "Dana Out in hand 5"]
-    expect(page.locator(".places tbody th")).to_have_text(places)
+    expect(page.locator(".final tbody th")).to_have_text(places)
 
     phone.press("Rematch")
     phone.shows(0, 0, 0, 0)
@@ -73,7 +73,9 @@ def test_a_whole_buli_with_a_buy_back_and_a_reopening(phone):
 
     phone.hand("Béla", "904060", "knock 3")
     phone.shows(50, 15, 113, 48)
-    expect(page.locator(".offer")).to_contain_text("Csaba may buy back on 50 for 30 Ft.")
+    offer = phone.seat("Csaba").get_by_role("button")
+    expect(offer).to_have_text("Buy back 30 Ft")
+    expect(offer).to_have_accessible_description("Csaba may buy back on 50 for 30 Ft.")
     phone.press("Buy back")
     phone.shows(50, 15, 50, 48)
 
@@ -85,7 +87,7 @@ def test_a_whole_buli_with_a_buy_back_and_a_reopening(phone):
     phone.hand("Béla", "120", "rummy")
     expect(page.locator("h1")).to_have_text("Béla wins.")
     money = ["+250 Ft", "−53 Ft", "−83 Ft", "−114 Ft"]
-    expect(page.locator(".places tbody td:last-child")).to_have_text(money)
+    expect(page.locator(".final tbody td:last-child")).to_have_text(money)
 
 
 @pytest.mark.parametrize(
@@ -147,7 +149,7 @@ def test_a_correction_that_was_left_returns_with_back_and_not_with_another_tap(p
     page = phone.start().page
     phone.hand("Anna", "512238")
     phone.go("/entry/1?player=1").keys("3")
-    phone.press("Rules")
+    phone.press("Referee")
     page.go_back()
     expect(phone.field("Béla")).to_have_value("3")
     phone.go("/entry/1?player=2").keys("9")
@@ -241,6 +243,7 @@ def test_a_whole_game_with_javascript_off(new_page, server):
     page.goto(f"{server.url}/new?game=yaniv")
     for number, name in enumerate(("Anna", "Béla", "Csaba")):
         page.fill(f"#name{number}", name)
+    page.click("#summary")
     look_at(page.get_by_label("Quick")).check()
     page.fill("#limit", "40")
     phone.tap("Start the game")

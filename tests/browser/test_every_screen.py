@@ -34,7 +34,7 @@ NOT_PAGES = {
     *("static", "csrf", "health.check", "health.robots"),
     *("install.manifest", "install.service_worker", "export.download", "export.blank"),
     *("export.workbook", "export.whole_table", "pocket_copy.send"),
-    *("game.poll", "game.melds", "referee.faces", "referee.picker"),
+    *("game.poll", "game.melds", "referee.faces", "referee.picker", "new_game.sums"),
     *("join.follow", "language.choose"),
 }
 UNCOVERED = """(one) => {
@@ -46,7 +46,13 @@ BY_NAME = {screen.name: screen for screen in SCREENS}
 # Hungarian differs from English only in its longer words, so it visits the tightest screens.
 TIGHTEST = ["keypad of two", "choosing a finish", "result, buy-back offered", "sheet of buli"]
 TIGHTEST += ["new buli, house rules open", "past result", "referee, unasked", "rules of buli"]
-TIGHTEST += ["a table's file, the same cash?", "counter", "a waiting hand, changed"]
+TIGHTEST += [
+    "a table's file, the same cash?",
+    "counter",
+    "new yaniv",
+    "result, with a bill",
+    "a waiting hand, changed",
+]
 IN_HUNGARIAN = BY_NAME if os.environ.get("ALL_LANGUAGES") else TIGHTEST
 VISITS = [*product(BY_NAME, ("en", "he")), *product(IN_HUNGARIAN, ["hu"])]
 
@@ -128,7 +134,7 @@ def test_each_check_notices_its_fault(visitor):
         one(".total bdi").dir = "rtl";
         one("h1").append("Untranslated");
         one(".latest p").append("(100).Annamária");
-        one(".note").style.cssText = "width: 20px; overflow-wrap: anywhere";
+        one(".next-up").style.cssText = "width: 20px; overflow-wrap: anywhere";
         one(".heading .hint").style.color = "#6a9";
         one(".heading").style.paddingLeft = "40px";
         one("#undo").style.cssText = "min-height: 0; height: 30px";
@@ -144,7 +150,7 @@ def test_each_check_notices_its_fault(visitor):
         ("fiddly", None, "by 30 px"),
         ("cutOff", None, "spills"),
         ("garbled", None, "runs together"),
-        ("garbled", None, "breaks “לספוג”"),
+        ("garbled", None, "breaks “חלוקה”"),
         ("moving", None, "latest"),
         ("violations", WCAG, "label: #t0"),
     ):

@@ -6,7 +6,7 @@ from playwright.sync_api import Error, expect
 
 from scorekeeper.store import Store
 from scorekeeper.web.device import COOKIE
-from tests.browser.playing import Phone
+from tests.browser.playing import Phone, as_read_aloud
 from tests.browser.sample_table import PAID_FILE, sample_table
 
 
@@ -44,7 +44,7 @@ def test_a_question_follows_the_table_and_neither_a_double_tap_nor_back_adds_mor
     phone.tap(page.get_by_label("Yes, as the other copy has it"))
     promised = questions.locator("label:has([value=theirs]) .hint").all_inner_texts()
     phone.double_tap("Import")
-    expect(page.get_by_text("The table’s file is imported.")).to_be_visible()
+    expect(page.get_by_text("The backup is imported.")).to_be_visible()
     assert page.url == f"{server.url}/t/{table}"
     after = payments()
     assert after == [(15, False), (15, True), (20, True), (20, True), (25, False)]
@@ -59,6 +59,6 @@ def test_a_question_follows_the_table_and_neither_a_double_tap_nor_back_adds_mor
     assert payments() == after
 
     page.goto(f"{server.url}/t/{table}/money")
-    billed = page.locator(".transfers li").all_inner_texts()
+    billed = as_read_aloud(page, ".transfers li")
     assert [line.split() for line in billed] == [line.replace("·", "").split() for line in promised]
     assert billed

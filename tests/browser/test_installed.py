@@ -80,7 +80,7 @@ def test_it_opens_offline_on_the_last_scoreboard_and_the_rulebook(
     assert page.url == proxy.url + board
     expect(page.locator("main")).to_contain_text("37")
     expect(page.locator("header.bar")).to_have_css("display", "flex")
-    look_at(page.get_by_role("link", name="Rules", exact=True)).click()
+    look_at(page.get_by_role("link", name="Referee", exact=True)).click()
     expect(page.locator("#assaf")).to_be_visible()
     look_at(page.get_by_role("link", name="Sheet", exact=True)).click()
     expect(page.get_by_role("heading", level=1)).to_have_text("No connection")

@@ -23,7 +23,7 @@ def test_erase_goes_back_across_fields(phone):
     phone.keys("<<<")
     assert phone.typed() == ["", "", "3", "1"]
     phone.keys("9")
-    phone.tap(phone.field("Béla"))
+    phone.tap_field("Béla")
     phone.tap("Sits out")
     phone.keys("9")
     phone.save()
@@ -36,9 +36,9 @@ def test_erase_goes_back_across_fields(phone):
         ("buli", "rummy", "25>12>38>", ["", "25", "12", "38"], None),
         ("yaniv", None, "5>4>12>23>", ["5", "4", "12", "23"], None),
         ("yaniv", None, "3<412", ["4", "12", "", ""], None),
-        ("yaniv", None, "54>1223>7", ["5", "4", "12", "23"], "Every figure is in"),
-        ("yaniv", None, "51223454540", ["5", "12", "23", "45"], "Every figure is in"),
-        ("buli", "knock 2", "2530454540", ["2", "25", "30", "45"], "Every figure is in"),
+        ("yaniv", None, "54>1223>7", ["5", "4", "12", "23"], "That is everyone"),
+        ("yaniv", None, "51223454540", ["5", "12", "23", "45"], "That is everyone"),
+        ("buli", "knock 2", "2530454540", ["2", "25", "30", "45"], "That is everyone"),
         ("yaniv", None, "557", ["5", "5", "", ""], "No hand holds that much"),
     ],
 )
@@ -52,7 +52,7 @@ def test_a_digit_goes_where_it_fits_or_stops_and_says_so(phone, game, way, keys,
 def test_after_a_digit_too_many_the_first_save_asks_for_a_look(phone):
     phone.start().type_hand("Anna", "51223454")
     phone.save()
-    expect(stopped(phone)).to_contain_text("Check the figures")
+    expect(stopped(phone)).to_contain_text("Check the numbers")
     assert phone.stored().version == 0
     phone.save()
     phone.shows(0, 12, 23, 45)
@@ -77,7 +77,7 @@ def test_an_absence_after_a_figure_is_the_next_players(phone, figure, key):
 def test_an_absence_erases_no_figure(phone):
     phone.start().type_hand("Anna", "512234")
     phone.tap("Sits out")
-    phone.tap(phone.field("Béla"))
+    phone.tap_field("Béla")
     phone.tap("Sits out")
     expect(stopped(phone)).to_contain_text("Erase it first")
     assert phone.typed() == ["5", "12", "23", "4"]
@@ -113,7 +113,7 @@ def test_the_counter_goes_by_the_tables_values_and_a_digit_replaces_its_cards(ph
     phone.count("A")
     assert phone.typed() == ["2", "15", ""]
     phone.keys("#9")
-    phone.tap(phone.field("Béla"))
+    phone.tap_field("Béla")
     phone.keys("16")
     phone.save()
     phone.shows(0, 16, 9)
@@ -201,13 +201,13 @@ def test_a_correction_is_held_after_a_key_too_many_and_a_recount_replaces_its_ca
     phone.keys("#23")
     phone.save()
     phone.shows(0, 17, 23)
-    phone.go("/entry/1").tap(phone.field("Béla"))
+    phone.go("/entry/1").tap_field("Béla")
     phone.keys("#")
     phone.count("K 8")
-    phone.tap(phone.field("Csaba"))
+    phone.tap_field("Csaba")
     phone.keys("#57")
     phone.save()
-    expect(stopped(phone)).to_contain_text("Check the figures")
+    expect(stopped(phone)).to_contain_text("Check the numbers")
     assert (phone.typed(), phone.stored().version) == (["5", "18", "5"], 1)
 
 

@@ -80,7 +80,7 @@ def test_each_reports_their_own_hand_and_whoever_saves_fills_in_the_rest(keeper,
     expect(watcher.page.locator(".seat", has_text="Missing")).to_have_count(2)
     expect(watcher.seat("Béla")).to_contain_text("Sent")
     expect(keeper.field("Béla")).to_have_value("4")
-    keeper.tap(keeper.field("Csaba"))
+    keeper.tap_field("Csaba")
     keeper.keys("2031")
     keeper.save()
     player.shows(31, 0, 20)
@@ -159,7 +159,7 @@ def test_sending_pauses_at_a_hand_that_no_longer_fits(keeper, player, watcher):
         expect(decision).to_contain_text("Csaba is out.")
         player.page.reload()
         player.tap(decision.get_by_role("button", name="Change"))
-        player.tap(player.field("Csaba"))
+        player.tap_field("Csaba")
         player.keys("<" * len(figure))
         player.save()
     watcher.shows(10, 12, 250)
@@ -233,7 +233,7 @@ def take_seat(phone, name):
 def test_a_figure_that_arrives_under_the_thumb_shifts_no_other(keeper, player):
     take_seat(player, "Béla")
     keeper.type_hand("Anna", "")
-    player.tap(player.field("Béla"))
+    player.tap_field("Béla")
     player.keys("30")
     player.tap(player.page.locator("#report"))
     # The report arrives under the keeper's thumb, who types every figure as it is called out.
@@ -257,7 +257,7 @@ def test_a_hand_begun_before_anothers_save_is_questioned_until_it_is_called_the_
 def test_undoing_and_restoring_the_last_hand_disturbs_no_typing(keeper, player):
     keeper.hand("Anna", "51223")
     take_seat(player, "Béla")
-    player.tap(player.field("Béla"))
+    player.tap_field("Béla")
     player.keys("4")
     keeper.type_hand("Anna", "312")
     for button, totals in (("Undo", (0, 0, 0)), ("Restore it", (0, 12, 23))):
@@ -314,7 +314,7 @@ def test_two_tabs_share_one_draft(keeper, server):
 
 def test_typing_round_the_table_past_a_sent_figure_is_not_saved_unseen(keeper, player):
     take_seat(player, "Béla")
-    player.tap(player.field("Béla"))
+    player.tap_field("Béla")
     player.keys("21")
     player.tap(player.page.locator("#report"))
     expect(keeper.field("Béla")).to_have_value("21")
@@ -322,7 +322,7 @@ def test_typing_round_the_table_past_a_sent_figure_is_not_saved_unseen(keeper, p
     keeper.save()
     expect(keeper.page.get_by_text("Check the figures")).to_be_in_viewport()
     assert keeper.stored().version == 0
-    keeper.tap(keeper.field("Csaba"))
+    keeper.tap_field("Csaba")
     keeper.keys("23")
     keeper.save()
     player.shows(0, 21, 23)

@@ -20,7 +20,7 @@ def test_a_table_settles_on_a_small_phone_with_javascript_off(server, new_page):
         page.goto(server.url + path)
         assert page.evaluate("document.documentElement.scrollWidth") == 320, path
     assert page.locator(".transfers li").count() == 2
-    look_at(page.get_by_role("button", name="Mark all of these as paid")).click()
+    look_at(page.get_by_role("button", name="Mark all as paid")).click()
     page.get_by_text("All square").wait_for()
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     for undone in (1, 2):
@@ -45,8 +45,9 @@ def test_part_of_a_debt_is_paid_and_the_table_is_taken_to_another_phone(server, 
     expect(page.locator(".paid li")).to_have_count(1)
     page.get_by_text("Béla paid Anna").wait_for()
     page.goto(f"{server.url}/t/{stored.table_id}")
+    look_at(page.get_by_text("Table settings")).click()
     with page.expect_download() as download:
-        look_at(page.get_by_role("link", name="Save the table’s file")).click()
+        look_at(page.get_by_role("link", name="Save a backup")).click()
     download.value.save_as(tmp_path / "table.json")
 
     other.goto(f"{server.url}/import")

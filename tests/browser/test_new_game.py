@@ -46,6 +46,7 @@ def test_the_highlight_follows_the_rules_and_each_choice_brings_its_own_back(ser
     page.goto(f"{server.url}/new?table={last.table_id}")
     expect(highlighted(page)).to_have_value("last")
     page.fill("#limit", "150")
+    look_at(page.locator("summary:has(#summary)")).click()
     for key, limit, penalty in (("quick", 100, 30), ("last", 200, 25), ("own", 150, 25)):
         choose(page, key)
         expect(highlighted(page)).to_have_value(key)
@@ -96,3 +97,57 @@ def test_who_is_here_for_a_draw_comes_along_to_the_other_game(new_page, server):
     with Store.open(server.database_url) as store:
         drawn = store.games.of_table(table_id)[0]
     assert (drawn.game_type, sorted(drawn.players)) == ("buli", ["Anna", "Béla", "Csaba", "Ede"])
+
+
+def chip(page, rule, label):
+    return page.get_by_role("group", name=rule).get_by_role("button", name=label, exact=True)
+
+
+def test_the_usual_rules_are_a_tap_each(server, new_page):
+    page = new_page()
+    page.goto(f"{server.url}/new?game=yaniv")
+    page.fill("#name0", "Anna")
+    page.fill("#name1", "Béla")
+    expect(chip(page, "Call at", "7")).to_have_attribute("aria-pressed", "true")
+    for rule, label in (("Call at", "5"), ("Landing on an exact total", "Halve at 100, 200")):
+        look_at(chip(page, rule, label)).click()
+    look_at(page.get_by_role("switch", name="Slap-down")).click()
+    expect(page.get_by_role("switch", name="Slap-down")).to_be_checked()
+    look_at(page.locator("#limit")).tap()
+    page.keyboard.type("120")
+    expect(page.locator("#limit-field [aria-pressed=true]")).to_have_count(0)
+    wanted = yaniv(call_limit=5, landing="halve_100s", slapdown=True, limit=120)
+    assert start(page, server).game.rules == wanted.rules
+
+
+def test_with_javascript_off_the_same_rules_are_plain_fields(server, new_page):
+    page = new_page(java_script_enabled=False)
+    page.goto(f"{server.url}/new?game=yaniv")
+    expect(page.locator(".switch:visible, .shortcuts .chip:visible")).to_have_count(0)
+    page.fill("#name0", "Anna")
+    page.fill("#name1", "Béla")
+    page.select_option("#slapdown", "true")
+    assert start(page, server).game.rules.slapdown
+
+
+def test_sums_are_money_and_follow_the_stake(server, new_page):
+    page = new_page(viewport={"width": 390, "height": 500})
+    page.goto(f"{server.url}/new?game=buli")
+    page.fill("#name0", "Anna")
+    page.fill("#name1", "Béla")
+    expect(page.get_by_role("button", name="Start the game")).not_to_be_in_viewport()
+    look_at(chip(page, "Stake", "10")).click()
+    expect(page.locator("#summary")).to_contain_text("Buy-back: 30 Ft")
+    look_at(page.locator("#summary")).click()
+    chosen = page.locator("#buy_back_units :checked")
+    expect(chosen).to_contain_text("30 Ft")
+    look_at(chip(page, "Currency", "EUR")).click()
+    page.fill("#unit", "0,5")
+    expect(chosen).to_contain_text("€1.50")
+    page.context.set_offline(True)
+    page.fill("#unit", "2")
+    expect(chosen).to_have_text("3 ×")
+    page.context.set_offline(False)
+    page.select_option("#buy_back_units", "5")
+    rules = start(page, server).game.rules
+    assert (rules.unit, rules.currency, rules.buy_back_units) == (200, "EUR", 5)

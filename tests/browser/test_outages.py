@@ -107,10 +107,10 @@ def test_a_payment_stays_on_its_page_without_a_network_and_is_marked_once(new_pa
     phone.hand("Anna", "12>23", "rummy")
     page = phone.go("/money").page
     page.context.set_offline(True)
-    phone.tap("Mark all of these as paid")
+    phone.tap("Mark all as paid")
     expect(page.get_by_role("alert")).to_contain_text("still here")
     page.context.set_offline(False)
-    phone.double_tap("Mark all of these as paid")
+    phone.double_tap("Mark all as paid")
     expect(page.locator(".paid li")).to_have_count(2)  # one for each debt
     expect(page.locator("#outbox")).to_be_hidden()
 
@@ -175,7 +175,7 @@ def test_a_waiting_hand_is_changed_or_removed_and_the_hand_being_typed_stays(kee
     keeper.type_hand("Csaba", "69")
     change(keeper, 0)
     assert keeper.typed() == ["5", "21", "23"]
-    keeper.tap(keeper.field("Béla"))
+    keeper.tap_field("Béla")
     keeper.keys("12")
     keeper.save()
     change(keeper, 1)
@@ -197,7 +197,7 @@ def test_a_hand_is_not_sent_while_it_is_being_changed(keeper):
     change(keeper, 0)
     keeper.page.context.set_offline(False)
     expect(keeper.page.locator("#contact .notice")).to_be_hidden()
-    keeper.tap(keeper.field("Béla"))
+    keeper.tap_field("Béla")
     keeper.keys("12")
     keeper.save()
     keeper.shows(0, 12, 23)
@@ -259,7 +259,7 @@ def test_a_typo_that_put_someone_out_is_corrected_ahead_of_the_hands_that_wait(
     queue_rummy(phone, "5>" + "6" * third)
     phone.page.context.set_offline(False)
     phone.press("Correct hand 1")
-    phone.tap(phone.field("Béla"))
+    phone.tap_field("Béla")
     phone.keys("12")
     phone.save()
     phone.press("Save the change")
@@ -341,7 +341,7 @@ def test_a_hand_that_arrived_unheard_is_still_changed_or_removed(keeper, player,
     keeper.page.unroute_all(behavior="wait")
     if mends:
         for name, keys in (("Béla", "12"), ("Csaba", "23")):
-            keeper.tap(keeper.field(name))
+            keeper.tap_field(name)
             keeper.keys(keys)
     keeper.tap("Save" if mends else "Remove")
     player.shows(*totals)
@@ -352,7 +352,7 @@ def test_a_change_to_a_waiting_hand_outlives_a_reload_and_the_saved_draft_is_del
     go_offline(keeper)
     queue_hand(keeper, "Anna", "52123")
     change(keeper, 0)
-    keeper.tap(keeper.field("Béla"))
+    keeper.tap_field("Béla")
     keeper.keys("12")
     keeper.page.context.set_offline(False)
     keeper.page.reload()
@@ -378,7 +378,7 @@ def test_a_hand_undone_with_no_network_is_typed_again_for_the_player_it_put_out(
     buli.tap("Undo")
     expect(waiting(buli)).to_have_count(1)
     buli.type_hand("Anna", "20", "rummy")
-    buli.tap(buli.field("Béla"))
+    buli.tap_field("Béla")
     buli.keys("10")
     buli.save()
     buli.page.context.set_offline(False)

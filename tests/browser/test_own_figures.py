@@ -34,7 +34,7 @@ def send(phone):
 
 
 def send_own(phone, name, keys):
-    phone.tap(phone.field(name))
+    phone.tap_field(name)
     phone.keys(keys)
     send(phone)
 
@@ -69,7 +69,7 @@ def test_a_figure_typed_while_its_hand_is_saved_stays_with_that_hand(
     keeper, seated, may_save, typed_before
 ):
     bela = seated("Béla", may_save=may_save)
-    bela.tap(bela.field("Béla"))
+    bela.tap_field("Béla")
     bela.keys("23"[:typed_before])
     keeper.hand("Anna", "52312")
     expect(bela.page.locator("#stale")).to_be_in_viewport(ratio=1)
@@ -143,7 +143,7 @@ def test_figures_that_an_earlier_release_kept_for_later_hands_are_shown_and_not_
     bela.page.evaluate("([key, queue]) => (localStorage[key] = queue)", stored)
     bela.go()
     expect(keeper.field("Béla")).to_have_value("12")
-    keeper.tap(keeper.field("Csaba"))
+    keeper.tap_field("Csaba")
     keeper.keys("23")
     keeper.hand("Anna", "5")
     waiting = bela.go().page.locator("#outbox li")
@@ -176,13 +176,13 @@ def test_a_figure_typed_for_another_player_is_never_left_behind_by_send(keeper, 
 
 def test_what_was_typed_in_a_wrong_seat_goes_with_the_next_send(keeper, seated):
     bela = seated("Csaba")
-    bela.tap(bela.field("Csaba"))
+    bela.tap_field("Csaba")
     bela.keys("30")
     bela.go("/seat").press(bela.page.get_by_role("button", name="Béla"))
     send_own(bela, "Béla", "30")
-    keeper.tap(keeper.field("Csaba"))
+    keeper.tap_field("Csaba")
     keeper.keys("12")
     keeper.hand("Anna", "5")
     bela.shows(0, 30, 12)
-    bela.tap(bela.field("Béla"))
+    bela.tap_field("Béla")
     expect(bela.page.locator("#report")).to_contain_text("Hand 2")

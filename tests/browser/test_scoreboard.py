@@ -3,9 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from scorekeeper.rules.game import Game
+from scorekeeper.store import Role, Store
 from scorekeeper.words import LANGUAGES
 from tests.browser.playing import Phone
-from tests.browser.scene import TWELVE
+from tests.browser.scene import TWELVE, alone, buli_of_six, hand, yaniv_of_six
 
 SIX = ("Annamária", "Béla", "נועה", "Krisztofferson", "Dov", "Zsuzsanna")
 SMALL = {"width": 390, "height": 664}
@@ -18,6 +20,97 @@ IN_SIGHT = """(all) => all.map((one) => {
 
 def all_in_sight(page, selector):
     return page.locator(selector).evaluate_all(IN_SIGHT)
+
+
+def phone_at(new_page, server, game, language="en", text=16, script=""):
+    """The scorekeeper's small phone, with the browser's text at this size."""
+    page = new_page(viewport=SMALL, locale=language)
+    page.add_init_script(script)
+    sizes = {"fontSizes": {"standard": text}}
+    page.context.new_cdp_session(page).send("Page.setFontSizes", sizes)
+    phone = Phone(page, server)
+    with Store.open(server.database_url) as store:
+        phone.game_id = store.games.create(None, game, device=str(id(page)), key=str(id(game))).id
+    return phone.follow(phone, Role.KEEPER)
+
+
+def two_may_buy_back():
+    four = SIX[:4]
+    game = Game.start("buli", four, {"unit": 100, "kis_buli": "side"})
+    return game.add(hand(four, 0, None, 104, 30, 110, way="rummy"))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize(
+    ("game", "text"),
+    [
+        (yaniv_of_six, 16),
+        (buli_of_six, 16),
+        (lambda: Game.start("buli", SIX, {"kis_buli": "side"}), 16),
+        (lambda: alone()["halved"], 24),
+        (two_may_buy_back, 24),
+    ],
+)
+def test_six_players_or_four_in_large_text_need_no_scrolling(
+    server, new_page, language, game, text
+):
+    page = phone_at(new_page, server, game(), language, text, VOICES).page
+    assert page.evaluate("document.documentElement.scrollHeight") == SMALL["height"]
+    assert all(all_in_sight(page, ".total, .offer button, #undo, .places a"))
+
+
+def test_at_rest_there_are_no_fields_and_a_tap_on_a_total_names_the_caller(keeper):
+    assert not any(all_in_sight(keeper.page, ".typed"))
+    expect(keeper.page.locator("[name=lead]").first).to_have_css("opacity", "0")
+    keeper.tap(keeper.seat("Béla").locator(".total"))
+    expect(keeper.seat("Béla").locator("[name=lead]")).to_be_checked()
+    assert all(all_in_sight(keeper.page, ".typed"))
+
+
+@pytest.mark.parametrize(("language", "text"), [("en", 16), ("he", 24), ("hu", 24)])
+def test_the_preview_never_cuts_off_who_goes_out(server, new_page, language, text):
+    phone = phone_at(new_page, server, buli_of_six(), language, text)
+    phone.type_hand("Anna", "70805060", "rummy")
+    expect(phone.page.locator(".goes-out bdi")).to_have_count(5)
+    assert all(all_in_sight(phone.page, ".goes-out, #save"))
+
+
+# One voice is on the phone, under Android's spelling. The other is its maker's, on the network.
+VOICES = """
+    window.spoken = [];
+    window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+    speechSynthesis.getVoices = () => [
+        { lang: "hu-HU", localService: false },
+        { lang: "en_GB", localService: true },
+        { lang: "iw_IL", localService: true },
+    ];
+    speechSynthesis.speak = ({ text, lang }) => spoken.push([lang, text]);
+"""
+
+
+def test_one_tap_reads_the_latest_score_aloud(server, new_page):
+    phone = phone_at(new_page, server, Game.start("yaniv", SIX[:2]), script=VOICES)
+    phone.hand("Béla", "312")
+    phone.tap("Read the score aloud")
+    assert phone.page.evaluate("spoken") == [["en-GB", "Béla, 0 points. Annamária, 12 points."]]
+
+
+@pytest.mark.parametrize(("language", "offered"), [("he", True), ("hu", False)])
+def test_only_the_phones_own_voice_is_offered(server, new_page, language, offered):
+    page = phone_at(new_page, server, yaniv_of_six(), language, script=VOICES).page
+    expect(page.locator("#aloud")).to_be_visible(visible=offered)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_first_screen_of_a_result_has_the_awards_and_the_bill(server, new_page, language):
+    phone = phone_at(new_page, server, alone()["paying"], language)
+    wanted = ".winner h1, .awards li, .debt, .bill button, .keep-in-view .button"
+    assert all_in_sight(phone.page, wanted) == [True] * 10
+    other = Phone(new_page(), server).follow(phone, Role.WATCH)
+    expect(other.page.locator(".arrow").first).to_have_text("Nagyi → Laci")
+    phone.press(phone.page.locator(".bill button"))
+    expect(phone.page.locator("#result .square")).to_be_visible()
+    expect(other.page.locator("#result .square")).to_be_visible()
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -34,7 +127,7 @@ def test_six_figures_stay_in_sight_while_typing_and_six_totals_after_save(
     page.wait_for_selector("#preview p")
     assert all_in_sight(page, ".typed, #save") == [True] * 7
     phone.save()
-    page.wait_for_selector(".latest .event")
+    page.wait_for_selector(".seat .event")
     assert all_in_sight(page, "#board .total") == [True] * 6
 
 

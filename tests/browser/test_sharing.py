@@ -17,7 +17,7 @@ def test_a_link_is_copied_opened_and_replaced(start_server, new_page):
     assert keeper.url == f"{server.url}/host"
     look_at(keeper.get_by_role("link", name="Keep the score here")).click()
     keeper.goto(f"{server.url}/t/{stored.table_id}")
-    look_at(keeper.get_by_role("link", name="Share", exact=True)).click()
+    look_at(keeper.get_by_role("link", name="Invite players", exact=True)).click()
     link = keeper.get_by_label("The link", exact=True).input_value()
 
     assert keeper.evaluate("[isSecureContext, 'clipboard' in navigator]") == [False, False]

@@ -49,7 +49,7 @@ class Thumb(Phone):
             self.page.reload()
         else:
             self.note("looks at the rules and goes back")
-            self.press("Rules")
+            self.press("Referee")
             self.page.go_back()
 
     def take_seat(self, name):
@@ -103,7 +103,7 @@ class Thumb(Phone):
         self.submit(self.page.locator(".send .primary:visible").last)
 
     def type_own(self, total, seat=None, *, may_wander=False):
-        self.tap(self.field(seat or self.name))
+        self.tap_field(seat or self.name)
         self.type_figure(self.name, total, may_wander=may_wander)
 
     def send_own(self, hand, *, calls=True):
@@ -120,7 +120,7 @@ class Thumb(Phone):
     def mend_last_hand(self, name, total):
         self.note(f"changes the waiting figure of {name} to {total}")
         self.hit(self.page.locator("#outbox [data-change]").last)
-        self.tap(self.field(name))
+        self.tap_field(name)
         self.keys(str(total))
         self.save_whole()
 
@@ -128,7 +128,7 @@ class Thumb(Phone):
         self.note(f"buys {name} back")
         if offered:
             with self.page.expect_navigation():
-                self.hit(self.page.locator("#news .offer button"))
+                self.hit(self.page.locator(".seat .offer button"))
             return
         arrivals = self.page.locator("#arrivals")
         self.tap(arrivals.locator("summary").first)

@@ -57,7 +57,7 @@ def test_a_hand_waits_out_a_restart_of_the_server(phone, server):
 def test_back_keeps_a_half_typed_hand_and_a_correction(phone):
     phone.start("yaniv", THREE)
     phone.type_hand("Anna", "5123")
-    phone.leave_and_come_back(".tabs a[href$=rules]")
+    phone.leave_and_come_back(".places a[href$=referee]")
     phone.expect(*TYPED, ["5", "12", "3"])
     phone.keys("0")
     phone.tap("#save")
@@ -65,7 +65,7 @@ def test_back_keeps_a_half_typed_hand_and_a_correction(phone):
 
     phone.go(f"{phone.game}/entry/1?player=2")
     phone.keys("8")
-    phone.leave_and_come_back(".tabs a[href$=rules]")
+    phone.leave_and_come_back(".places a[href$=referee]")
     phone.expect(*TYPED, ["5", "12", "8"])
     phone.tap("#save")
     phone.expect(".sum td", "e.textContent", ["0", "12", "8"])
@@ -81,7 +81,7 @@ def test_back_keeps_the_names_of_a_new_game(phone):
 def test_back_shows_no_hand_that_was_saved_since(phone):
     phone.start("yaniv", THREE)
     phone.type_hand("Anna", "51223")
-    phone.open(".tabs a[href$=rules]")
+    phone.open(".places a[href$=referee]")
     phone.go(phone.game)
     phone.tap("#save")
     phone.shows(0, 12, 23)
@@ -95,7 +95,7 @@ def test_back_shows_no_hand_that_was_saved_since(phone):
 def test_the_referee_rules_on_picked_cards_and_back_keeps_them(driver, server, language):
     phone = Phone(driver, server, language)
     phone.start("yaniv", THREE)
-    phone.open(".tabs a[href$=referee]")
+    phone.open(".places a[href$=referee]")
     phone.tap("[data-pick=text]")
     for card in ("5H", "6H", "7H"):
         phone.tap(f'.pack [value="{card}"]')
@@ -106,7 +106,7 @@ def test_the_referee_rules_on_picked_cards_and_back_keeps_them(driver, server, l
     phone.expect("#answer:not([inert]) .ruling .card", "1", [1] * 3)
     (verdict,) = phone.each("#answer", "e.dataset.verdict")
     phone.look(f"{language}-ruling")
-    phone.open(".tabs a[href$=rules]")
+    phone.open(".segments a[href$=rules]")
     phone.look(f"{language}-lesson")
     phone.driver.back()
     phone.expect("#text", "e.value", ["5H 6H 7H"])

@@ -40,7 +40,7 @@ def test_melds_are_judged_one_by_one():
     said = ask("melds", "4H 5H JK 7H / 5S 5S 5D / KH KS JK")
     assert [say(row.title) for row in said.ruling.rows] == ["Not a meld", "Run", "Set"]
     assert (said.verdict, said.jokers) == ("No: 5♠ 5♠ 5♦ is no meld.", "6H KD")
-    assert "As laid, the deadwood is 15." in said.text
+    assert "As laid, they leave 15." in said.text
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_a_knocks_last_card_is_loose_and_no_failed_meld():
 
 def test_a_wrong_declaration_is_told_how_to_lay_it():
     said = ask("melds", "4H 5H 6H 7H / 7S 7S 7D")
-    assert "Laid like this, the deadwood is only 7." in said.text
+    assert "Laid like this, they leave only 7." in said.text
     said = ask("finish", MISLAID, claim="rummy")
     assert not said.ok
     assert "This hand leaves 7♠ 7♦." in said.text
@@ -176,7 +176,7 @@ def test_least_deadwood_and_how_it_is_laid():
 def test_which_card_goes():
     assert ask("discard", f"{KNOCK} KS").verdict.startswith("Throw K♠, and finish. A knock")
     said = ask("discard", "4H 5H 6H 9S 9D 9C KC QD 3S 2D 7C")
-    assert said.verdict == "Throw K♣: the deadwood is then 22."
+    assert said.verdict == "Throw K♣: that leaves 22."
     assert "Any one of Q♦ could go instead." in said.text
 
 
@@ -267,7 +267,7 @@ def test_a_finishers_cards_are_checked_against_the_claim():
         count_finish(read_shown(KNOCK), "rummy", rules)
     with pytest.raises(Refusal) as refused:
         count_finish(read_shown(MISLAID), "rummy", rules)
-    assert "Laid as 4♥ 5♥ 6♥, 7♦ 7♥ 7♠, and 10♣ J♣ Q♣ K♣," in say(refused.value.reason)
+    assert "Laid as 4♥ 5♥ 6♥, 7♦ 7♥ 7♠ and 10♣ J♣ Q♣ K♣," in say(refused.value.reason)
 
 
 def test_two_jokers_meld_with_a_card_of_any_suit():

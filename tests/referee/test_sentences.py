@@ -236,7 +236,7 @@ BOX = [
     (False, "No: 9♠ 9♦ 8♣ is no meld."),
     (False, "No: 7♥ 7♥ 7♠ is no meld. Each card of a set is in a different suit"),
     (False, "No: 9 9 4 is no meld. No suits would"),
-    (False, "cannot follow the king. That is neither a rummy nor a knock. The points left are 30."),
+    (False, "cannot follow the king. That is neither a rummy nor a knock. 30 points left."),
     *[(False, "No: a knock leaves just one card, a real 2 or 3.")] * 2,
     (None, "0: "),
     (False, "No: the ace is low"),

@@ -123,8 +123,8 @@ def test_a_call_that_holds():
     said = ask("showdown", caller="A 4", others="6 / K 7")
     assert (said.ok, said.verdict) == (None, "The caller wins with 5.")
     assert ask("assaf", caller="A 4", others="6 / K 7").ok is False
-    assert "A call that holds scores 0." in said.text
-    assert "Scores the hand: 17." in said.text
+    assert "The winner scores 0." in said.text
+    assert "Points in hand: 17." in said.text
 
 
 def test_a_tie_is_an_assaf_unless_the_table_says_not():

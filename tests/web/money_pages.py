@@ -16,7 +16,9 @@ def text(page):
 
 def _bill(phone, url):
     lists = re.findall(r'<ul class="list transfers">(.*?)</ul>', phone.get(url).text, re.S)
-    return re.findall(r"<li>(.*?)</li>", "".join(lists), re.S)
+    # As a screen reader says them, without the arrows.
+    said = re.sub(r'<span class="arrow".*\n', "", "".join(lists))
+    return re.findall(r"<li>(.*?)</li>", said, re.S)
 
 
 def transfers(phone, url):

@@ -6,9 +6,10 @@ import pytest
 
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.sheets.files import read_file
-from tests.games import call, change_rules, yaniv
+from tests.games import buli, call, change_rules, yaniv
 from tests.sheets.long_games import exported
 from tests.web.forms import submit
+from tests.web.money_pages import text
 
 NAMES = {"name0": "Anna", "name1": "Béla"}
 NOTES = "=1+1: no <b>phones</b>.\nהמפסיד מכין תה"
@@ -72,3 +73,15 @@ def test_they_come_back_from_a_sheet(suffix, language):
     assert not back.warnings
     assert [line.after.rules for line in back.game.lines][:2] == [game.lines[0].after.rules] * 2
     assert (back.game.rules, back.game.summary()) == (game.rules, game.summary())
+
+
+def test_the_log_gives_a_sum_at_the_stake_of_its_time(client, table):
+    changes = [change_rules("next", buy_back_units=4), change_rules("next", unit=50)]
+    url, _ = table(buli(*changes, unit=10))
+    assert "Buy-back: 40 Ft" in text(client.get(f"{url}/log").text)
+
+
+def test_a_sum_that_the_list_does_not_offer_is_kept(store, client):
+    stored = started(store, submit(client, "/new?game=buli", **NAMES, prize_units="37"))
+    submit(client, f"/g/{stored.id}/add/rules", limit="120")
+    assert store.games.get(stored.id).game.rules == buli(prize_units=37, limit=120).rules

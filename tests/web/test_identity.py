@@ -67,7 +67,7 @@ def test_an_old_sheet_from_before_a_rename_is_asked_about(a):
 def test_a_payment_undone_after_its_game_travelled_is_owed_on_both_sides(a, b):
     game = a.start(NEW, ANNA)
     pay_all(a.phone, a.money)
-    assert "Those travel in the table’s file" in text(b.preview(a.export(game)).text)
+    assert "Those come with a backup" in text(b.preview(a.export(game)).text)
     b.read(a.export(game))
     undo_latest(a.phone, a.money)
     assert swap(a, b) == [] and a.owed == b.owed == OWES_20

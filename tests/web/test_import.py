@@ -83,8 +83,10 @@ def test_a_bad_file_is_refused_beside_the_field(store, client):
     assert store.tables.all() == []
 
 
-def test_the_form_states_the_limits(client):
-    assert "Up to 5 MB, or 16 MB once a workbook is unpacked." in client.get("/import").text
+def test_a_limit_is_named_only_once_it_is_passed(client):
+    assert " MB" not in client.get("/import").text
+    large = {"file": (io.BytesIO(b"Anna,Ben\n" + b"1,2\n" * (LARGEST_FILE // 4)), "old.csv")}
+    assert "the limit is 5 MB" in client.post("/import", data=large).text
 
 
 def edited_sheet(client, kept):

@@ -151,6 +151,7 @@ class Scene:
         new_game = Page("/new", self.phone.get(f"/new?game={game_type}").text).asks
         pages = [
             f"/new?game={game_type}&table={self.ids['table']}",
+            "/new/sums?unit=10&currency=HUF&count=3",
             f"/referee/{game_type}",
             f"/rules/{game_type}?text=",
         ]

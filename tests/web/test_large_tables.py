@@ -44,7 +44,7 @@ def test_a_full_table_finishes_its_games_and_its_file_comes_back(small, as_it_go
     club.store.tables.change(club.id, pays_as_it_goes=as_it_goes)
     until_refused(lambda _: club.start(buli(limit=1000), ANNA))
     refused = submit(club.phone, f"/new?game=buli&table={club.id}", "", players="Al\nBo")
-    assert "use a new table" in text(refused.text)
+    assert "Use a new table" in text(refused.text)
     until_refused(
         lambda _: add_results(club.store, club.id, [past_result("buli", {"Al": 1, "Bo": 2})])
     )

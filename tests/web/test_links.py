@@ -44,7 +44,7 @@ def test_a_chat_app_gets_a_preview_that_tells_and_grants_nothing(store, kept, ph
     token = store.links.of_table(kept.table_id, Role.KEEPER)[Role.KEEPER]
     right, wrong = (chat.get(f"/j/{each}", headers=headers) for each in (token, "wrong"))
     assert (right.status_code, right.text) == (200, wrong.text)
-    assert '<meta property="og:title" content="Join the card table">' in right.text
+    assert '<meta property="og:title" content="Join the game">' in right.text
     image = re.search(r'og:image" content="http://[^/]+([^"]+)"', right.text)[1]
     assert chat.get(image, headers=headers).mimetype == "image/png"
     assert chat.get(f"/g/{kept.id}").status_code == 404

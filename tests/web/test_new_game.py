@@ -7,6 +7,7 @@ from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.words import words_in
 from tests.games import buli, entry, finish, yaniv
 from tests.web.forms import form_of, submit
+from tests.web.money_pages import text
 
 TWO = {"name0": "Anna", "name1": "Béla"}
 
@@ -263,3 +264,11 @@ def test_a_program_names_all_the_seats_or_is_refused(client, store, seven_names)
     assert client.post(url, data={"key": "a"}).status_code == 422
     six = {f"name{seat}": name for seat, name in enumerate(SEVEN[1:])}
     assert list(started(store, client.post(url, data={"key": "b"} | six)).game.names) == SEVEN[1:]
+
+
+def test_home_leads_with_the_game_in_play_and_names_the_company(client, store, kept):
+    page = text(client.get("/").text)
+    assert page.index("Yaniv, hand 2") < page.index("Carry on") < page.index("New game")
+    assert "With Anna, Béla and נועה" in page
+    store.tables.change(kept.table_id, name="Fridays, mostly")
+    assert "At Fridays, mostly" in text(client.get("/").text)

@@ -87,7 +87,7 @@ def test_a_second_figure_changes_the_first_and_a_blank_takes_it_back(table):
 
 def test_a_figure_for_a_later_hand_is_refused(table):
     refused = table.send(1, 12, ahead=1)
-    assert "only for the hand that is open" in refused.text
+    assert "only send a score for this hand" in refused.text
     assert (refused.status_code, table.form()) == (422, ["", "", ""])
 
 
@@ -130,7 +130,7 @@ def test_the_figure_of_someone_who_has_left_fills_no_field(table):
     table.send(2, 23)
     submit(table.keeper, f"{table.url}/add/leave", player=2)
     assert table.form() == ["", "", None]
-    assert "Csaba sent a figure for this hand, but is out." in table.text()
+    assert "Csaba sent a score for this hand, but is out." in table.text()
 
 
 def test_a_call_that_a_form_only_showed_goes_when_it_is_taken_back(table):
@@ -237,7 +237,7 @@ def test_two_calls_are_both_shown_until_someone_who_sees_that_says_which(table, 
     table.send(0, 5, called=True)
     table.send(1, 4, called=True)
     table.send(2, 23)
-    assert "differ on how the hand ended: Anna (Called), Béla (Called)." in table.text()
+    assert "disagree on how the hand ended: Anna (Called), Béla (Called)." in table.text()
     submit(table.phones[2], table.url, "/report", lead=1)
     submit(table.keeper, table.url, "/hand")
     assert totals(table.game) == [5, 0, 23]

@@ -90,7 +90,7 @@ def test_a_season_is_renamed_and_taken_back(store, client):
 def test_a_players_page_has_no_zeros_and_says_who_assafed_whom(store, client):
     table_id, made = table_with(store, client, ANNA_WINS, BELA_WINS, BELA_WINS)
     page = plain(client.get(f"/t/{table_id}/standings/{made[0].people['Anna']}").text)
-    assert "Average hand 5.7 Calls 3 Calls that held 1 Assafs taken 2 Form" in page
+    assert "Average hand 5.7 Calls 3 Calls won 1 Assafs taken 2 Form" in page
     assert "Béla Ahead 1 · Behind 2 Assafs taken: 2 Csaba Ahead 1 · Behind 2" in page
     assert "Longest streak 2 wins in a row Béla" in plain(
         client.get(f"/t/{table_id}/standings").text
@@ -106,7 +106,7 @@ def test_a_corrected_date_moves_a_game_out_of_tonight(store, client):
     assert rows(client, table_id, "period=tonight")[0] == "1 Anna 1 1 100 2"
     line = f"Yaniv · Final <b> Feb 29, 2020 · {NOW:%H:%M} Béla wins. 1 hand"
     for page in (f"/t/{table_id}", f"/g/{made[1].id}/delete"):
-        assert f"{line} Anna , Béla , and Csaba At the lake" in plain(client.get(page).text)
+        assert f"{line} Anna , Béla and Csaba At the lake" in plain(client.get(page).text)
 
 
 def test_a_running_game_is_listed_with_its_leader(client, kept):

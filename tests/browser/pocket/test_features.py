@@ -11,6 +11,7 @@ from scorekeeper.words import LANGUAGES
 from tests.browser.https_proxy import HttpsProxy, trusting_flag
 from tests.browser.playing import Phone, look_at
 from tests.browser.pocket.installed import PATIENCE, Pocket, under_a_subpath
+from tests.browser.test_sheets import export_link
 from tests.sheets.long_games import SAMPLES
 
 pytestmark = pytest.mark.slow
@@ -44,14 +45,14 @@ def download(page, link, folder):
 def test_every_export_in_every_language_and_each_import(phone, pocket, tmp_path):
     page = phone.page
     game = import_file(page, pocket.url, SAMPLES / "buli-format-1.json")
-    result = page.locator(".places").inner_text()
+    result = page.locator(".final").inner_text()
     for language in LANGUAGES:
         page.goto(f"{pocket.url}/language/{language}")
         page.goto(f"{game}/export")
         assert page.locator("html").get_attribute("lang") == language
         files = [
-            download(page, link, tmp_path / language)
-            for link in page.locator("a[download][href*='/g/']").all()
+            download(page, export_link(page, format), tmp_path / language)
+            for format in ("pdf", "xlsx", "csv", "json", "blank")
         ]
         assert {file.suffix for file in files} >= {".pdf", ".xlsx", ".csv", ".json"}
         printed = PdfReader(BytesIO(files[0].read_bytes())).pages[0].extract_text()
@@ -65,14 +66,14 @@ def test_every_export_in_every_language_and_each_import(phone, pocket, tmp_path)
     for file in (tmp_path / "he").iterdir():
         if file.suffix in (".xlsx", ".csv", ".json"):
             import_file(page, pocket.url, file)
-            assert page.locator(".places").inner_text() == result, file.name
+            assert page.locator(".final").inner_text() == result, file.name
 
 
 def test_a_backup_goes_to_a_server_and_comes_back_with_its_new_hand(
     phone, pocket, server, new_page, tmp_path
 ):
     phone.start("buli", unit=10).hand("Anna", "12>238", "rummy")
-    phone.go("/money").press(phone.page.get_by_role("button", name="Mark all of these as paid"))
+    phone.go("/money").press(phone.page.get_by_role("button", name="Mark all as paid"))
     phone.page.goto(f"{pocket.url}/")
     backup = download(phone.page, phone.page.get_by_role("link", name="Back up"), tmp_path / "bus")
 
@@ -85,6 +86,7 @@ def test_a_backup_goes_to_a_server_and_comes_back_with_its_new_hand(
     page.go_back()
     at_the_club.hand("Béla", "202020", "rummy")
     page.goto(table)
+    look_at(page.locator("#settings summary")).click()
     later = download(page, page.locator("[download][href$='table.json']"), tmp_path / "club")
 
     import_file(phone.page, pocket.url, later)

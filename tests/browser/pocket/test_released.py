@@ -14,6 +14,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scorekeeper.store.schema import revisions
+from tests.browser.playing import as_read_aloud, look_at
 from tests.browser.pocket.test_features import download, import_file
 
 pytestmark = pytest.mark.slow
@@ -27,7 +28,7 @@ def test_its_bills_and_standings_are_the_same_with_no_network(phone, pocket, tmp
 
     def shown(table, path):
         assert page.goto(f"{pocket.url}/t/{table}/{path}").ok
-        return [" ".join(line.split()) for line in page.locator(FIGURES).all_inner_texts()]
+        return as_read_aloud(page, FIGURES)
 
     def now():
         return {table: {path: shown(table, path) for path in then[table]} for table in then}
@@ -38,6 +39,7 @@ def test_its_bills_and_standings_are_the_same_with_no_network(phone, pocket, tmp
 
     for table in then:
         page.goto(f"{pocket.url}/t/{table}")
+        look_at(page.locator("#settings summary")).click()
         file = download(page, page.locator("[download][href$='table.json']"), tmp_path)
         assert import_file(page, pocket.url, file) == f"{pocket.url}/t/{table}"
         expect(page.get_by_text("Nothing new was added.")).to_be_visible()

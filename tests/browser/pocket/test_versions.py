@@ -74,12 +74,12 @@ def test_a_first_download_resumes_and_a_game_needs_no_more_than_it(built, host, 
     phone.hand("Anna", "12>238", "rummy")
     for screen in ("sheet", "referee", "rules?text=joker", "money", "log", "chart", "export"):
         assert page.goto(f"{host.url}/g/{phone.game_id}/{screen}").ok, screen
-    look_at(page.get_by_role("link", name="Score sheet")).click()
+    look_at(page.get_by_role("link", name="Export")).click()
     expect(page.get_by_text("has not finished downloading")).to_be_visible()
 
     host.breaks = lambda path: False
     with page.expect_download() as download:
-        look_at(phone.go("/export").page.get_by_role("link", name="Score sheet")).click()
+        look_at(phone.go("/export").page.get_by_role("link", name="Export")).click()
     assert download.value.path().read_bytes().startswith(b"%PDF")
 
 
@@ -116,7 +116,7 @@ def test_a_new_version_waits_for_its_files_and_the_game_and_migrates(
     page.goto(f"{host.url}/")
     expect(page.get_by_text("Migrated").first).to_be_visible()
     expect(phone.go().page.locator("h1")).to_have_text("Anna wins.")
-    assert page.locator(".places tbody td:last-child").all_inner_texts() == ["0", "37"]
+    assert page.locator(".final tbody td:last-child").all_inner_texts() == ["0", "37"]
     kept = (
         "async () => (await (await caches.open((await caches.keys())[0])).keys()).map(r => r.url)"
     )
