@@ -35,12 +35,15 @@ def photograph(visitor, folder, pattern):
         page = visitor.open(screen, code)
         # What is pinned to the window's edge is shown as the phone shows it.
         whole = not page.locator(".entering, .choosing, .menu[open], dialog[open]").count()
+        window = page.viewport_size
+        if whole:
+            # A taller window, since Chromium's own full-page picture resets the text size.
+            height = min(page.evaluate("document.documentElement.scrollHeight"), TALLEST)
+            page.set_viewport_size(window | {"height": height})
         for scheme, name in wanted.items():
             page.emulate_media(color_scheme=scheme)
-            clip = {"x": 0, "y": 0, "width": page.viewport_size["width"], "height": TALLEST}
-            page.screenshot(
-                path=folder / f"{name}.png", caret="initial", full_page=whole, clip=clip
-            )
+            page.screenshot(path=folder / f"{name}.png", caret="initial")
+        page.set_viewport_size(window)
 
 
 def main(folder, pattern="", width=390, height=664, text=16):

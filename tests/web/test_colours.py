@@ -14,7 +14,7 @@ from tests.store.make_sample import SAMPLES
 
 def on_board(client, stored):
     page = client.get(f"/g/{stored.id}").text
-    found = re.findall(r'data-name="([^"{]+)".*?avatar colour-(\d+)', page, re.S)
+    found = re.findall(r'class="seat[^>]*data-name="([^"{]+)".*?avatar colour-(\d+)', page, re.S)
     return {name: int(colour) for name, colour in found}
 
 
