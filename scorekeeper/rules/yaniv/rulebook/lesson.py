@@ -13,8 +13,8 @@ TURN = N_(
 )
 CALL = N_("Holding %(limit)s or less, you may call “Yaniv!” instead.")
 SCORE = {
-    False: N_("If the call holds you score 0, and the others their hands."),
-    True: N_("If the call holds, everyone scores their hand."),
+    False: N_("If nobody beats you, you score 0, and the others their hands."),
+    True: N_("If nobody beats you, everyone scores their hand."),
 }
 BEATEN = {
     True: N_("Someone holds the same as you, or less?"),
