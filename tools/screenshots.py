@@ -14,7 +14,7 @@ FOLDER = Path(__file__).parents[1] / "docs" / "screens"
 
 
 def phone_in(browser: Browser, server: Server, locale: str, scheme: str = "light") -> Phone:
-    size = {"width": 390, "height": 760}
+    size = {"width": 390, "height": 720}
     context = browser.new_context(
         viewport=size, device_scale_factor=1.5, has_touch=True, locale=locale, color_scheme=scheme
     )
@@ -31,7 +31,9 @@ def take_all(browser: Browser, server: Server) -> None:
     for caller, keys in (("Béla", "3452817"), ("Béla", "6503129"), ("Dana", "2422748")):
         phone.hand(caller, keys)
     phone.hand("Anna", "7193415")
-    phone.type_hand("Anna", "54>238")
+    phone.hand("Anna", "54>2316")
+    take(phone, "score")
+    phone.type_hand("Noa", "43>1228")
     take(phone, "hand")
 
     names = ("Anna", "Béla", "Csaba", "Dóra")
@@ -42,11 +44,11 @@ def take_all(browser: Browser, server: Server) -> None:
     phone.press(phone.page.locator(".offer button"))
     phone.hand("Csaba", "241630", "piccolo")
     phone.hand("Anna", "211723", "knock 3")
-    take(phone.go("/sheet"), "sheet")
+    phone.hand("Anna", "607080", "rummy")
+    take(phone, "result")
 
-    phone = phone_in(browser, server, "he", "dark")
-    phone.page.goto(f"{server.url}/referee/yaniv?text=6h+7h+jk+9s")
-    take(phone, "referee")
+    phone = phone_in(browser, server, "he", "dark").start("yaniv", ("נועה", "איתי"))
+    take(phone.go("/referee?text=6h+7h+jk+9s"), "referee")
 
 
 def main() -> None:
