@@ -10,12 +10,14 @@ from scorekeeper.rules.reasons import N_, Phrase, Reason, plural_phrase
 
 MOST_AWARDS = 3
 MOST_SHARING = 2
-# Any winner has trailed by a few points.
-LEAST_COMEBACK = 20
+# Less than these happens in any game, and is worth no award.
+LEAST_POINTS = 20
+LEAST_TIMES = 2
 
 BEHIND = Phrase("award.behind", "From %(points)s behind")
 TIMES = Phrase("award.times", "×%(count)s")
 POINTS = plural_phrase("award.points", "%(count)s point", "%(count)s points")
+AVERAGE = Phrase("award.average", "%(points)s on average")
 
 
 class Award(NamedTuple):
@@ -30,25 +32,38 @@ def awards(game: Game) -> list[Award]:
 
 
 def _earned(game: Game) -> Iterator[Award]:
-    played = tallies(game)
-    names, behind = _most({name: tally.behind for name, tally in played.items()})
-    if behind >= LEAST_COMEBACK:
-        yield Award(N_("The comeback"), names, BEHIND(points=behind))
+    played, totals = tallies(game), game.state.totals
+    # Whoever won because the leader left has caught nobody up.
+    lowest = min(totals.values())
+    behind = {name: tally.behind * (totals[name] == lowest) for name, tally in played.items()}
+    names, points = _most(behind, LEAST_POINTS)
+    yield Award(N_("The comeback"), names, BEHIND(points=points))
+
     for mark, title in game.game_type.awards.items():
-        names, count = _most({name: tally.marks.get(mark, 0) for name, tally in played.items()})
+        marks = {name: tally.marks.get(mark, 0) for name, tally in played.items()}
+        names, count = _most(marks, LEAST_TIMES)
         yield Award(title, names, TIMES(count=count))
+
     hands = [line.cells for line in game.lines if line.hand]
     worst = {
         name: max((cells[name].points or 0 for cells in hands if name in cells), default=0)
         for name in played
     }
-    names, points = _most(worst)
+    names, points = _most(worst, LEAST_POINTS)
     yield Award(N_("Worst hand"), names, POINTS(count=points))
 
+    held = {name: round(tally.held / tally.hands) for name, tally in played.items() if tally.hands}
+    least = min(held.values(), default=0)
+    yield Award(N_("Lightest hands"), _who_has(least, held), AVERAGE(points=least))
 
-def _most(figures: Mapping[str, int]) -> tuple[list[str], int]:
-    """Return the highest figure and who has it: nobody, where it sets no one apart."""
+
+def _most(figures: Mapping[str, int], least: int) -> tuple[list[str], int]:
+    """Return who has the highest figure, if it is at least `least`, and that figure."""
     most = max(figures.values(), default=0)
-    names = [name for name, figure in figures.items() if figure == most]
-    stands_out = most > 0 and len(names) <= min(MOST_SHARING, len(figures) - 1)
-    return names if stands_out else [], most
+    return _who_has(most, figures) if most >= least else [], most
+
+
+def _who_has(figure: int, figures: Mapping[str, int]) -> list[str]:
+    """Return nobody where the figure sets no one apart."""
+    names = [name for name, own in figures.items() if own == figure]
+    return names if len(names) <= min(MOST_SHARING, len(figures) - 1) else []

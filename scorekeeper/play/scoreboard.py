@@ -8,6 +8,7 @@ from scorekeeper.rules.game import Game
 from scorekeeper.rules.money import Money
 from scorekeeper.rules.reasons import Label, Phrase, Reason, plural_phrase
 from scorekeeper.rules.scoring.lines import Effect, Line
+from scorekeeper.rules.scoring.moves import REASON_LABELS, Adjust
 from scorekeeper.rules.scoring.state import IS_OUT, GameState, Offer
 from scorekeeper.rules.scoring.why_out import why_out
 
@@ -88,6 +89,8 @@ def _latest_lines(lines: Sequence[Line]) -> dict[str, Line]:
 
 
 def _stamps(line: Line, name: str) -> Iterator[Stamp]:
+    if isinstance(line.move, Adjust):
+        yield Stamp(REASON_LABELS.get(line.move.reason, line.move.LABEL), "", None)
     reached = line.before.totals.get(name, 0) + (line.cells[name].points or 0)
     for event in line.events:
         if event.player == name:

@@ -43,8 +43,12 @@ def _ending(visit: GameVisit) -> dict[str, object]:
     if currency:
         books = Books.load(store(), visit.table.id)
         won = {visit.stored.people[name]: n for name, n in game.state.money().items() if n}
-        has_earlier = books.owed.get(currency) != won
-        ending |= {"books": books, "bill": books.bill(currency), "has_earlier": has_earlier}
+        others = (each.won.get(currency) for each in books.games if each.id != visit.id)
+        ending |= {
+            "books": books,
+            "bill": books.bill(currency),
+            "has_other_games": any(others) and books.owed.get(currency) != won,
+        }
     return ending
 
 

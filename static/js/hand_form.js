@@ -48,13 +48,13 @@ const handForm = (() => {
   }
 
   // The keypad covers the foot of the page, so the browser's own scrolling is not enough.
-  // A seat brings all the others along, if they fit.
+  // A seat brings all the others along, if they fit, and so it does a keypad that stands beside them.
   function reveal(element) {
     const pad = form().querySelector(".pad").getBoundingClientRect();
     const all = (element.closest(".seats") ?? element).getBoundingClientRect();
     const floor = pad.height && pad.left < all.right - 1 && all.left < pad.right - 1 ? pad.top : innerHeight;
     const box = all.height + 8 <= floor ? all : element.getBoundingClientRect();
-    scrollBy(0, Math.min(box.top - 8, Math.max(box.bottom + 8 - floor, 0)));
+    scrollBy(0, Math.min(box.top - 8, Math.max(box.bottom + 8 - floor, pad.bottom - innerHeight, 0)));
   }
 
   function draw(active, choosing) {

@@ -59,10 +59,13 @@
   form.addEventListener("input", draw);
   form.addEventListener("keydown", (event) => {
     const next = names[names.indexOf(event.target) + 1];
-    if (event.key !== "Enter" || !names.includes(event.target) || !event.target.value || !next) return;
-    if (next.parentNode.hidden) return;
+    if (event.key !== "Enter" || !names.includes(event.target)) return;
+    const hasNext = event.target.value && next && !next.parentNode.hidden;
+    // After the last name, Enter must not start a game for a stake that nobody has seen.
+    const onward = hasNext ? next : form.elements.unit && form.querySelector(".primary");
+    if (!onward) return;
     event.preventDefault();
-    next.focus();
+    onward.focus();
   });
   regulars?.addEventListener("click", ({ target }) => {
     const chip = target.closest("button");
@@ -77,6 +80,9 @@
   const choices = JSON.parse(form.dataset.choices);
   const decided = Object.keys(Object.values(choices)[0]);
   const { preset, shown } = form.elements;
+  const plainGame = preset[0].value;
+  // The rules that were set from their chips, which stand above the presets.
+  const tapped = new Set();
 
   function ruleText(name) {
     const unused = name.endsWith("_own") && form.elements[name.slice(0, -"_own".length)].value !== "own";
@@ -91,11 +97,20 @@
 
   function choose(key) {
     if (shown.value === "own") choices.own = Object.fromEntries(decided.map((name) => [name, ruleText(name)]));
-    for (const name of decided) form.elements[name].value = choices[key][name];
+    // A variant changes only what it is about. The plain game, or one of the table's own, sets it all.
+    const isVariant = ![plainGame, "last", "own"].includes(key);
+    for (const name of decided) {
+      if (isVariant && tapped.has(name) && choices[key][name] === choices[plainGame][name]) continue;
+      form.elements[name].value = choices[key][name];
+      tapped.delete(name);
+    }
     highlight();
   }
 
-  form.addEventListener("input", ({ target }) => (target.name === "preset" ? choose(target.value) : highlight()));
+  form.addEventListener("input", ({ target }) => {
+    if (target.closest(".up-front")) tapped.add(target.name);
+    target.name === "preset" ? choose(target.value) : highlight();
+  });
   // Back may restore some fields and not others.
   addEventListener("pageshow", () => setTimeout(highlight));
   highlight();

@@ -139,10 +139,10 @@ class Phone:
 
     def tap_field(self, name):
         """Open a player's field. At rest there are none: only My hand, or a keyboard's focus."""
-        field, own_hand = self.field(name), self.seat(name).locator(".own-hand")
+        field, own_hand = self.field(name), self.page.locator(".own-hand")
         if field.evaluate("(field) => getComputedStyle(field).clipPath === 'none'"):
             self.tap(field)
-        elif own_hand.count():
+        elif own_hand.count() and own_hand.get_attribute("for") == field.get_attribute("id"):
             self.tap(own_hand)
         else:
             field.focus()

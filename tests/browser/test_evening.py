@@ -223,6 +223,8 @@ def test_a_whole_game_by_keyboard_alone(new_page, server):
     page.wait_for_url("**/new*")
     expect(page.locator("#name0")).to_be_focused()
     keyboard.type("Anna\nBéla\nCsaba\n\n")
+    expect(page.locator("#unit-field")).to_be_in_viewport()
+    keyboard.press("Enter")
     page.wait_for_url("**/g/*")
     tab_to("[name=lead]")
     for key in ("ArrowDown", "Enter", "ArrowDown", "Enter"):

@@ -151,3 +151,18 @@ def test_sums_are_money_and_follow_the_stake(server, new_page):
     page.select_option("#buy_back_units", "5")
     rules = start(page, server).game.rules
     assert (rules.unit, rules.currency, rules.buy_back_units) == (200, "EUR", 5)
+
+
+def test_a_variant_keeps_the_chips_that_were_tapped_and_the_plain_game_does_not(server, new_page):
+    page = new_page()
+    page.goto(f"{server.url}/new?game=yaniv")
+    page.fill("#name0", "Anna")
+    page.fill("#name1", "Béla")
+    look_at(chip(page, "Limit", "150")).click()
+    look_at(page.locator("#summary")).click()
+    choose(page, "classic")
+    expect(page.locator("#limit")).to_have_value("200")
+    look_at(chip(page, "Call at", "5")).click()
+    choose(page, "everyone_counts")
+    wanted = yaniv(call_limit=5, caller_scores_hand=True, assaf_zero="nobody")
+    assert start(page, server).game.rules == wanted.rules

@@ -59,6 +59,22 @@ def test_six_players_or_four_in_large_text_need_no_scrolling(
     assert all(all_in_sight(page, ".total, .offer button, #undo, .places a"))
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize(("game", "text"), [(yaniv_of_six, 16), (lambda: alone()["halved"], 24)])
+def test_nor_do_they_on_a_seated_phone_before_or_after_sending(
+    server, new_page, language, game, text
+):
+    phone = phone_at(new_page, server, game(), language, text)
+    phone.go("/seat").press(phone.page.locator("[name=name][value=נועה]"))
+    heights = [phone.page.evaluate("document.documentElement.scrollHeight")]
+    phone.tap_field("נועה")
+    phone.keys("12")
+    phone.tap(phone.page.locator("#report"))
+    expect(phone.page.locator("#own-figure, #hand:not(.entering)")).to_have_count(2)
+    heights.append(phone.page.evaluate("document.documentElement.scrollHeight"))
+    assert heights == [SMALL["height"]] * 2
+
+
 def test_at_rest_there_are_no_fields_and_a_tap_on_a_total_names_the_caller(keeper):
     assert not any(all_in_sight(keeper.page, ".typed"))
     expect(keeper.page.locator("[name=lead]").first).to_have_css("opacity", "0")
@@ -190,3 +206,16 @@ def test_a_phone_that_ignores_prevent_scroll_stays_where_it_is(server, new_page)
     keeper.hand(TWELVE[0], "5" + "12" * 11)
     expect(page.locator(".sheet tbody tr")).to_have_count(2)
     assert page.evaluate("[document.activeElement.id, scrollY]") == ["board", 0]
+
+
+def test_on_its_side_save_is_in_sight(server, new_page):
+    phone = Phone(new_page(viewport={"width": 844, "height": 340}), server).start()
+    phone.type_hand("Anna", "512238")
+    phone.page.wait_for_selector("#preview p")
+    expect(phone.page.locator("#save")).to_be_in_viewport(ratio=1)
+
+
+def test_with_javascript_off_a_name_keeps_its_line(server, new_page):
+    keeper = phone_at(new_page, server, alone()["halved"])
+    page = Phone(new_page(viewport=SMALL, java_script_enabled=False), server).follow(keeper).page
+    assert all(name.bounding_box()["height"] < 30 for name in page.locator(".seat .name").all())

@@ -17,17 +17,21 @@ def test_a_comeback_and_the_most_assafs_come_first():
     hands += [call("Csaba", 1, 9, 7), entry("end")]
     assert given(yaniv(*hands)) == [
         ("The comeback", ["Anna"], "From 35 behind"),
-        ("Most Assafs", ["Anna"], "×2"),
-        ("Most Yanivs", ["Anna"], "×1"),
+        ("Most Assafs given", ["Anna"], "×2"),
+        ("Worst hand", ["Béla"], "40 points"),
     ]
 
 
 def test_a_hand_that_was_struck_out_earns_nothing():
     game = buli(finish("Anna", "piccolo", None, 60, 9), finish("Béla", "rummy", 5, None, 7))
     assert given(game.extend([void(1), entry("end")])) == [
-        ("Most rummies", ["Béla"], "×1"),
-        ("Worst hand", ["Csaba"], "7 points"),
+        ("Lightest hands", ["Béla"], "0 on average")
     ]
+
+
+def test_outlasting_a_leader_who_left_is_no_comeback():
+    game = yaniv(call("Anna", 3, 45), entry("leave", "Anna"), players=PLAYERS[:2])
+    assert [title for title, *_ in given(game)] == ["Worst hand", "Lightest hands"]
 
 
 def test_nobody_gets_what_everybody_earned():

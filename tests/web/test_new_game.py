@@ -270,5 +270,8 @@ def test_home_leads_with_the_game_in_play_and_names_the_company(client, store, k
     page = text(client.get("/").text)
     assert page.index("Yaniv, hand 2") < page.index("Carry on") < page.index("New game")
     assert "With Anna, Béla and נועה" in page
+    submit(client, f"/g/{kept.id}/add/rename", player="1", to="Ödön")
+    submit(client, f"/g/{kept.id}/add/join", player="Tom")
+    assert "With Anna, Ödön, נועה and Tom" in text(client.get("/").text)
     store.tables.change(kept.table_id, name="Fridays, mostly")
     assert "At Fridays, mostly" in text(client.get("/").text)

@@ -132,7 +132,7 @@ def test_an_assaf_is_stamped_on_its_victim_until_the_next_hand():
     game = Game.start("yaniv", NAMES[:3]).add(call(5, 4, 20))
     assert [row(game, name) for name in NAMES[:3]] == [["Assaf", "35"], ["0"], ["20"]]
     game = game.add({"type": "adjust", "player": "Csaba", "points": 7, "reason": "misdeal"})
-    assert [row(game, name) for name in NAMES[:3]] == [["Assaf", "35"], ["0"], ["7"]]
+    assert [row(game, name) for name in NAMES[:3]] == [["Assaf", "35"], ["0"], ["Adjustment", "7"]]
     assert row(game.add(call(3, 9, 9)), "Anna") == ["0"]
 
 

@@ -79,7 +79,7 @@ class BuliState(GameState):
         return super().titles_won() + ([KIS_WON(name=self.side_winner)] if self.side_winner else [])
 
     def badges(self, name: str) -> list[str]:
-        return [KIS_BULI] if name in self.contenders else []
+        return [N_("In kis buli")] if name in self.contenders else []
 
     def why_no_buy_back(self, name: str) -> Reason | None:
         """What keeps this out player from buying back."""

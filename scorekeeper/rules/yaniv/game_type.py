@@ -43,7 +43,7 @@ YANIV = GameType(
         "reset": N_("Exact landings"),
     },
     awards={
-        "gave_assaf": N_("Most Assafs"),
+        "gave_assaf": N_("Most Assafs given"),
         "reset": N_("Most exact landings"),
         "held": N_("Most Yanivs"),
     },

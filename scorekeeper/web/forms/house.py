@@ -35,7 +35,7 @@ from scorekeeper.web.forms.fields import (
 from scorekeeper.web.language import words
 
 OWN = "own"
-STAKES_OFFERED = (*range(21), *range(25, 101, 5), 150, 200, 250, 500, 1000)
+STAKES_OFFERED = (*range(50), *range(50, 100, 5), *range(100, 1001, 50))
 WIDE: dict[str, Any] = {"class": "wide"}
 BETWEEN = Phrase("form.between", "Type a sum from %(low)s to %(high)s.")
 

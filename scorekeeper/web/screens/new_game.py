@@ -166,10 +166,12 @@ def newer_game(visit: GameVisit) -> ListedGame | None:
 
 @bp.app_template_global()
 def company(table: Table) -> list[str]:
-    """Return the names in a table's name, if it is still the list of players that it began as."""
-    names = table.name.split(", ")
+    """Return who played last at a table that has no better name than a list of its people."""
     people = {person.name for person in store().people.of_table(table.id)}
-    return names if len(names) > 1 and people.intersection(names) else []
+    if ", " not in table.name or people.isdisjoint(table.name.split(", ")):
+        return []
+    last = (store().games.get(game.id) for game in store().games.of_table(table.id, 1))
+    return next((_stayed(stored) for stored in last if stored), [])
 
 
 def _table(table_id: str | None) -> TableVisit | None:

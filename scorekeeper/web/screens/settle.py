@@ -118,7 +118,7 @@ def _bill_page(template: str, at: TableVisit, most: int, **context: object) -> s
         place=_place(),
         books=books,
         names=books.names,
-        colours=table_colours(at.table.id),
+        colours=_colours(at),
         payments=payments,
         most=most,
         all_shown=most == MOST_SHOWN,
@@ -133,11 +133,15 @@ def _debt_page(visit: TableVisit, shown: PaymentForm, form: SumForm) -> str:
         at=visit,
         place=_place(),
         names=store().payments.names(visit.table.id),
-        colours=table_colours(visit.table.id),
+        colours=_colours(visit),
         shown=shown,
         form=form,
         back=_bill_url(visit),
     )
+
+
+def _colours(visit: TableVisit) -> dict[str, int]:
+    return table_colours(visit.table.id, visit.stored if isinstance(visit, GameVisit) else None)
 
 
 def _place() -> dict[str, str]:

@@ -17,7 +17,7 @@ from scorekeeper.rules.rulebook.paragraphs import (
 from scorekeeper.rules.rulebook.shared import LAST_ONE_WINS, SILENT
 
 
-@paragraph("deadwood", N_("Deadwood"))
+@paragraph("deadwood", N_("Points left (deadwood)"))
 def deadwood(rules: BuliRules) -> Passages:
     yield faq(
         "deadwood",
