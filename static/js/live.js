@@ -29,7 +29,9 @@ const live = (() => {
     timesShown += 1;
     // While the fields stay the same they are left alone, with the caret and the keyboard.
     if (sameFields) {
-      for (const part of next.querySelectorAll("[data-live]")) {
+      // A save and a poll both bring the same news. Drawn twice, it would stamp twice and lose a tap.
+      const isKnown = !news && next.dataset.changeCount === old.dataset.changeCount;
+      for (const part of isKnown ? [] : next.querySelectorAll("[data-live]")) {
         swap(document.getElementById(part.id), part);
       }
       Object.assign(old.dataset, next.dataset);

@@ -284,7 +284,7 @@ def test_a_hand_typed_while_one_of_its_players_left_goes_before_that(keeper, pla
     player.type_hand("Anna", "51223")
     look_at(keeper.go("/add/leave").page.get_by_label("Csaba")).check()
     keeper.tap("Save")
-    expect(player.seat("Csaba")).to_contain_text("Out")
+    expect(player.seat("Csaba")).to_contain_text("Leaves")
     player.save()
     player.tap("Save in this order")
     keeper.shows(0, 12, 23)
@@ -320,7 +320,7 @@ def test_typing_round_the_table_past_a_sent_figure_is_not_saved_unseen(keeper, p
     expect(keeper.field("Béla")).to_have_value("21")
     keeper.type_hand("Anna", "5>21>23")
     keeper.save()
-    expect(keeper.page.get_by_text("Check the figures")).to_be_in_viewport()
+    expect(keeper.page.get_by_text("Check the numbers")).to_be_in_viewport()
     assert keeper.stored().version == 0
     keeper.tap_field("Csaba")
     keeper.keys("23")

@@ -17,6 +17,6 @@ def test_a_home_made_sheet_becomes_a_workbook_and_a_picture(phone, pocket, tmp_p
     book = load_workbook(download(page, page.get_by_role("link", name="Excel workbook"), tmp_path))
     assert list(book["Games"].values)[1][3:] == ("Apa", 32, 16, 106)
     page.get_by_role("link", name="Share as a picture").press("Enter")
-    picture = download(page, page.get_by_role("link", name="Download the picture"), tmp_path)
+    picture = download(page, page.get_by_role("button", name="Share"), tmp_path)
     assert picture.read_bytes().startswith(b"\x89PNG")
     assert "Zsófi" in page.locator(".picture img").get_attribute("alt")

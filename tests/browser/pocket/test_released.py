@@ -24,7 +24,9 @@ FIGURES = ".transfers li, .square, .standings tbody tr, .season h2, .champion"
 
 
 def test_its_bills_and_standings_are_the_same_with_no_network(phone, pocket, tmp_path):
-    page, then = phone.page, json.loads((SAMPLES / "0004.json").read_text(encoding="utf-8"))
+    # That release put a comma before the "and" of a list.
+    said = (SAMPLES / "0004.json").read_text(encoding="utf-8").replace(", and ", " and ")
+    page, then = phone.page, json.loads(said)
 
     def shown(table, path):
         assert page.goto(f"{pocket.url}/t/{table}/{path}").ok
