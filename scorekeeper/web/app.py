@@ -15,6 +15,7 @@ from scorekeeper.web.body_limit import limit_body
 from scorekeeper.web.colours import game_colours, table_colours
 from scorekeeper.web.device import remember_device
 from scorekeeper.web.screens import (
+    big_screen,
     club,
     entry,
     export,
@@ -42,13 +43,13 @@ from scorekeeper.web.screens import (
     sheet,
     standings,
     table,
-    table_view,
 )
 from scorekeeper.web.settings import Settings
 from scorekeeper.web.submission import entry_digest, new_key
 from scorekeeper.web.subpath import Subpath
 
 SCREENS = (
+    big_screen,
     club,
     entry,
     export,
@@ -76,7 +77,6 @@ SCREENS = (
     sheet,
     standings,
     table,
-    table_view,
 )
 
 

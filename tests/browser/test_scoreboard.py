@@ -147,7 +147,7 @@ def test_six_figures_stay_in_sight_while_typing_and_six_totals_after_save(
     assert all_in_sight(page, "#board .total") == [True] * 6
 
 
-def test_twelve_turned_seats_fit_the_table_view(server, new_page):
+def test_twelve_turned_seats_fit_the_big_screen(server, new_page):
     page = new_page(viewport=SMALL)
     phone = Phone(page, server).start("yaniv", TWELVE).go("/big?turned=1")
     for width, height in ((390, 664), (320, 568), (664, 390)):
