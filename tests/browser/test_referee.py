@@ -146,7 +146,7 @@ def test_a_house_rule_is_shown_only_while_it_applies(server, new_page):
         expect(page.locator(f"#{shown}")).to_be_visible()
     page.fill("#limit", "")
     expect(page.locator("#out_when")).to_be_hidden()
-    look_at(page.get_by_label("Quick")).check()
+    look_at(page.get_by_label("Quick")).click()
     expect(page.locator("#out_when")).to_be_visible()
     expect(page.locator("#hand_count")).to_be_hidden()
 
