@@ -35,7 +35,7 @@ def _earned(game: Game) -> Iterator[Award]:
     played, totals = tallies(game), game.state.totals
     # Whoever won because the leader left has caught nobody up.
     lowest = min(totals.values())
-    behind = {name: tally.behind * (totals[name] == lowest) for name, tally in played.items()}
+    behind = {name: tally.behind if totals[name] == lowest else 0 for name, tally in played.items()}
     names, points = _most(behind, LEAST_POINTS)
     yield Award(N_("The comeback"), names, BEHIND(points=points))
 
@@ -52,7 +52,8 @@ def _earned(game: Game) -> Iterator[Award]:
     names, points = _most(worst, LEAST_POINTS)
     yield Award(N_("Worst hand"), names, POINTS(count=points))
 
-    held = {name: round(tally.held / tally.hands) for name, tally in played.items() if tally.hands}
+    averages = {name: tally.average_hand for name, tally in played.items()}
+    held = {name: round(average) for name, average in averages.items() if average is not None}
     least = min(held.values(), default=0)
     yield Award(N_("Lightest hands"), _who_has(least, held), AVERAGE(points=least))
 

@@ -42,12 +42,12 @@ def _ending(visit: GameVisit) -> dict[str, object]:
     ending: dict[str, object] = {"awards": awards(game), "later_game": next_game(store(), visit)}
     if currency:
         books = Books.load(store(), visit.table.id)
-        won = {visit.stored.people[name]: n for name, n in game.state.money().items() if n}
-        others = (each.won.get(currency) for each in books.games if each.id != visit.id)
+        won = {each.id: each.won.get(currency) for each in books.games}
+        won_here = won.pop(visit.id, None)
         ending |= {
             "books": books,
             "bill": books.bill(currency),
-            "has_other_games": any(others) and books.owed.get(currency) != won,
+            "has_other_games": any(won.values()) and books.owed.get(currency) != won_here,
         }
     return ending
 

@@ -4,8 +4,8 @@
   const conditional = [...document.querySelectorAll("[data-unless]")];
   const form = conditional[0].form;
   const controlOf = (element) => element.closest(".field").querySelector("input, select");
-  // A stake of 1 is shown as 1.00 in some currencies.
-  const plain = (text) => text.trim().replace(/[.,]0{1,2}$/, "").toUpperCase();
+  // A stake of 1 is shown as 1.00 in some currencies, and none as 0.000.
+  const plain = (text) => text.trim().replace(/^0*[.,]?0+$/, "0").replace(/[.,]0{1,2}$/, "").toUpperCase();
   const same = (control, text) => plain(control.value) === plain(text);
 
   // A field's data-unless lists, as the rule declares them, the settings that leave it without effect.

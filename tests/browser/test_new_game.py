@@ -144,6 +144,8 @@ def test_sums_are_money_and_follow_the_stake(server, new_page):
     look_at(chip(page, "Currency", "EUR")).click()
     page.fill("#unit", "0,5")
     expect(chosen).to_contain_text("€1.50")
+    page.fill("#unit", "0.000")
+    expect(page.locator("#buy_back_units")).to_be_hidden()
     page.context.set_offline(True)
     page.fill("#unit", "2")
     expect(chosen).to_have_text("3 ×")

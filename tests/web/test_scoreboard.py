@@ -173,3 +173,12 @@ def test_the_score_is_read_aloud_the_best_first():
     said = ["Anna, minus 10 points.", "Csaba, 2 points.", "Béla is out."]
     assert list(map(say, read_aloud(game.state))) == said
     assert say(read_aloud(game.add({"type": "end"}).state)[0]) == "Anna wins."
+
+
+def test_a_result_says_when_its_bill_includes_other_games(store, client):
+    hand = {"type": "hand", "finisher": "Anna", "finish": "rummy", "totals": {"Béla": 104}}
+    game = Game.start("buli", NAMES[:2]).add(hand)
+    first = store.games.create(None, game, device=client.device, key="a")
+    assert "other games" not in client.get(f"/g/{first.id}").text
+    store.games.create(first.table_id, game, device=client.device, key="b")
+    assert "Includes the table’s other games." in client.get(f"/g/{first.id}").text

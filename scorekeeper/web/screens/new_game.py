@@ -167,8 +167,8 @@ def newer_game(visit: GameVisit) -> ListedGame | None:
 @bp.app_template_global()
 def company(table: Table) -> list[str]:
     """Return who played last at a table that has no better name than a list of its people."""
-    people = {person.name for person in store().people.of_table(table.id)}
-    if ", " not in table.name or people.isdisjoint(table.name.split(", ")):
+    listed = table.name.split(", ")
+    if len(listed) < 2 or not any(p.name in listed for p in store().people.of_table(table.id)):
         return []
     last = (store().games.get(game.id) for game in store().games.of_table(table.id, 1))
     return next((_stayed(stored) for stored in last if stored), [])
