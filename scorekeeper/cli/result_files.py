@@ -12,17 +12,24 @@ from scorekeeper.cli import BadInput
 from scorekeeper.cli.sheet_options import opened
 from scorekeeper.ledger.combining import combine
 from scorekeeper.ledger.combining.questions import BOTH, ONCE, OURS, THEIRS, Ask, Question
-from scorekeeper.ledger.likeness import day_of
+from scorekeeper.ledger.likeness import day_of, without_accents
 from scorekeeper.ledger.logs import joined
 from scorekeeper.ledger.payments import Balances
-from scorekeeper.ledger.results import Result, past_result
+from scorekeeper.ledger.results import Result
 from scorekeeper.ledger.table_copy import GameCopy, Played, TableCopy, results_as_table
 from scorekeeper.rules.names import name_key, told_apart
 from scorekeeper.rules.reasons import Reason
-from scorekeeper.sheets import table_file
-from scorekeeper.sheets.homemade.columns import RowKind, guess_players
+from scorekeeper.sheets.homemade.choices import YES, Choices
 from scorekeeper.sheets.homemade.dates import DateOrder
-from scorekeeper.sheets.homemade.results import Choices, Reading, require_scores
+from scorekeeper.sheets.homemade.layout import Layout
+from scorekeeper.sheets.homemade.lines import RowKind
+from scorekeeper.sheets.homemade.reading import (
+    DATES,
+    HIGHEST_WINS,
+    Reading,
+    page_key,
+    require_scores,
+)
 from scorekeeper.sheets.reading import HomeMade, read_any
 from scorekeeper.words import Words
 
@@ -30,8 +37,11 @@ from scorekeeper.words import Words
 class SheetOptions(NamedTuple):
     game: str | None
     rows: RowKind | None
+    layout: Layout | None
     players: list[str] | None
+    left_out: list[str]
     dates: DateOrder | None
+    highest_wins: bool
     code_page: str | None
     needs_dates: bool
 
@@ -46,7 +56,7 @@ def results_in(
             file = _File(place, options, words, columns)
             table = combine(table, file.table(data, now), file.answer, now).table
     if columns and (unknown := [n for n in options.players or () if name_key(n) not in columns]):
-        raise BadInput(f"--players: no column is headed {unknown[0]}.")
+        raise BadInput(f"--players: no sheet has figures for {unknown[0]}.")
     names = told_apart({own: person.name for own, person in table.people.items()})
     past = [copy.result.renamed(copy.people) for copy in table.results.values()]
     played = [result for game in table.games.values() if (result := game.result)]
@@ -55,7 +65,7 @@ def results_in(
 
 
 class _File(NamedTuple):
-    """`columns` gathers the headings of every home-made sheet."""
+    """`columns` gathers the players of every home-made sheet."""
 
     place: str
     options: SheetOptions
@@ -63,9 +73,9 @@ class _File(NamedTuple):
     columns: set[str]
 
     def table(self, data: bytes, now: datetime) -> TableCopy:
-        if table_file.is_table_file(data):
-            return replace(table_file.read(data), seasons={})
         found = read_any(data, self.options.code_page)
+        if isinstance(found, TableCopy):
+            return replace(found, seasons={})
         self._warn(found.warnings)
         if isinstance(found, HomeMade):
             return results_as_table(self._home_made(found), self.place)
@@ -76,6 +86,9 @@ class _File(NamedTuple):
     def answer(self, question: Question) -> str | None:
         """Nobody can be asked here, so each answer that could be wrong comes with a warning."""
         match question.ask:
+            case Ask.PERSON if known := _with_other_accents(question):
+                self._note(f"{question.theirs[0].name} is taken for {known}.")
+                return question.suggested
             case Ask.PERSON:
                 return question.unasked
             case Ask.ALIKE if _part_ways(question.ours[0], question.theirs[0]):
@@ -106,30 +119,42 @@ class _File(NamedTuple):
         return OURS
 
     def _home_made(self, sheet: HomeMade) -> list[Result]:
-        game, rows, named, dates, _, needs_dates = self.options
-        require_scores(sheet.blocks)
-        if not game or not rows:
+        options = self.options
+        require_scores(sheet.worksheets)
+        if not options.game or not options.rows:
             raise BadInput(
                 f"{self.place}: This is a home-made sheet. Name its game with --game, "
                 "and say what a row is with --rows games, hands or totals."
             )
-        headings = {name_key(h): h for block in sheet.blocks for h in block.headings}
-        self.columns.update(headings)
-        if named is None:
-            players = guess_players(sheet.blocks)
-            click.echo(f"{self.place}: Taken for players: {', '.join(players)}.", err=True)
-        else:
-            # One year's sheet need not have every player.
-            here = [headings[key] for name in named if (key := name_key(name)) in headings]
-            players = here if len(here) > 1 else named
-        reading = Reading(sheet.blocks, Choices(rows, players, dates))
-        if reading.unsure_date and needs_dates and not dates:
+        reading = Reading(sheet.worksheets, _choices(options, options.game, len(sheet.worksheets)))
+        self._require_sure(reading)
+        self.columns.update(map(name_key, [*reading.names, *(n.plain for n in reading.namesakes)]))
+        if options.players is None:
+            click.echo(f"{self.place}: Taken for players: {', '.join(reading.names)}.", err=True)
+            if left_out := ", ".join(reading.left_out):
+                click.echo(f"{self.place}: Left out: {left_out}.", err=True)
+        self._warn(reading.warnings)
+        for each in reading.namesakes:
+            self._note(f"{each.plain} is taken for {each.accented}.")
+        if reading.is_money and not options.highest_wins:
+            self._note("The figures are money. The lowest wins, unless you say --highest-wins.")
+        if others := sum(result.game_type != options.game for result in reading.results):
+            self._note(f"Games that the sheet says are not {options.game}: {others}.")
+        return reading.results
+
+    def _require_sure(self, reading: Reading) -> None:
+        for fault in reading.faults:
+            said = f"{self.place}: {self.words.say(fault.reason)}"
+            if fault.field == "layout":
+                said += " Say how it is laid out with --layout across, down or column."
+            elif not reading.results and self.options.players:
+                said += " Check --players."
+            raise BadInput(said)
+        if reading.unsure_date and self.options.needs_dates and not self.options.dates:
             raise BadInput(
                 f"{self.place}: “{reading.unsure_date}” could be two dates. "
                 "Say which with --dates day-first or --dates month-first."
             )
-        self._warn(reading.warnings)
-        return [past_result(game, each.totals, each.day) for each in reading.results]
 
     def _warn(self, warnings: Iterable[Reason]) -> None:
         for warning in warnings:
@@ -137,6 +162,29 @@ class _File(NamedTuple):
 
     def _note(self, text: str) -> None:
         click.echo(f"Warning: {self.place}: {text}", err=True)
+
+
+def _choices(options: SheetOptions, game: str, worksheets: int) -> Choices:
+    """Turn the flags into choices. Of several worksheets, one that names its game keeps it."""
+    each = {"rows": options.rows, "layout": options.layout, "game": worksheets == 1 and game}
+    changes = {
+        f"{page_key(n)}.{key}": value for n in range(worksheets) for key, value in each.items()
+    }
+    changes |= {DATES: options.dates, HIGHEST_WINS: options.highest_wins and YES}
+    return Choices(
+        {key: str(value) for key, value in changes.items() if value},
+        game,
+        known=options.players or (),
+        only_known=options.players is not None,
+        left_out=options.left_out,
+    )
+
+
+def _with_other_accents(question: Question) -> str | None:
+    """Return the suggested person's name, where it differs only in its accents."""
+    asked = without_accents(question.theirs[0].name)
+    alike = (p.name for p in question.ours if p.id == question.suggested and not question.sure)
+    return next((name for name in alike if without_accents(name) == asked), None)
 
 
 def _part_ways(one: Played, other: Played) -> bool:

@@ -13,8 +13,9 @@ from scorekeeper.ledger import standings as ledger
 from scorekeeper.ledger.payments import Balances
 from scorekeeper.ledger.results import Result
 from scorekeeper.rules.game_types import GAME_TYPES
-from scorekeeper.sheets.homemade.columns import RowKind
 from scorekeeper.sheets.homemade.dates import DateOrder
+from scorekeeper.sheets.homemade.layout import Layout
+from scorekeeper.sheets.homemade.lines import RowKind
 from scorekeeper.sheets.standings import standings_table
 from scorekeeper.sheets.text import aligned
 from scorekeeper.words import Words
@@ -33,9 +34,19 @@ _DATE = click.DateTime(["%Y-%m-%d"])
     "--rows",
     type=click.Choice(get_args(RowKind), case_sensitive=False),
     help="What a row of a home-made sheet is: a game's final totals, a hand's points, "
-    "or the running totals after a hand.",
+    "or the running totals after a hand. With the names down the side or in a column, it says "
+    "the same of each figure.",
 )
-@click.option("--players", metavar="A,B", help="The players' columns in a home-made sheet.")
+@click.option(
+    "--layout",
+    type=click.Choice(get_args(Layout), case_sensitive=False),
+    help="Where a home-made sheet has its names: across the top, down the side, or in a column.",
+)
+@click.option("--players", metavar="A,B", help="The players in a home-made sheet.")
+@click.option(
+    "--leave-out", metavar="A,B", help="Its headings, labelled rows or worksheets to skip."
+)
+@click.option("--highest-wins", is_flag=True, help="Its figures are money won, and not points.")
 @click.option("--dates", type=click.Choice(get_args(DateOrder)), help="How to read 2/5/24.")
 @click.option("--from", "first", type=_DATE, metavar="DATE", help="As in 2026-03-01, inclusive.")
 @click.option("--to", "last", type=_DATE, metavar="DATE", help="As in 2026-03-31, inclusive.")
@@ -47,7 +58,10 @@ def standings(
     files: tuple[str, ...],
     game: str | None,
     rows: RowKind | None,
+    layout: Layout | None,
     players: str | None,
+    leave_out: str | None,
+    highest_wins: bool,
     dates: DateOrder | None,
     first: datetime | None,
     last: datetime | None,
@@ -62,8 +76,17 @@ def standings(
     """
     if first and last and first > last:
         raise BadInput("--from is later than --to.")
-    named = [name.strip() for name in players.split(",") if name.strip()] if players else None
-    options = SheetOptions(game, rows, named, dates, code_page, needs_dates=bool(first or last))
+    options = SheetOptions(
+        game=game,
+        rows=rows,
+        layout=layout,
+        players=_listed(players) if players else None,
+        left_out=_listed(leave_out or ""),
+        dates=dates,
+        highest_wins=highest_wins,
+        code_page=code_page,
+        needs_dates=bool(first or last),
+    )
     results, owed = results_in(files, options, words)
     results = [result for result in results if game in (None, result.game_type)]
     if first or last:
@@ -81,6 +104,10 @@ def standings(
     else:
         tables = [_as_text(played, words, by_average) for played in by_game.values()]
         click.echo("\n\n".join(tables) or words.gettext("No finished games here yet."))
+
+
+def _listed(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
 
 
 def _between(results: list[Result], first: date | None, last: date | None) -> list[Result]:

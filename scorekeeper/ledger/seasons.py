@@ -30,15 +30,17 @@ class Season:
 
 @dataclass(frozen=True, slots=True)
 class Evening:
-    """`starts` is when its first game did, unless it has only past results."""
+    """`first` and `last` are when those games started, unless it has only past results."""
 
     day: date
-    starts: datetime | None = None
+    first: datetime | None = None
+    last: datetime | None = None
+
+    def spans(self, started: datetime) -> bool:
+        return bool(self.first and self.last and self.first <= started <= self.last)
 
     def holds(self, result: Result) -> bool:
-        if result.started:
-            return self.starts is not None and result.started >= self.starts
-        return result.day == self.day
+        return self.spans(result.started) if result.started else result.day == self.day
 
 
 def in_season(results: Iterable[Result], seasons: Sequence[Season], season: Season) -> list[Result]:
@@ -51,14 +53,17 @@ def in_season(results: Iterable[Result], seasons: Sequence[Season], season: Seas
     ]
 
 
+def evenings(starts: Iterable[datetime]) -> list[Evening]:
+    """Group the games' starts, the oldest first. An evening runs on past midnight."""
+    runs: list[list[datetime]] = []
+    for started in sorted(starts):
+        if not runs or started - runs[-1][-1] > BETWEEN_EVENINGS:
+            runs.append([])
+        runs[-1].append(started)
+    return [Evening(run[0].date(), run[0], run[-1]) for run in runs]
+
+
 def latest_evening(starts: Iterable[datetime], past_days: Iterable[date] = ()) -> Evening | None:
-    """From when games started, and the days of past results. An evening runs on past midnight."""
-    first = None
-    for started in sorted(starts, reverse=True):
-        if first and first - started > BETWEEN_EVENINGS:
-            break
-        first = started
-    day = max(past_days, default=None)
-    if first and not (day and day > first.date()):
-        return Evening(first.date(), first)
-    return Evening(day) if day else None
+    """From when games started, and the days of past results."""
+    played, day = next(reversed(evenings(starts)), None), max(past_days, default=None)
+    return Evening(day) if day and not (played and played.day >= day) else played

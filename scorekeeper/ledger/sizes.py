@@ -10,7 +10,7 @@ from typing import NamedTuple
 from scorekeeper.ledger.ids import LONGEST_ID
 from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.results import Result
-from scorekeeper.ledger.table_copy import GameCopy, TableCopy, compact
+from scorekeeper.ledger.table_copy import GameCopy, ImportedFile, TableCopy, compact
 from scorekeeper.rules.reasons import Illegal, Phrase
 
 MEGABYTE = 1_000_000
@@ -60,6 +60,10 @@ def of_payment(payment: Payment) -> int:
     return len(texts) + 2 * LONGEST_ID + 150 + UNDOING * bool(payment.undone)
 
 
+def of_import(file: ImportedFile) -> int:
+    return len(compact([file.name, file.brought])) + 150
+
+
 def of_table(table: TableCopy) -> int:
     return (
         TABLE
@@ -68,6 +72,7 @@ def of_table(table: TableCopy) -> int:
         + sum(of_result(each.result) for each in table.results.values())
         + SEASON * len(table.seasons)
         + sum(map(of_payment, table.payments.values()))
+        + sum(map(of_import, table.imported.values()))
         + sum(len(former) + len(kept) + 25 for former, kept in table.merged.items())
         + sum(len(own) + 15 for own in table.deleted)
     )

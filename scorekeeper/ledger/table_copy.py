@@ -18,6 +18,7 @@ from scorekeeper.rules.game import Game
 from scorekeeper.rules.names import distinct_name, name_key
 
 LONGEST_TABLE_NAME, LONGEST_SEASON_NAME, LONGEST_LABEL, LONGEST_NOTE = 60, 40, 30, 500
+LONGEST_FILE_NAME = 80
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
@@ -66,17 +67,24 @@ def log_size(length: int, game: Game) -> int:
 
 
 class PersonCopy(NamedTuple):
-    """`other_names` are those of the people who were merged into this one."""
+    """`other_names` are those of the people who were merged into this one.
+
+    Someone who is `listed` was put on the table's list by name, and stays there with no game.
+    """
 
     id: str
     name: str
     other_names: tuple[str, ...] = ()
     renamed: datetime | None = None
+    listed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class GameCopy:
-    """`people` gives the person behind each of its names, in order. A file may give no start."""
+    """`people` gives the person behind each of its names, in order. A file may give no start.
+
+    `round_number` counts the rounds of a club night, and is 0 for any other game.
+    """
 
     id: str
     log: Log
@@ -84,6 +92,8 @@ class GameCopy:
     people: Mapping[str, str]
     label: str = ""
     note: str = ""
+    round_number: int = 0
+    is_final: bool = False
 
     @property
     def summary(self) -> GameSummary:
@@ -99,11 +109,23 @@ class GameCopy:
 
 @dataclass(frozen=True, slots=True)
 class ResultCopy:
-    """The result is by the names that it was written with."""
+    """The result is by the names that it was written with. The later correction holds."""
 
     id: str
     result: Result
     people: Mapping[str, str]
+    corrected: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ImportedFile:
+    """One import of a sheet or a game's file. `brought` has the games and results that it added."""
+
+    id: str
+    name: str
+    at: datetime
+    brought: tuple[str, ...]
+    home_made: bool = False
 
 
 Played = GameCopy | ResultCopy
@@ -133,6 +155,7 @@ class TableCopy:
     results: Mapping[str, ResultCopy] = field(default_factory=dict)
     seasons: Mapping[str, Season] = field(default_factory=dict)
     payments: Mapping[str, Payment] = field(default_factory=dict)
+    imported: Mapping[str, ImportedFile] = field(default_factory=dict)
     merged: Mapping[str, str] = field(default_factory=dict)
     deleted: Set[str] = frozenset()
     whole: bool = True
@@ -144,6 +167,11 @@ class TableCopy:
     def ids(self, own: str) -> list[str]:
         """Every id of one record, its own first."""
         return [own, *self._former_ids.get(own, ())]
+
+    def as_import(self, own: str, name: str, at: datetime, *, home_made: bool) -> Self:
+        """Return the same table, with all that it holds marked as one import of a named file."""
+        file = ImportedFile(own, name, at, (*self.results, *self.games), home_made)
+        return replace(self, imported={own: file})
 
     def balances(self) -> Balances:
         newest_first = sorted(

@@ -1,45 +1,55 @@
-"""Notices when the names typed for a new table are those of a table that the phone knows."""
+"""Notices when typed names are those of a table that the phone knows, or of one of its people."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from scorekeeper.ledger.likeness import without_accents
 from scorekeeper.play.visits import TableVisit
 from scorekeeper.rules.names import name_key
-from scorekeeper.store import Store, Table
+from scorekeeper.store import Role, Store, Table
 
 TABLES_COMPARED = 30
+
+
+class FamiliarTable(NamedTuple):
+    """`known` are those of its people whom the typed names probably mean."""
+
+    table: Table
+    known: list[str]
 
 
 def alike(typed: Sequence[str], known: Sequence[str]) -> dict[str, str]:
     """The known name that each typed one probably means. Each is given out once."""
     found: dict[str, str] = {}
-    for key in (name_key, without_accents):
-        keys = {each: key(each) for each in known}
+    for key in (str, name_key, without_accents):
+        free = {key(each): each for each in reversed(known) if each not in found.values()}
         for name in typed:
-            wanted = key(name)
-            free = (each for each in known if keys[each] == wanted and each not in found.values())
-            if name not in found and (same := next(free, "")):
+            if name not in found and (same := free.pop(key(name), "")):
                 found[name] = same
     return found
 
 
-def tables_to_play_at(store: Store, device: str, limit: int) -> list[Table]:
-    """Where this phone may start a game. The latest comes first."""
+def tables_to_play_at(
+    store: Store, device: str, limit: int, role: Role = Role.PLAYER
+) -> list[Table]:
+    """Where this phone has that role, and may start a game. The latest comes first."""
     return [
         table
         for table in store.tables.of_device(device, limit)
         if (access := store.links.access(device, table.id))
+        and access.role >= role
         and TableVisit(table, access.role, access.seat, access.person).may_save
     ]
 
 
-def familiar_table(
-    store: Store, device: str, names: Sequence[str]
-) -> tuple[Table, dict[str, str]] | None:
-    """The table that knows most of these names, if that is over half, and its spelling of each."""
-    matches = [
-        (table, alike(names, [person.name for person in store.people.of_table(table.id)]))
-        for table in tables_to_play_at(store, device, TABLES_COMPARED)
-    ]
-    best = max(matches, key=lambda match: len(match[1]), default=None)
-    return best if best and 2 * len(best[1]) > len(names) else None
+def familiar_tables(
+    store: Store, device: str, names: Sequence[str], role: Role
+) -> list[FamiliarTable]:
+    """Return the tables that know most of these names, or most of whose people they are."""
+    found = []
+    for table in tables_to_play_at(store, device, TABLES_COMPARED, role):
+        people = [person.name for person in store.people.of_table(table.id)]
+        known = list(alike(names, people).values())
+        if 2 * len(known) > min(len(names), len(people)):
+            found.append(FamiliarTable(table, known))
+    return sorted(found, key=lambda each: -len(each.known))

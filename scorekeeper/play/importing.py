@@ -12,9 +12,10 @@ from scorekeeper.ledger.combining.people import PLAYED_TOGETHER
 from scorekeeper.ledger.combining.questions import BOTH, ONCE, OURS, Answers, Ask, Question
 from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.ledger.payments import Payment
-from scorekeeper.ledger.table_copy import TableCopy
+from scorekeeper.ledger.table_copy import ImportedFile, PersonCopy, TableCopy
 from scorekeeper.ledger.transfers import Transfer
 from scorekeeper.play.visits import TableVisit
+from scorekeeper.rules.names import name_key
 from scorekeeper.rules.reasons import Illegal, Phrase
 from scorekeeper.store import Missing, Role, Store
 from scorekeeper.store.combining import Overtaken
@@ -33,11 +34,21 @@ TOO_BUSY = Phrase(
 )
 
 
+def new_table_id(device: str, key: str) -> str:
+    """Return the address of the table that a form makes, so that its second try finds it."""
+    return fingerprint(device, key)[:14]
+
+
+def by_name_alone(question: Question) -> str | None:
+    """Answer who is who for names that were typed: any that the table lacks is someone new."""
+    return question.unasked if question.ask == Ask.PERSON else None
+
+
 class Import:
     """What adding `theirs` to a table would do, under the answers so far. Only `keep` stores.
 
     `theirs` is a file's table, or the id of a table to merge. With no `visit` the table is a new
-    one, which `key` names, so that a second try finds it. A game with no date starts `now`.
+    one, which `key` names. A game with no date starts `now`.
     """
 
     def __init__(
@@ -53,7 +64,7 @@ class Import:
     ) -> None:
         self._store, self._visit, self._source = store, visit, theirs
         self._answers, self._device, self._now = answers, device, now or datetime.now(UTC)
-        self.table_id = visit.table.id if visit else fingerprint(device, key)[:14]
+        self.table_id = visit.table.id if visit else new_table_id(device, key)
         self._work_out()
 
     @property
@@ -79,6 +90,12 @@ class Import:
         self._store.combining.size_after(self._ours, self.combined)
         if self._visit and self._visit.role < Role.KEEPER and self.combined.overwrites:
             raise Illegal(KEEPER_ONLY())
+
+    @property
+    def replaces(self) -> ImportedFile | None:
+        """The earlier version of this sheet, as it was."""
+        own = next(iter(self.theirs.imported), "") if not self.theirs.whole else ""
+        return self.combined.before.imported.get(self.combined.ids.get(own, ""))
 
     def game_id(self) -> str | None:
         """The address of their first game at the table, if it is there."""
@@ -120,6 +137,23 @@ def merge_people(store: Store, visit: TableVisit, kept: str, gone: str, device: 
     if other.id in merge.combined.table.people:
         raise Illegal(PLAYED_TOGETHER(names=[heir.name, other.name]))
     merge.keep()
+
+
+def list_people(
+    store: Store,
+    visit: TableVisit | None,
+    names: Sequence[str],
+    *,
+    device: str,
+    key: str,
+    called: str = "",
+) -> str:
+    """Put people on a table's list, or start a table of this name with them. Return its address."""
+    people = (PersonCopy(fingerprint(key, name_key(name)), name, listed=True) for name in names)
+    theirs = TableCopy("", called, people={person.id: person for person in people}, whole=False)
+    adding = Import(store, visit, theirs, by_name_alone, device=device, key=key)
+    adding.keep()
+    return adding.table_id
 
 
 def bills_by_answer(combined: Combined) -> dict[tuple[str, str], Bill]:

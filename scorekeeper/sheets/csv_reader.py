@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import islice
 
 from scorekeeper.rules.reasons import Phrase, Unreadable
-from scorekeeper.sheets.grid.cells import is_figure
 from scorekeeper.sheets.grid.rows import IN_ROW, Cells, header_of, within_limits
+from scorekeeper.sheets.homemade.cells import is_number
 from scorekeeper.sheets.limits import MOST_COLUMNS
 
 # The comma is last, and so loses a tie: it also stands in "12,0".
@@ -43,7 +43,7 @@ def split_first_column(cells: Cells) -> Cells:
 
 def _fit(rows: Cells) -> tuple[bool, int, int]:
     """How much these rows look like a score sheet."""
-    figures = [sum(map(is_figure, row)) for row in rows if len(row) > 1]
+    figures = [sum(map(is_number, row)) for row in rows if len(row) > 1]
     return header_of(rows) is not None, sum(count > 1 for count in figures), figures.count(1)
 
 

@@ -54,5 +54,5 @@ def without_blanks(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {
         key: value.isoformat() if isinstance(value, datetime) else value
         for key, value in fields.items()
-        if value not in (None, "", (), {})
+        if value is not False and value not in (None, "", (), {})
     }

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from babel.numbers import format_decimal
 
 from scorekeeper.ledger.colours import INKS
+from scorekeeper.ledger.results import Result
 from scorekeeper.ledger.standings import Standing
 from scorekeeper.rules.cards.card import SUIT_SIGNS
 from scorekeeper.rules.game_type import GameType
@@ -21,6 +22,7 @@ from scorekeeper.sheets.text import chat_text, title
 from scorekeeper.words import LRI, PDI, Words
 
 ON_TOP = Phrase("picture.on_top", "On top: %(names)s")
+FINAL_WON = Phrase("picture.final_won", "The final goes to %(names)s")
 MOST_ROWS = 24
 
 
@@ -97,7 +99,14 @@ def of_standings(
     words: Words,
     *,
     by_average: bool = False,
+    final: Result | None = None,
 ) -> Picture:
+    on_top = [names[row.player] for row in standings if row.rank == 1]
+    headline = (
+        FINAL_WON(names=[names[who] for who in final.winners])
+        if final
+        else ON_TOP(names=on_top[:MOST_ROWS])
+    )
     for_money = any(row.tally.money for row in standings)
     columns = {PLAYED: 40, WINS: 44, AVERAGE if by_average else POINTS: 48}
     columns |= {model.MONEY: 82} if for_money else {}
@@ -111,7 +120,7 @@ def of_standings(
     return Picture(
         f"{game_type.key}-standings.png",
         _cards(game_type, words),
-        words.isolated(ON_TOP(names=[row.name for row in rows if row.place == 1])),
+        words.isolated(headline),
         subtitle,
         list(map(words.gettext, columns)),
         list(columns.values()),

@@ -1,22 +1,19 @@
-"""The way in: a file of any format to the game or the home-made sheet in it."""
+"""The way in: a file of any format to the table, the game or the home-made sheet in it."""
 
 import re
 from typing import NamedTuple
 
-from scorekeeper.ledger.sizes import MEGABYTE
+from scorekeeper.ledger.sizes import MEGABYTE, ON_A_SERVER, Room
+from scorekeeper.ledger.table_copy import TableCopy
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Reason, Unreadable
-from scorekeeper.sheets import csv_reader, game_file
+from scorekeeper.sheets import csv_reader, game_file, table_file
 from scorekeeper.sheets.grid.reader import read_grid
 from scorekeeper.sheets.grid.rows import Worksheet, header_of
-from scorekeeper.sheets.homemade.blocks import Block, blocks_of
 from scorekeeper.sheets.imported import NOT_TEXT, Imported
 from scorekeeper.sheets.limits import LARGEST_FILE, MOST_HOME_CELLS, TOO_LARGE, TOO_LONG
 
 CODE_PAGES = ("Windows-1250", "Windows-1255")
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# Such a word reads the same in every code page, and English labels would outvote Hebrew names.
-# Letters beside a zero byte are UTF-16, and "%PDF" says what the file is.
-_PLAIN_WORD = re.compile(rb"(?<![%\0A-Za-z\x80-\xff])[A-Za-z]++(?![\0\x80-\xff])")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _GAME_FILE = re.compile(r'\s*(?:\{|\[\s*(?:[\[\]{"\d]|$))|.{0,2000}"format" ?:', re.DOTALL)
 
 EMPTY = Phrase("import.empty", "This file is empty.")
@@ -31,22 +28,33 @@ TWO_SHEETS = Phrase(
 
 
 class HomeMade(NamedTuple):
-    blocks: list[Block]
+    worksheets: list[Worksheet]
     warnings: tuple[Reason, ...] = ()
 
 
-def read_any(data: bytes, code_page: str | None = None) -> Imported | HomeMade:
+def read_any(
+    data: bytes, code_page: str | None = None, room: Room = ON_A_SERVER
+) -> TableCopy | Imported | HomeMade:
     """What a file holds, known by its content and never its name. Raises only `Refusal`.
 
-    `code_page` is the reader's choice, for a file that does not say how it is encoded.
+    `code_page` is the reader's choice, for a file that does not say how it is encoded. `room` is
+    how large a table may be.
     """
-    if len(data) > LARGEST_FILE:
-        raise Unreadable(TOO_LARGE(most=LARGEST_FILE // MEGABYTE))
     if data.startswith(b"PK\x03\x04"):
         from scorekeeper.sheets.xlsx_reader import worksheets_of
 
+        _require_at_most(LARGEST_FILE, data)
         return _spreadsheet(worksheets_of(data))
     text, encoding = _decode(data, [code_page] if code_page else list(CODE_PAGES))
+    if table_file.is_table_file(text):
+        _require_at_most(room.most, data)
+        # We write no backup in a code page, so this one has been damaged.
+        if encoding in CODE_PAGES:
+            raise Unreadable(NOT_TEXT())
+        return table_file.read(text, room)
+    _require_at_most(LARGEST_FILE, data)
+    if encoding is None:
+        raise Unreadable(NOT_TEXT())
     if not text.strip():
         raise Unreadable(EMPTY())
     # With something pasted in above it, a game file should still be told where it breaks.
@@ -64,18 +72,20 @@ def code_page_of(found: Imported | HomeMade) -> str | None:
     return next((str(w.facts["encoding"]) for w in found.warnings if w.phrase == CODE_PAGE), None)
 
 
-def _decode(data: bytes, code_pages: list[str]) -> tuple[str, str]:
+def _decode(data: bytes, code_pages: list[str]) -> tuple[str, str | None]:
+    """Return the text and its encoding, which is None where these bytes are no text."""
     import chardet
 
+    allowed = [*_UNICODE, *code_pages]
     found = chardet.detect(
-        _PLAIN_WORD.sub(b" ", data),
-        include_encodings=[*_UNICODE, *code_pages],
-        max_bytes=LARGEST_FILE,
-        no_match_encoding="utf-8",
+        data, include_encodings=allowed, max_bytes=len(data) or 1, no_match_encoding=code_pages[0]
     )["encoding"]
-    if found is None:
-        raise Unreadable(NOT_TEXT())
-    return data.decode(found, "replace"), found
+    return data.decode(found, "replace") if found else "", found
+
+
+def _require_at_most(most: int, data: bytes) -> None:
+    if len(data) > most:
+        raise Unreadable(TOO_LARGE(most=most // MEGABYTE))
 
 
 def _spreadsheet(worksheets: list[Worksheet]) -> Imported | HomeMade:
@@ -86,4 +96,4 @@ def _spreadsheet(worksheets: list[Worksheet]) -> Imported | HomeMade:
         return read_grid(ours[0].cells)
     if sum(len(row) for page in worksheets for row in page.cells) > MOST_HOME_CELLS:
         raise Unreadable(TOO_LONG(most=MOST_HOME_CELLS))
-    return HomeMade(blocks_of(worksheets))
+    return HomeMade(worksheets)

@@ -1,44 +1,35 @@
 """A table's file: its people, games, past results, seasons and payments, and none of its links."""
 
 import io
-import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
+from dataclasses import asdict, fields
 from typing import Any
 
 from scorekeeper.ledger.payments import Payment
-from scorekeeper.ledger.sizes import MEGABYTE, ON_A_SERVER, Room
+from scorekeeper.ledger.sizes import ON_A_SERVER, Room
 from scorekeeper.ledger.table_copy import GameCopy, ResultCopy, TableCopy, compact
 from scorekeeper.rules.reasons import Unreadable
 from scorekeeper.sheets.game_file import parse
 from scorekeeper.sheets.ids import without_blanks
-from scorekeeper.sheets.imported import NOT_TEXT
-from scorekeeper.sheets.limits import TOO_LARGE
 from scorekeeper.sheets.table_reader import FORMAT, KIND, TOO_MUCH, read_table
 
 _SAYS_SO = re.compile(rf'"kind"\s*:\s*"{KIND}"')
 # The fewest bytes of a table's size for each object or list, and for each value. Tiny ones take
 # far more memory than their text, so they are counted before they are parsed.
-_BYTES_FOR_EACH = ((b"{[", 25), (b",", 7))
+_BYTES_FOR_EACH = (("{[", 25), (",", 7))
 
 
-def is_table_file(data: bytes) -> bool:
+def is_table_file(text: str) -> bool:
     """Known by its content. One that is damaged or too large is still one, and is told why."""
-    return bool(_SAYS_SO.search(data.decode(json.detect_encoding(data), "replace")))
+    return bool(_SAYS_SO.search(text))
 
 
-def read(data: bytes, room: Room = ON_A_SERVER) -> TableCopy:
+def read(text: str, room: Room = ON_A_SERVER) -> TableCopy:
     """Raises only `Refusal`."""
-    if len(data) > room.most:
-        raise Unreadable(TOO_LARGE(most=room.most // MEGABYTE))
-    if any(sum(map(data.count, marks)) * each > room.most for marks, each in _BYTES_FOR_EACH):
+    if any(sum(map(text.count, marks)) * each > room.most for marks, each in _BYTES_FOR_EACH):
         raise Unreadable(TOO_MUCH())
-    try:
-        parsed = parse(data.decode(json.detect_encoding(data)), kept_as_text="file")
-    except UnicodeDecodeError:
-        raise Unreadable(NOT_TEXT()) from None
-    return read_table(parsed, room)
+    return read_table(parse(text, kept_as_text="file"), room)
 
 
 def write(table: TableCopy) -> bytes:
@@ -60,6 +51,7 @@ def write(table: TableCopy) -> bytes:
         "results": map(_result, table.results.values()),
         "games": map(_game, table.games.values()),
         "payments": map(_payment, table.payments.values()),
+        "imports": map(asdict, table.imported.values()),
         "aliases": ({"id": own, "also": table.ids(own)[1:]} for own in kept),
         "deleted": ({"id": own} for own in sorted(table.deleted)),
     }
@@ -82,6 +74,7 @@ def _result(copy: ResultCopy) -> dict[str, Any]:
         "people": copy.people,
         "totals": result.totals,
         "places": result.places,
+        "corrected": copy.corrected,
     }
 
 
@@ -91,6 +84,8 @@ def _game(game: GameCopy) -> dict[str, Any]:
         "started": game.started,
         "label": game.label,
         "note": game.note,
+        "round": game.round_number or None,
+        "final": game.is_final,
         "people": game.people,
         "file": game.log.file(),
     }

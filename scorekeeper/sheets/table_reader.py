@@ -13,11 +13,13 @@ from scorekeeper.ledger.results import past_result
 from scorekeeper.ledger.seasons import Season
 from scorekeeper.ledger.sizes import Room
 from scorekeeper.ledger.table_copy import (
+    LONGEST_FILE_NAME,
     LONGEST_LABEL,
     LONGEST_NOTE,
     LONGEST_SEASON_NAME,
     LONGEST_TABLE_NAME,
     GameCopy,
+    ImportedFile,
     Log,
     PersonCopy,
     ResultCopy,
@@ -40,6 +42,7 @@ T = TypeVar("T")
 KIND, FORMAT = "scorekeeper table", 2
 # What a database's column holds. A debt can add up to more than any one entry may say.
 MOST_PAID = 10**18
+MOST_ROUNDS = 10**6
 
 OTHER_FORMAT = Phrase(
     "table_file.format",
@@ -89,13 +92,14 @@ class _Reader:
             return upgraded(table, old_payments, aliases)
         payments = _by_id(fields, "payments", self._payment)
         deleted = _each(fields, "deleted", lambda each: read_id(each.take("id", str), GAME_ID))
+        table = replace(table, payments=payments, imported=_by_id(fields, "imports", _import))
         fields.finish()
-        return replace(table, payments=payments, merged=aliases, deleted=set(deleted) - self._ids)
+        return replace(table, merged=aliases, deleted=set(deleted) - self._ids)
 
     def _person(self, fields: FieldReader) -> PersonCopy:
         person = read_person(fields)
         self._require_new(person.id)
-        return person
+        return person._replace(listed=fields.take("listed", bool, False))
 
     def _game(self, fields: FieldReader) -> GameCopy:
         file = fields.take("file", object)
@@ -111,13 +115,18 @@ class _Reader:
             people=self._seated(fields, game.names),
             label=fields.text("label", LONGEST_LABEL, ""),
             note=fields.text("note", LONGEST_NOTE, ""),
+            round_number=fields.number("round", 1, MOST_ROUNDS) if "round" in fields else 0,
+            is_final=fields.take("final", bool, False),
         )
 
     def _result(self, fields: FieldReader) -> ResultCopy:
         totals, day = fields.by_name("totals", int), _optional_time(fields, "day")
         game_type, places = fields.choice("game", GAME_TYPES), fields.by_name("places", int)
         result = past_result(game_type, totals, day and day.date(), places)
-        return ResultCopy(self._new_id(fields), result, self._seated(fields, totals))
+        own, corrected = self._new_id(fields), _optional_time(fields, "corrected")
+        return ResultCopy(
+            own, result, self._seated(fields, totals), corrected and corrected.astimezone(UTC)
+        )
 
     def _season(self, fields: FieldReader) -> Season:
         own, starts = self._new_id(fields), _optional_time(fields, "starts")
@@ -205,6 +214,16 @@ def _each(fields: FieldReader, key: str, read: Callable[[FieldReader], T]) -> li
 
 def _by_id(fields: FieldReader, key: str, read: Callable[[FieldReader], Any]) -> dict[str, Any]:
     return {record.id: record for record in _each(fields, key, read)}
+
+
+def _import(fields: FieldReader) -> ImportedFile:
+    return ImportedFile(
+        id=read_id(fields.take("id", str)),
+        name=fields.text("name", LONGEST_FILE_NAME, ""),
+        at=time_in(fields, "at"),
+        brought=tuple(read_id(each, GAME_ID) for each in fields.texts("brought")),
+        home_made=fields.take("home_made", bool, False),
+    )
 
 
 def _aliases(fields: FieldReader) -> tuple[str, list[str]]:

@@ -23,12 +23,14 @@ from scorekeeper.store.bulk import (
     update_rows,
 )
 from scorekeeper.store.ids import new_id
+from scorekeeper.store.imports import import_row
 from scorekeeper.store.models import (
     AliasRow,
     EntryRow,
     FormerAddressRow,
     GameRow,
     GrantRow,
+    ImportRow,
     LinkRow,
     Model,
     PastResultRow,
@@ -177,6 +179,11 @@ class CombinedRows:
         insert_rows(run, EntryRow, self.entries)
         for season in (*combined.seasons.added, *(new for _, new in combined.seasons.changed)):
             session.merge(self._season(season))
+        files = combined.imported
+        emptied = [file.id for file in files.removed]
+        delete_rows(run, col(ImportRow.id), emptied, col(ImportRow.table_id) == ours.id)
+        for file in (*files.added, *(new for _, new in files.changed)):
+            session.merge(import_row(ours.id, file))
         for person in combined.people.removed:
             heir = self.people[combined.table.merged[person.id]]
             pass_seat(session, phone_of(session, self.people[person.id]), heir)
@@ -273,6 +280,7 @@ class CombinedRows:
             "name": person.name,
             "other_names": list(person.other_names),
             "renamed": person.renamed and person.renamed.astimezone(UTC),
+            "listed": person.listed,
             "games": self.games_played[person.id],
         }
 
@@ -293,6 +301,8 @@ class CombinedRows:
             "over": summary.over,
             "label": game.label,
             "note": game.note,
+            "round_number": game.round_number,
+            "is_final": game.is_final,
             "summary": summary_text(tag, summary),
             "size": game.log.size,
         }
@@ -306,6 +316,7 @@ class CombinedRows:
             "people": self._seats(copy.people),
             "totals": dict(copy.result.totals),
             "places": dict(copy.result.places),
+            "corrected": copy.corrected and copy.corrected.astimezone(UTC),
         }
 
     def _season(self, season: Season) -> SeasonRow:

@@ -37,6 +37,8 @@ _HEAD = (
         col(GameRow.people),
         col(GameRow.label),
         col(GameRow.note),
+        col(GameRow.round_number),
+        col(GameRow.is_final),
     )
     .join_from(GameRow, TableRow)
     .where(col(GameRow.id) == bindparam("id"))
@@ -50,6 +52,8 @@ _LISTED = (
         col(GameRow.utc_offset),
         col(GameRow.label),
         col(GameRow.note),
+        col(GameRow.round_number),
+        col(GameRow.is_final),
     )
     .where(col(GameRow.table_id) == bindparam("table"))
 )
@@ -84,7 +88,17 @@ def _stored(
 ) -> StoredGame:
     started = local(row.started, row.utc_offset)
     return StoredGame(
-        game_id, row.table_id, game, started, change_count, row.people, row.label, row.note, row.tag
+        game_id,
+        row.table_id,
+        game,
+        started,
+        change_count,
+        row.people,
+        row.label,
+        row.note,
+        row.tag,
+        row.round_number,
+        row.is_final,
     )
 
 
@@ -102,6 +116,15 @@ def lock_game(session: Session, game_id: str) -> tuple[TableRow, GameRow]:
     if row is None or row.table_id != table_id:
         raise Missing(game_id)
     return table, row
+
+
+def delete_game(session: Session, table: TableRow, roster: Roster, row: GameRow) -> None:
+    """Delete a game, in a transaction that holds the table's lock."""
+    leave_tombstone(session, table, row.permanent_id)
+    table.size -= size_of(row)
+    roster.forget(row)
+    session.delete(row)
+    table.change_count += 1
 
 
 class Games:
@@ -125,6 +148,7 @@ class Games:
         key: str,
         started: datetime | None = None,
         label: str = "",
+        round_number: int = 0,
         one_per_key: bool = False,
     ) -> StoredGame:
         """Store a new game. With no table it gets its own, kept by `device`.
@@ -142,7 +166,7 @@ class Games:
                     return first
                 if not table_id:
                     table = add_table(session, name_after(game.state.seats), device)
-                return self._add_game(session, table, game, key, started, label)
+                return self.add(session, table, game, key, started, label, round_number)
         except exc.IntegrityError:
             # With no table to lock yet, a double tap is only caught by the key being unique.
             with self._database.reading() as session:
@@ -217,11 +241,7 @@ class Games:
         """Deleting it again is harmless."""
         with suppress(Missing), self._database.writing() as session:
             table, row = lock_game(session, game_id)
-            leave_tombstone(session, table, row.permanent_id)
-            table.size -= size_of(row)
-            Roster(session, table.id).forget(row)
-            session.delete(row)
-            table.change_count += 1
+            delete_game(session, table, Roster(session, table.id), row)
 
     def _listed(self, table_id: str, query: Executable, **values: object) -> list[ListedGame]:
         with self._database.connect() as connection:
@@ -239,6 +259,8 @@ class Games:
                 label=row.label,
                 note=row.note,
                 summary=summary,
+                round_number=row.round_number,
+                is_final=row.is_final,
             )
             for row in rows
             if (summary := summaries.get(row.id))
@@ -254,7 +276,7 @@ class Games:
         table = session.get_one(TableRow, row.table_id)
         return as_stored(table, row, self._replays.of(session, row))
 
-    def _add_game(
+    def add(
         self,
         session: Session,
         table: TableRow,
@@ -262,7 +284,10 @@ class Games:
         key: str,
         started: datetime | None,
         label: str,
+        round_number: int,
+        is_final: bool = False,
     ) -> StoredGame:
+        """Store a new game, in a transaction that holds the table's lock."""
         table.change_count += 1
         table.updated = now()
         started = started or table.updated
@@ -281,6 +306,8 @@ class Games:
             tag=new_id(),
             over=game.state.over,
             label=clean_text(label, LONGEST_LABEL),
+            round_number=round_number,
+            is_final=is_final,
             size=log_size(len(compact(game.to_json())), game),
         )
         Roster(session, table.id).follow(row, game)

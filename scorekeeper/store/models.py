@@ -23,6 +23,7 @@ METADATA = MetaData(
 )
 _BLANK = {"server_default": text("''")}
 _ZERO = {"server_default": "0"}
+_FALSE = {"server_default": false()}
 
 
 def now() -> datetime:
@@ -59,7 +60,7 @@ class TableRow(Model, table=True):
     # By currency, the bill after the latest payment. Each transfer is [payer, payee, coins].
     agreed: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     # It only holds rows on their way in or out: see combining.py.
-    hidden: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    hidden: bool = Field(default=False, sa_column_kwargs=_FALSE)
 
 
 class PersonRow(Model, table=True):
@@ -79,6 +80,8 @@ class PersonRow(Model, table=True):
     last_game_id: str
     # A place in `colours.INKS`.
     colour: int = Field(default=0, sa_column_kwargs=_ZERO)
+    # Put on the table's list by name, and so one of its people even with no game.
+    listed: bool = Field(default=False, sa_column_kwargs=_FALSE)
 
 
 class GameRow(Model, table=True):
@@ -106,6 +109,9 @@ class GameRow(Model, table=True):
     over: bool = False
     label: str = Field(default="", sa_column_kwargs=_BLANK)
     note: str = Field(default="", sa_column_kwargs=_BLANK)
+    # Which round of a club night it belongs to. 0 for any other game.
+    round_number: int = Field(default=0, sa_column_kwargs=_ZERO)
+    is_final: bool = Field(default=False, sa_column_kwargs=_FALSE)
     # Of its log: see ledger/sizes.py.
     size: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs=_ZERO)
     # A cache, which may be blanked at any time: see summaries.py.
@@ -144,6 +150,21 @@ class PastResultRow(Model, table=True):
     people: dict[str, str] = Field(sa_type=JSON)
     totals: dict[str, int] = Field(sa_type=JSON)
     places: dict[str, int] = Field(sa_type=JSON)
+    corrected: datetime | None = None
+
+
+class ImportRow(Model, table=True):
+    """See `table_copy.ImportedFile`. Its `id` is the permanent one, as are those in `brought`."""
+
+    __tablename__ = "imported_file"
+
+    table_id: str = Field(primary_key=True, foreign_key="table.id", ondelete="CASCADE")
+    id: str = Field(primary_key=True)
+    name: str
+    # ISO 8601, with the importer's offset.
+    at: str
+    brought: list[str] = Field(sa_type=JSON)
+    home_made: bool
 
 
 class SeasonRow(Model, table=True):

@@ -9,7 +9,7 @@ from scorekeeper.ledger.results import Result
 from scorekeeper.store.aliases import leave_tombstone
 from scorekeeper.store.database import Database
 from scorekeeper.store.ids import safe_id
-from scorekeeper.store.models import PastResultRow
+from scorekeeper.store.models import PastResultRow, TableRow
 from scorekeeper.store.people import Roster
 from scorekeeper.store.tables import lock_table
 
@@ -22,6 +22,17 @@ def result_rows(session: Session, table_id: str) -> list[PastResultRow]:
 def as_written(row: PastResultRow, result_id: str = "") -> Result:
     """By the names that it was written with."""
     return Result(row.game_type, row.totals, row.places, row.day, id=result_id)
+
+
+def delete_results(session: Session, table: TableRow, roster: Roster, ids: Collection[str]) -> None:
+    """Delete these results, in a transaction that holds the table's lock."""
+    for row in result_rows(session, table.id):
+        if row.id in ids:
+            roster.forget(row)
+            leave_tombstone(session, table, row.permanent_id)
+            table.size -= sizes.of_result(as_written(row))
+            session.delete(row)
+    table.change_count += 1
 
 
 class PastResults:
@@ -38,11 +49,4 @@ class PastResults:
         """Deleting one again is harmless."""
         with self._database.writing() as session:
             table = lock_table(session, table_id)
-            roster = Roster(session, table.id)
-            for row in result_rows(session, table.id):
-                if row.id in ids:
-                    roster.forget(row)
-                    leave_tombstone(session, table, row.permanent_id)
-                    table.size -= sizes.of_result(as_written(row))
-                    session.delete(row)
-            table.change_count += 1
+            delete_results(session, table, Roster(session, table.id), ids)

@@ -33,11 +33,12 @@ class People:
         self._database = database
 
     def of_table(self, table_id: str) -> list[Person]:
-        """Everyone with a game at the table, by their latest name, the regulars first."""
+        """Everyone who has a game or is listed, by their latest name, the regulars first."""
         query = (
             select(PersonRow.id, PersonRow.name, PersonRow.games, col(GrantRow.role).is_not(None))
             .outerjoin_from(PersonRow, GrantRow)
-            .where(PersonRow.table_id == safe_id(table_id), PersonRow.games > 0)
+            .where(PersonRow.table_id == safe_id(table_id))
+            .where((col(PersonRow.games) > 0) | col(PersonRow.listed))
         )
         with self._database.connect() as connection:
             people = [Person(*row) for row in connection.execute(query)]
@@ -70,15 +71,30 @@ class People:
                 grant.person_id = person_id
             table.change_count += 1
 
+    def unlist(self, table_id: str, person_id: str) -> None:
+        """Take someone off the table's list. With no game, they are then none of its people."""
+        with self._database.writing() as session:
+            table = lock_table(session, table_id)
+            person = session.get(PersonRow, safe_id(person_id))
+            if person and person.table_id == table.id:
+                person.listed = False
+                if not person.games:
+                    leave_seat(session, phone_of(session, person.id))
+                table.change_count += 1
+
 
 def _person_called(session: Session, table_id: str, name: str, game_id: str | None) -> str:
     game = session.get(GameRow, safe_id(game_id)) if game_id else None
     if game and game.table_id == table_id and name in game.people:
         return game.people[name]
     person = Roster(session, table_id).called(name)
-    if person is None or not person.games:
+    if person is None or not _belongs(person):
         raise Illegal(NOT_PLAYING(name=name), "seat")
     return person.id
+
+
+def _belongs(person: PersonRow) -> bool:
+    return person.games > 0 or person.listed
 
 
 def _played(game: GameRow | PastResultRow) -> set[str]:
@@ -100,7 +116,7 @@ class Roster:
         key, spelling = name_key(name), spelling_key(name)
         return max(
             (row for row in self._people.values() if name_key(row.name) == key),
-            key=lambda row: (row.games > 0, spelling_key(row.name) == spelling, row.games, row.id),
+            key=lambda row: (_belongs(row), spelling_key(row.name) == spelling, row.games, row.id),
             default=None,
         )
 
@@ -134,7 +150,7 @@ class Roster:
         for name in names[len(after) :]:
             known = self.known_as(name, names)
             if known and known.id not in after:
-                known.name = known.name if known.games else name
+                known.name = known.name if _belongs(known) else name
                 after.append(known.id)
             else:
                 after.append(self._add(name, row.id))
@@ -144,12 +160,12 @@ class Roster:
         self._count(before - _played(row), row.id, -1)
 
     def forget(self, game: GameRow | PastResultRow) -> None:
-        """The game is being deleted, and with it those who played in no other."""
+        """The game is being deleted, and with it those who are in no other, and not listed."""
         self._count(_played(game), game.id, -1)
         others = select(GameRow.people).where(
             GameRow.table_id == self._table_id, GameRow.id != game.id
         )
-        unused = [r for r in self._people.values() if not r.games and r.last_game_id == game.id]
+        unused = [r for r in self._people.values() if not _belongs(r) and r.last_game_id == game.id]
         if unused:
             # Another game may still hold them, struck out, and so may a payment.
             held = {person for people in self._session.exec(others) for person in people.values()}
@@ -165,7 +181,7 @@ class Roster:
         """`former` has the names that were given up in this game."""
         other = self.called(name)
         # Someone with no games counts if they lost this seat. After an import only the log tells.
-        if other and not other.games:
+        if other and not _belongs(other):
             lost_it = other.last_game_id == game.id if other.last_game_id else name in former
             other = other if lost_it else None
         if other is None or other is person:

@@ -59,6 +59,8 @@ class StoredGame:
     note: str = ""
     # Names this very log. A change count can come round again, once a deleted game is back.
     tag: str = ""
+    round_number: int = 0
+    is_final: bool = False
 
     def name_of(self, person: str | None) -> str | None:
         """What a person is called in this game, which may differ from their name today."""
@@ -79,6 +81,8 @@ class ListedGame:
     label: str
     note: str
     summary: GameSummary
+    round_number: int
+    is_final: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from scorekeeper.store.combining import Combining
 from scorekeeper.store.database import LOCK_TIMEOUT, Database
 from scorekeeper.store.entries import Entries
 from scorekeeper.store.games import Games
+from scorekeeper.store.imports import Imports
 from scorekeeper.store.links import Links
 from scorekeeper.store.models import SettingRow
 from scorekeeper.store.past_results import PastResults
@@ -18,6 +19,7 @@ from scorekeeper.store.payments import Payments
 from scorekeeper.store.people import People
 from scorekeeper.store.replays import ReplayCache
 from scorekeeper.store.reports import Reports
+from scorekeeper.store.rounds import Rounds
 from scorekeeper.store.schema import migrate
 from scorekeeper.store.seasons import Seasons
 from scorekeeper.store.summaries import Summaries
@@ -43,6 +45,8 @@ class Store:
         self.reports = Reports(database, self.games)
         self.payments = Payments(database, room)
         self.past_results = PastResults(database)
+        self.imports = Imports(database)
+        self.rounds = Rounds(database, self.games)
         self.seasons = Seasons(database, room)
         self.combining = Combining(database, room)
         self.table_copies = TableCopies(database)

@@ -26,6 +26,7 @@ from scorekeeper.store.aliases import DELETED
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
 from scorekeeper.store.ids import safe_id
+from scorekeeper.store.imports import imported_files
 from scorekeeper.store.models import (
     AliasRow,
     EntryRow,
@@ -94,7 +95,7 @@ class TableCopies:
             # Its table may have been merged into another since the caller looked.
             if not people.keys() >= set(seats.values()):
                 raise Missing(own)
-            seated = {name: people[person] for name, person in seats.items()}
+            seated = {name: people[who]._replace(listed=False) for name, who in seats.items()}
             kept = [original(permanent_id), table.permanent_id, *(p.id for p in seated.values())]
             merged = {alias: target for target in kept for alias in former[target]}
             found[own] = GameIds(permanent_id, table.permanent_id, seated, merged)
@@ -163,7 +164,16 @@ def read_snapshot(session: Session, table: TableRow) -> Snapshot:
         text = compact(row.opening)[:-1] + b',"entries":[' + logs.pop(row.id, b"") + b"]}"
         log = Log(text, row.size, partial(_summary_by_name, row.tag, row.summary))
         started, own = local(row.started, row.utc_offset), row.permanent_id
-        games[own] = GameCopy(own, log, started, seated(row.people), row.label, row.note)
+        games[own] = GameCopy(
+            own,
+            log,
+            started,
+            seated(row.people),
+            row.label,
+            row.note,
+            row.round_number,
+            row.is_final,
+        )
         game_rows[own] = row.id
     results, seasons = result_rows(session, table.id), season_rows(session, table.id)
     pointers = select(AliasRow.alias, AliasRow.target).where(AliasRow.table_id == table.id)
@@ -176,11 +186,17 @@ def read_snapshot(session: Session, table: TableRow) -> Snapshot:
         people={person.id: person for person in people.values()},
         games=games,
         results={
-            r.permanent_id: ResultCopy(r.permanent_id, as_written(r), seated(r.people))
+            r.permanent_id: ResultCopy(
+                r.permanent_id,
+                as_written(r),
+                seated(r.people),
+                r.corrected and r.corrected.astimezone(UTC),
+            )
             for r in results
         },
         seasons={s.permanent_id: replace(as_season(s), id=s.permanent_id) for s in seasons},
         payments={p.id: p.between(ids) for p in read_payments(connection, table.id)},
+        imported={file.id: file for file in imported_files(session, table.id)},
         merged={alias: target for alias, target in aliases if target != DELETED},
         deleted={alias for alias, target in aliases if target == DELETED},
     )
@@ -205,6 +221,7 @@ def _people(session: Session, table_id: str) -> dict[str, PersonCopy]:
             row.name,
             tuple(row.other_names or ()),
             row.renamed and row.renamed.astimezone(UTC),
+            row.listed,
         )
         for row in session.exec(query.order_by(col(PersonRow.games).desc(), col(PersonRow.name)))
     }

@@ -2,12 +2,14 @@
 
 from typing import NoReturn
 
-from flask import abort, current_app, redirect, request
+from flask import Response, abort, current_app, flash, redirect, request, url_for
 from flask_babel import gettext as _
 
 from scorekeeper.play.visits import GameVisit, TableVisit
+from scorekeeper.rules.reasons import Illegal, Phrase
 from scorekeeper.store import Role, Store
 from scorekeeper.web.device import device
+from scorekeeper.web.responses import wants_fragment
 from scorekeeper.web.settings import settings
 
 __all__ = [
@@ -19,6 +21,10 @@ __all__ = [
     "visit_table",
     "visit_to_save",
 ]
+
+REPLACED = Phrase(
+    "round.replaced", "A new draw replaced this game before its first hand was saved."
+)
 
 
 def store() -> Store:
@@ -42,7 +48,7 @@ def visit_table(table_id: str, role: Role = Role.WATCH) -> TableVisit:
 def visit_game(game_id: str, role: Role = Role.WATCH) -> GameVisit:
     stored = store().games.get(game_id) or store().games.get(store().games.successor(game_id) or "")
     if stored is None:
-        _not_open()
+        _gone(game_id)
     at = visit_table(stored.table_id, role)
     if stored.id != game_id:
         # 307, so that a hand which was waiting on a phone is sent on too.
@@ -60,6 +66,17 @@ def visit_to_save(game_id: str) -> GameVisit:
     if not visit.may_save:
         abort(403, _("At this table only the scorekeeper saves and corrects hands."))
     return visit
+
+
+def _gone(game_id: str) -> NoReturn:
+    """Lead a phone on to its next game, where a new draw has replaced the one that it shows."""
+    if not (table_id := store().rounds.table_that_replaced(game_id, device())):
+        _not_open()
+    if request.method == "POST":
+        raise Illegal(REPLACED())
+    flash(_("A new draw has replaced that game."))
+    onward = url_for("table.now", table_id=table_id)
+    abort(Response(headers={"HX-Redirect": onward}) if wants_fragment() else redirect(onward, 303))
 
 
 def _not_open() -> NoReturn:

@@ -1,32 +1,44 @@
 """Each kind of file as the table that it adds, with what its preview shows of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from datetime import datetime
+from typing import NamedTuple
 
 from flask import request
-from werkzeug.datastructures import MultiDict
 
-from scorekeeper.ledger.combining import Combined
 from scorekeeper.ledger.ids import fingerprint
-from scorekeeper.ledger.results import Result, past_result
-from scorekeeper.ledger.standings import Standing, standings
+from scorekeeper.ledger.results import Result
+from scorekeeper.ledger.standings import Standing, by_game_type, standings
 from scorekeeper.ledger.table_copy import TableCopy, results_as_table
-from scorekeeper.play.home_sheets import continued, known_game, near_copies, usual_game, usual_rules
+from scorekeeper.play.past_results import continued, usual_game, usual_rules
 from scorekeeper.rules.amounts import read_whole
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.reasons import Refusal
-from scorekeeper.sheets import table_file
-from scorekeeper.sheets.homemade.columns import guess_players
-from scorekeeper.sheets.homemade.results import Reading, require_scores
+from scorekeeper.rules.reasons import Reason, Refusal
+from scorekeeper.sheets.homemade.choices import Choices
+from scorekeeper.sheets.homemade.drawing import DrawnSheet, drawn
+from scorekeeper.sheets.homemade.reading import Reading
 from scorekeeper.sheets.imported import Imported
 from scorekeeper.sheets.model import Sheet
 from scorekeeper.sheets.reading import HomeMade, code_page_of, read_any
 from scorekeeper.sheets.text import title
 from scorekeeper.web.access import store
-from scorekeeper.web.forms.home_sheet import HomeSheetForm
+from scorekeeper.web.forms.home_sheet import GoingOnForm
 from scorekeeper.web.language import words
 from scorekeeper.web.settings import settings
 from scorekeeper.web.uploads import chosen_code_page
+
+
+class Upload(NamedTuple):
+    """A chosen file. `key` is the same for every look at it."""
+
+    data: bytes
+    name: str
+    key: str
+    now: datetime
+
+    def marked(self, table: TableCopy, *, home_made: bool) -> TableCopy:
+        own = fingerprint(self.key, "import")
+        return table.as_import(own, self.name, self.now.replace(microsecond=0), home_made=home_made)
 
 
 class TableFile:
@@ -41,73 +53,76 @@ class GameFile:
 
     kind = "game"
 
-    def __init__(self, imported: Imported, key: str, now: datetime) -> None:
+    def __init__(self, imported: Imported, upload: Upload) -> None:
         self.imported, self.code_page = imported, code_page_of(imported)
         self.sheet = Sheet.of(imported.game, imported.started)
         self.title = title(self.sheet, words())
-        self.table = imported.as_table(fingerprint(key, imported.game.to_json()), now)
-        self.names: Sequence[str] = imported.game.state.seats
+        table = imported.as_table(fingerprint(upload.key, imported.game.to_json()), upload.now)
+        self.table = upload.marked(table, home_made=False)
 
 
 class HomeSheet:
-    """A home-made sheet, as its form says to read it. What stops it is the form's error."""
+    """A home-made sheet, as the reader has chosen to read it. With `faults` it adds nothing."""
 
     kind = "sheet"
 
-    def __init__(self, sheet: HomeMade, key: str, now: datetime) -> None:
-        require_scores(sheet.blocks)
-        self._blocks, self._key, self._now = sheet.blocks, key, now
-        self.code_page, self.names = code_page_of(sheet), guess_players(sheet.blocks)
-        self.table = TableCopy("", whole=False)
-        self.reading: Reading | None = None
+    def __init__(
+        self, sheet: HomeMade, upload: Upload, table_id: str, posted: Mapping[str, str]
+    ) -> None:
+        self._sheet, self._upload, self._table_id, self._posted = sheet, upload, table_id, posted
+        self.code_page, self.form = code_page_of(sheet), GoingOnForm()
+        self.read_as(usual_game(store(), table_id))
+
+    def read_as(self, game: str) -> None:
+        """Read it, with this game for whatever names none."""
+        known = [person.name for person in store().people.of_table(self._table_id)]
+        self.reading = Reading(self._sheet.worksheets, Choices(self._posted, game, known=known))
+        self.faults: list[Reason] = [fault.reason for fault in self.reading.faults]
         self.finished: list[Result] = []
         self.unfinished: Game | None = None
-
-    def read_for(self, table_id: str, posted: MultiDict[str, str] | None) -> None:
-        """Read it with the posted choices, or else with the table's usual game and rules."""
-        past = store().past_results.of_table(table_id)
-        self._read(table_id, posted, usual_game(store(), table_id, past))
-        if posted is None and (game := known_game(self.finished, past)):
-            self._read(table_id, None, game)
-
-    def _read(self, table_id: str, posted: MultiDict[str, str] | None, game: str) -> None:
-        self.form = form = HomeSheetForm.build(self._blocks, game, posted)
-        self.rules = usual_rules(store(), table_id, form["game"].data)
+        self.table, self.usual_limit = TableCopy("", whole=False), None
+        if self.faults:
+            return
+        results = list(self.reading.results)
         try:
-            self.reading = Reading(self._blocks, form.choices())
-            results = [
-                past_result(form["game"].data, r.totals, r.day) for r in self.reading.results
-            ]
-            if form.goes_on:
-                typed = (form.limit.raw_data or [""])[0].strip()
-                rules = self.rules.changed({"limit": read_whole(typed)} if typed else {})
-                self.unfinished = continued(results.pop(), rules)
-            self.table = results_as_table(results, self._key, self.unfinished)
-            self.finished = results
+            going_on = self._going_on(results.pop()) if self.goes_on else None
+            table = results_as_table(results, self._upload.key, going_on)
         except Refusal as refusal:
-            form.error = refusal.reason
+            self.faults.append(refusal.reason)
+        else:
+            self.table = self._upload.marked(table, home_made=True)
+            self.finished, self.unfinished = results, going_on
 
     @property
-    def ranked(self) -> list[Standing]:
-        return standings(self.finished)
+    def may_go_on(self) -> bool:
+        pages = [page for page in self.reading.pages if page.counts and page.results]
+        return bool(pages) and pages[-1].rows != "games"
 
-    def corrected(self, combined: Combined) -> list[Result]:
-        """The table's past results that this sheet may hold corrected, by name."""
-        held = {each.id for question in combined.questions for each in question.ours}
-        absent = (each for own, each in combined.before.results.items() if own not in held)
-        new, old = (
-            [r.result.renamed(r.people) for r in s] for s in (combined.results.added, absent)
-        )
-        names = {own: person.name for own, person in combined.table.people.items()}
-        return [result.renamed(names) for result in near_copies(new, old)]
+    @property
+    def goes_on(self) -> bool:
+        return self.may_go_on and bool(self.form.unfinished.data)
+
+    @property
+    def drawn(self) -> list[DrawnSheet]:
+        return [drawn(page, self.reading.choices) for page in self.reading.pages if page.filled]
+
+    @property
+    def ranked(self) -> list[tuple[list[Result], list[Standing]]]:
+        """For each kind of game, its results and the standings over them."""
+        return [(results, standings(results)) for results in by_game_type(self.finished).values()]
+
+    def _going_on(self, last: Result) -> Game:
+        rules = usual_rules(store(), self._table_id, last.game_type)
+        self.usual_limit, typed = rules.get("limit"), self._posted.get("limit", "").strip()
+        return continued(last, rules.changed({"limit": read_whole(typed)} if typed else {}))
 
 
 ImportFile = TableFile | GameFile | HomeSheet
 
 
-def read_import(data: bytes, key: str, now: datetime) -> ImportFile:
+def read_import(upload: Upload, table_id: str) -> ImportFile:
     """Known by its content, and never by its name. Raises only `Refusal`."""
-    if table_file.is_table_file(data):
-        return TableFile(table_file.read(data, settings().room))
-    found = read_any(data, chosen_code_page(request.form))
-    return HomeSheet(found, key, now) if isinstance(found, HomeMade) else GameFile(found, key, now)
+    found = read_any(upload.data, chosen_code_page(request.form), settings().room)
+    if isinstance(found, HomeMade):
+        return HomeSheet(found, upload, table_id, request.form)
+    return TableFile(found) if isinstance(found, TableCopy) else GameFile(found, upload)

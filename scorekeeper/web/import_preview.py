@@ -33,11 +33,12 @@ class Preview:
 
     @property
     def seen(self) -> str:
-        """Changes with the table, the records and the people asked about."""
+        """Changes with the table, the records, the people asked about and the sheet replaced."""
         adding = self.adding
         suggested = [question.key for question in adding.combined.questions if question.suggested]
+        records = [*adding.theirs.games, *adding.theirs.results]
         return fingerprint(
-            adding.table_id, [*adding.theirs.games, *adding.theirs.results], suggested
+            adding.table_id, records, suggested, adding.replaces and adding.replaces.id
         )
 
     def keep(self) -> bool:

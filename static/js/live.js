@@ -78,6 +78,9 @@ const live = (() => {
     if (reply.status === 200 && wholePage && currentPoll === thisPoll) reply = await get(location.href);
     if (currentPoll !== thisPoll) return;
 
+    // A new draw has replaced this game.
+    if (reply.headers.has("HX-Redirect")) return emit("board:gone"), location.replace(reply.headers.get("HX-Redirect"));
+
     // A save that came back meanwhile is newer. A hotel's log-in page is not ours at all.
     const outdated = timesShown > thisPoll.timesShown;
     const ours = reply.status === 204 || (reply.status === 200 && (outdated || show(reply.html)));

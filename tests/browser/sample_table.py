@@ -9,10 +9,11 @@ from datetime import timedelta
 from scorekeeper.ledger.table_copy import Log
 from scorekeeper.play.importing import Import
 from scorekeeper.sheets import table_file
+from scorekeeper.sheets.reading import read_any
 from tests.sheets.long_games import SAMPLES
 
 TABLE_FILE = (SAMPLES / "table-format-1.json").read_bytes()
-_SAMPLE = table_file.read(TABLE_FILE)
+_SAMPLE = read_any(TABLE_FILE)
 _BULI, _YANIV = _SAMPLE.games.values()
 _PART, _SLIP, _CASH = _SAMPLE.payments.values()
 [_PAPER] = _SAMPLE.results.values()

@@ -5,10 +5,17 @@ import secrets
 from datetime import UTC, datetime, timedelta
 
 from scorekeeper.ledger.results import past_result
+from scorekeeper.ledger.table_copy import results_as_table
+from scorekeeper.play.importing import Import, by_name_alone, list_people
 from scorekeeper.rules.game import Game
+from scorekeeper.sheets.homemade.choices import Choices
+from scorekeeper.sheets.homemade.reading import Reading
+from scorekeeper.sheets.reading import read_any
 from scorekeeper.store import Role
+from scorekeeper.store.rounds import Round
 from tests.browser.sample_table import sample_table
 from tests.games import correct, entry, void
+from tests.sheets.test_homemade import HOME_SHEETS
 from tests.store.playing import add_results
 
 TWO = ("Anna", "נועה")
@@ -131,6 +138,32 @@ def club(store, keeper):
     return ids | {"season": store.seasons.of_table(table)[-1].id}
 
 
+def family(store, keeper):
+    """A table that began with an old sheet."""
+    sheets = read_any((HOME_SHEETS / "evenings.csv").read_bytes()).worksheets
+    theirs = results_as_table(Reading(sheets, Choices({}, "buli")).results, "sheet")
+    theirs = theirs.as_import(
+        "sheet", "Régi eredmények 2024.csv", datetime.now(UTC), home_made=True
+    )
+    adding = Import(store, None, theirs, by_name_alone, device=keeper, key="family")
+    assert adding.keep()
+    result = store.past_results.of_table(adding.table_id)[0].id
+    return {"family": adding.table_id, "import": "sheet", "result": result}
+
+
+def club_nights(store, keeper):
+    """One club whose first round has just been drawn, and one whose final is over."""
+    names, rng, ids = [f"{name[:30]} B" for name in TWELVE], random.Random(22), {}
+    rounds = {
+        "drawn": Round(1, {f"Group {n + 1}": Game.start("yaniv", names[n::3]) for n in range(3)}),
+        "decided": Round(2, {"Final": played_out(rng, "yaniv", names[:4])}, is_final=True),
+    }
+    for key, new in rounds.items():
+        ids[key] = list_people(store, None, names, device=keeper, key=key, called="Klub")
+        store.rounds.start(ids[key], new, after=None, replacing=(), key=key, now=datetime.now(UTC))
+    return ids
+
+
 class Scene:
     """`ids` names the games and tables, and `devices` a phone in each role."""
 
@@ -140,11 +173,16 @@ class Scene:
             who: secrets.token_urlsafe(24) for who in ("keeper", "player", "watcher", "stranger")
         } | devices
         keeper = self.devices["keeper"]
-        self.ids = club(store, keeper) | {
-            "empty": store.tables.create("שולחן של שבת", keeper).id,
-            "table": store.tables.create("Friday at Zsuzsanna’s", keeper).id,
-            "sample": sample_table(store, self.devices["watcher"]),
-        }
+        self.ids = (
+            family(store, keeper)
+            | club_nights(store, keeper)
+            | club(store, keeper)
+            | {
+                "empty": store.tables.create("שולחן של שבת", keeper).id,
+                "table": store.tables.create("Friday at Zsuzsanna’s", keeper).id,
+                "sample": sample_table(store, self.devices["watcher"]),
+            }
+        )
         for name, game in games().items():
             self.ids[name] = store.games.create(self.ids["table"], game, device=keeper, key=name).id
         for name, game in alone().items():

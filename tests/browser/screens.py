@@ -10,7 +10,7 @@ from tests.browser.playing import Phone
 from tests.browser.sample_table import MERGED_FILE, PAID_FILE, PARTED_FILE, TABLE_FILE
 from tests.browser.scene import MELDS, SIX, hand
 from tests.sheets.long_games import SAMPLES
-from tests.sheets.test_homemade import HOME_SHEETS
+from tests.sheets.test_homemade import HOME_SHEETS, workbook
 
 PHONE = {"width": 360, "height": 640}
 FORGET_EVERYTHING = """async () => {
@@ -106,7 +106,15 @@ def asking(*kinds):
     return "main" + "".join(f":has(.question [name^={kind}-])" for kind in kinds)
 
 
-GAMES, HANDS = ((HOME_SHEETS / f"{name}.csv").read_bytes() for name in ("evenings", "hands"))
+GAMES, HANDS, DOWN, LONG = (
+    (HOME_SHEETS / f"{name}.csv").read_bytes()
+    for name in ("evenings", "hands", "names_down", "long")
+)
+LATER = GAMES.replace(b"70,85", b"70,58") + b"5,9/5/24,3,A,1,2,,,\n"
+WORKBOOK = workbook(
+    יניב=[["Al", "נועה"], ["Y", "35 (A)"], [4, "1O"], *([n, 3] for n in range(60))],
+    Summary=[["Player", "Wins"], ["Al", 1], ["נועה", 0]],
+)
 SAMPLE = (SAMPLES / "buli-format-1.json").read_bytes()
 OLD_HAND = {"lead": "0", "t0": "5", "t1": "9", "seen": "0"}
 SCREENS = [
@@ -245,13 +253,54 @@ SCREENS = [
     Screen(
         "home-made hands", "/import", "#understood table", importing("a.csv", HANDS), "stranger"
     ),
+    Screen(
+        "home-made, names down", "/import", ".opens-column", importing("a.csv", DOWN), "stranger"
+    ),
+    Screen(
+        "home-made, names in a column",
+        "/import",
+        ".names-role",
+        importing("a.csv", LONG),
+        "stranger",
+    ),
+    Screen(
+        "home-made, in doubt",
+        "/import",
+        ".asks",
+        importing("a.csv", b",Eilat,Haifa\nAl,5,8\nBo,9,3"),
+        "stranger",
+    ),
+    Screen("home-made workbook", "/import", ".as-fault", importing("a.xlsx", WORKBOOK), "stranger"),
+    Screen(
+        "a later version of a sheet",
+        "/import?table={family}",
+        ".difference del",
+        importing("b.csv", LATER),
+    ),
+    Screen("past results and imports", "/t/{family}/past", ".imports"),
+    Screen("correcting a past result", "/t/{family}/past/{result}", ".past-row"),
+    Screen(
+        "deleting past results",
+        "/t/{family}/past?all=1",
+        "[name=confirmed] ~ .danger",
+        tapping("#past .danger"),
+    ),
+    Screen("taking an import back", "/t/{family}/imports/{import}/delete", ".result-line"),
+    Screen("table, with an import", "/t/{family}", ".imports"),
+    Screen("past result, which table", "/past", ".or-table"),
+    Screen(
+        "the same person?",
+        "/past?table={club}",
+        "#same-person",
+        posting("#past-result", name0="Gergo", total0="4", name1="Maya", total1="9"),
+    ),
     Screen("past result", "/past?table={club}", ".past-row"),
     Screen("past result, refused", "/past", ".error", posting("main form", total0="x")),
     Screen(
         "past result, there already?",
         "/past?table={club}",
         asking("alike"),
-        posting("h1 + form", game="yaniv", name0="Ana", total0="40", name1="Maya", total1="9"),
+        posting("#past-result", game="yaniv", name0="Ana", total0="40", name1="Maya", total1="9"),
     ),
     Screen("picture of yaniv", "/g/{yaniv}/picture", ".picture img"),
     Screen("picture of buli", "/g/{buli}/picture", ".picture img"),
@@ -311,7 +360,13 @@ SCREENS = [
     Screen("merging, which table", "/t/{club}/merge", ".list"),
     Screen("merging tables", "/t/{club}/merge?other={table}", "#people select"),
     Screen("club night", "/t/{club}/big", "#tonight"),
-    Screen("drawing games", "/t/{club}/draw", ".notice"),
+    Screen("club night, a round", "/t/{drawn}/big", "#round"),
+    Screen("club night, after the final", "/t/{decided}/big", "#final"),
+    Screen("picture of a final", "/t/{decided}/picture?period=tonight", ".picture img"),
+    Screen("a club's names", "/club"),
+    Screen("drawing games", "/t/{club}/draw", ".fates"),
+    Screen("drawing buli again", "/t/{drawn}/draw?game=buli", ".fates [value=replace]"),
+    Screen("picking a seat between rounds", "/t/{decided}/seat", ".chairs"),
     Screen("starting a final", "/t/{club}/final", ".finalists"),
     Screen("details of a game", "/g/{won}/details"),
     Screen("table", "/t/{table}", "#name", tapping("#settings summary")),

@@ -35,7 +35,7 @@ NOT_PAGES = {
     *("install.manifest", "install.service_worker", "export.download", "export.blank"),
     *("export.workbook", "export.whole_table", "pocket_copy.send"),
     *("game.poll", "game.melds", "referee.faces", "referee.picker", "new_game.sums"),
-    *("join.follow", "language.choose"),
+    *("join.follow", "table.now", "language.choose"),
 }
 UNCOVERED = """(one) => {
     const { x, y, width, height } = one.getBoundingClientRect();

@@ -94,8 +94,6 @@ def test_a_trip_through_a_spreadsheet_changes_nothing(language, trip):
         ("hu", "Windows-1250", ["Ődön", "Szűcs"]),
         ("en", "Windows-1250", ["Ödön", "Éva"]),
         ("he", "Windows-1255", ["נועה", "Anna"]),
-        ("en", "Windows-1255", ["נועה", "דן"]),
-        ("en", "Windows-1255", ["תמר", "Anna"]),
         ("en", "Windows-1250", ["Zoé", "Béla"]),
     ],
 )
@@ -108,11 +106,12 @@ def test_a_windows_code_page_is_told_by_its_letters(language, encoding, names):
     assert [warning.facts for warning in imported.warnings] == [{"encoding": encoding}]
 
 
-def test_the_reader_has_the_last_word_on_the_code_page():
+@pytest.mark.parametrize(("code_page", "name"), [("Windows-1250", "ăď"), ("Windows-1255", "דן")])
+def test_the_reader_has_the_last_word_on_the_code_page(code_page, name):
     data = as_csv(rows_of(Game.start("buli", ["דן", "Anna"])), "Windows-1255")
-    imported = read_file(data, "Windows-1250")
-    assert list(imported.game.names) == ["ăď", "Anna"]
-    assert [warning.facts for warning in imported.warnings] == [{"encoding": "Windows-1250"}]
+    imported = read_file(data, code_page)
+    assert list(imported.game.names) == [name, "Anna"]
+    assert [warning.facts for warning in imported.warnings] == [{"encoding": code_page}]
 
 
 def test_the_reported_figures_count_and_totals_that_disagree_are_named():

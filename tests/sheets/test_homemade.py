@@ -1,14 +1,16 @@
 """The sheets that people keep themselves."""
 
+import io
 import random
 from datetime import date, datetime
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 
 from scorekeeper import Ambiguous, Refusal, Unreadable, explain
-from scorekeeper.sheets.homemade.columns import guess_players, guess_row_kind
-from scorekeeper.sheets.homemade.results import Choices, Reading
+from scorekeeper.sheets.homemade.choices import Choices
+from scorekeeper.sheets.homemade.reading import LAYOUTS, ROW_KINDS, Reading
 from scorekeeper.sheets.reading import read_any
 from scorekeeper.words import words_in
 from tests.sheets.test_edited_sheets import as_csv, as_xlsx, one_column
@@ -17,14 +19,21 @@ from tests.sheets.test_junk import ODD_CELLS
 HOME_SHEETS = Path(__file__).parents[1] / "cases" / "home_sheets"
 
 
-def reading(data, rows=None, players=None, dates=None):
-    """In a text, / ends a row."""
+def drafted(data, rows=None, players=None, dates=None, known=(), **changes):
+    """The reading, faults and all. In a text, / ends a row. In a key, _ stands for a dot."""
     if isinstance(data, str):
         data = data.replace(" / ", "\n").encode()
-    blocks = read_any(data).blocks
-    return Reading(
-        blocks, Choices(rows or guess_row_kind(blocks), players or guess_players(blocks), dates)
-    )
+    changes = {key.replace("_", "."): value for key, value in changes.items()}
+    changes |= {"s1.rows": rows, "dates": dates}
+    choices = Choices(changes, "yaniv", known=players or known, only_known=bool(players))
+    return Reading(read_any(data).worksheets, choices)
+
+
+def reading(*args, **choices):
+    found = drafted(*args, **choices)
+    for fault in found.faults:
+        raise fault
+    return found
 
 
 def totals(*args, **choices):
@@ -48,14 +57,17 @@ CASES = {
     ],
     "hands": [{"Nagyi": 32, "Apa": 16, "Zsófi": 106}],
     "totals": [{"דני": 41, "נועה": 12, "יוסי": 50}],
+    "long": [{"Anna": 35, "Ben": 12}, {"Anna": 4, "Ben": 19}],
+    "names_down": [{"Anna": 47, "Ben": 14, "Dov": 57}],
+    "words": [{"Mum": 88, "Ido": 41, "Noa": 203}, {"Mum": 207, "Ido": 230, "Noa": 61}],
 }
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_the_three_kinds_are_understood_unaided(name):
+def test_the_sample_sheets_are_understood_unaided(name):
     found = reading((HOME_SHEETS / f"{name}.csv").read_bytes())
     assert [result.totals for result in found.results] == CASES[name]
-    assert found.warnings == []
+    assert len(found.warnings) == (name == "words")
 
 
 ROWS = [line.split(",") for line in (HOME_SHEETS / "evenings.csv").read_text().splitlines()]
@@ -92,12 +104,20 @@ def test_a_trip_through_a_spreadsheet_changes_nothing(trip):
         ("Al,Bo / 1,5 / 2,8", ["Al", "Bo"]),
         ("Al,Bo,Cy / 1,2,3 / 2,1,3 / 3,1,1", ["Al", "Bo", "Cy"]),
         ("Al,Al total,Bo,Bo total / 5,5,9,9 / 8,13,3,12", ["Al", "Bo"]),
-        ("Player,Game 1,Game 2 / Al,5,9 / Bo,8,3", []),
+        ("Player,Game 1,Game 2 / Al,5,9 / Bo,8,3", ["Al", "Bo"]),
+        ("Idő,Ido,Kitty,Min,Ev,מתי / 45,5,9,1,2,3", ["Ido", "Kitty", "Min", "Ev", "מתי"]),
+        ("Al,Bo,Kitty,Took / 5,9,1 200 Ft,45 min / 8,3,€3,1 min", ["Al", "Bo"]),
+        ("Yaniv,Dana / 5,9 / Y,3", ["Yaniv", "Dana"]),
+        ("Al (pts),Bo pont / 5,9", ["Al", "Bo"]),
+        ("Player 1,Player 2 / 5,9", ["Player 1", "Player 2"]),
+        ("Dealer,Al,Bo / Al,5,9 / Bo,8,3", ["Al", "Bo"]),
+        ("Where,Al,Bo / Eilat,5,9 / Haifa,8,3", ["Al", "Bo"]),
+        ("Date,Weather,Al,Bo / 2024-04-23,rain,5,9 / 2024-04-24,sun,8,3", ["Al", "Bo"]),
         ("Dátum;Tét;Al;Bo;Hol / 2024.04.23.;10;5,0;9,0;Pest", ["Al", "Bo"]),
     ],
 )
 def test_counters_and_sums_are_no_players(text, players):
-    assert guess_players(read_any(text.replace(" / ", "\n").encode()).blocks) == players
+    assert reading(text).names == players
 
 
 @pytest.mark.parametrize(
@@ -112,6 +132,18 @@ def test_counters_and_sums_are_no_players(text, players):
         "Al,Bo / Game 1 / 5,9 / 8,3 / 2. játék / 20,0 / 1,1",
         "Al,Bo / 2024-04-23 / 5,9 / 8,3 / 2024-04-30 / 20,0 / 1,1",
         "Al,Bo / 13,- / -,12 / Al,Bo / 21, / ,1",
+        "Al,Bo / 5,9 / 8,3 / 13,12 / 20,0 / 1,1",
+        "Al,Bo / 5,9 / 8,3 / 13,12 / 20,0 / 1,1 / 21,1",
+        "Al,Bo / 5,9 / 8,3 / 13,12 / 20,Y / 1,1 / 21,1",
+        "Game,hand,name,points / 1,1,Al,5 / 1,1,Bo,9 / 1,2,Al,8 / 1,2,Bo,3 / 2,1,Al,21 / 2,1,Bo,1",
+        "Game,hand,name,points / 1,1,Al,5 / 1,2,Al,8 / 2,1,Al,21 / 1,1,Bo,9 / 1,2,Bo,3 / 2,1,Bo,1",
+        "Round,Name,Score,Total / 1,Al,5,5 / 1,Bo,9,9 / 2,Al,8,13 / 2,Bo,3,12 / 1,Al,21,21 / "
+        "1,Bo,1,1",
+        "Name,R1,R2,Total / Al,5,8,13 / Bo,9,3,12 / Name,R1,R2,Total / Al,20,1,21 / Bo,0,1,1",
+        "Name,R1,R2,Total / Game 1 / Al,5,8,13 / Bo,9,3,12 / Game 2 / Al,20,1,21 / Bo,0,1,1",
+        "Game,Name,R1,R2 / 1,Al,5,8 / 1,Bo,9,3 / 2,Al,20,1 / 2,Bo,Y,1",
+        "Game,1,1,2,2 / Hand,1,2,1,2 / Al,5,8,20,1 / Bo,9,3,0,1",
+        "Al,5,8 / Bo,9,3 / Al,20,1 / Bo,0,1",
     ],
 )
 def test_a_sheet_of_hands_may_hold_several_games(text):
@@ -129,6 +161,15 @@ def test_a_sheet_of_hands_may_hold_several_games(text):
         "Al,Bo / 5,9 / 8,3 / a break for tea / 35,",
         "Al,Bo / 5*,9 / 8,3! / 35 (Assaf),0",
         "Al,Bo,Dealer,Max / 5,9,Al / 8,3,Max / 35,0,Bo",
+        "Al,Bo / 5 pont,9pts / 8 נק׳,3 p / 35 (A),Y",
+        "Al,Bo / 5,9 / 8,3 / 35A,Yaniv (4)",
+        "Al,Bo / 5,9 / 8,3 / 35 אסף,יניב",
+        "Our league,2024 / Limit,200 / Player,1,2,3,Total / Al,5,8,35,48 / Bo,9,3,Y,12 / "
+        "Total,14,11,35,60",
+        "Név;1. kör;2. kör;3. kör / Al;5;8;35 / Bo;9;3;0 / Cy;-;-;-",
+        "No,Name,R1,R2,R3,Sum / 1,Al,5,8,35,48 / 2,Bo,9,3,0,12",
+        ",R1,R2 / Al,5,8 / Bo,9,3 / ,R3 / Al,35 / Bo,0",
+        "Name,Round,Points / Al,1,5 / ,2,8 / ,3,35 / Bo,1,9 / ,2,3 / ,3,0",
     ],
 )
 def test_subtotals_and_remarks_do_not_end_a_game(text):
@@ -223,9 +264,34 @@ def test_what_is_passed_over_or_disagrees_is_said():
         ("Al,Bo / 5,9 / 4,#REF!", None, Unreadable, "Row 3, Bo: “#REF!” is not a whole number"),
         ("Al,Bo / 5,1.000", None, Ambiguous, "Row 2, Bo: “1.000” could be 1 or 1000"),
         ("Al,Bo,AL / 5,9,3", None, Ambiguous, "Row 1: Al is named twice"),
-        ("Al,Bo / 5,9", ["Al", "Cy"], Unreadable, "No column is headed Cy. Those with figures"),
-        ("Al,Bo / 5,9", ["Al"], Unreadable, "Choose the columns of at least two"),
-        ("name,score / Al,3", None, Unreadable, "No scores were found"),
+        ("Al,Bo / 5,9 / 4,5 ezer", None, Unreadable, "Row 3, Bo: “5 ezer” is not a whole number"),
+        ("Al,Bo / 5,9 / 4,Assaf", None, Unreadable, "Row 3, Bo: “Assaf” is not a whole number"),
+        ("Name,R1,R2 / Al,5,8 / Bo,9,1O", None, Unreadable, "Column C, Bo: “1O” is not a whole"),
+        ("Al,Bo / 5,9", ["Al"], Unreadable, "No game has figures for two players"),
+        ("name,score / Al,3", None, Unreadable, "No game has figures for two players"),
+        ("Al,Bo / five,nine", None, Unreadable, "No scores were found"),
+        ("Game,Score 1,Score 2 / 1,5,9 / 2,8,3", None, Ambiguous, "It is not clear who played"),
+        ("R1,R2,R3 / 5,9,1 / 8,3,2", None, Ambiguous, "It is not clear who played"),
+        (
+            "Player 1,Score 1,Player 2,Score 2 / Al,5,Bo,9 / Cy,8,Al,3",
+            None,
+            Ambiguous,
+            "It is not clear whose",
+        ),
+        (
+            "Home,Away,Score 1,Score 2 / Al,Bo,5,9 / Cy,Al,8,3",
+            None,
+            Ambiguous,
+            "It is not clear whose",
+        ),
+        ("Winner,Loser,Points / Al,Bo,5 / Cy,Al,8", None, Ambiguous, "It is not clear whose"),
+        (",Eilat,Haifa / Al,5,8 / Bo,9,3", None, Ambiguous, "It is not clear where the names"),
+        (
+            "Game,Name,Cards,Extra / 1,Al,5,1 / 1,Bo,9,7 / 2,Al,8,0 / 2,Bo,3,4",
+            None,
+            Ambiguous,
+            "It is not clear which column",
+        ),
     ],
 )
 def test_a_fault_is_refused_with_its_place(text, players, kind, message):
@@ -237,25 +303,162 @@ def test_a_fault_is_refused_with_its_place(text, players, kind, message):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ([["Al", "Bo"], [5, 9]] * 1001, "1000 rows of names"),
-        ([[f"P{n}" for n in range(101)], [1] * 101], "100 different names"),
+        ([["Al", "Bo"], [5, 9], ["Bo", "Al"], [5, 9]] * 501, "1000 rows of names"),
+        ([[f"Player {n}" for n in range(101)], [1] * 101], "100 different names"),
         ([["Al", "Bo"], *[[1] * 20] * 5000], "100000 cells"),
     ],
 )
 def test_each_limit_is_named(rows, message):
     with pytest.raises(Unreadable) as caught:
-        read_any(as_csv(rows))
+        reading(as_csv(rows))
     assert message in explain(caught.value)
 
 
-def test_junk_gives_results_or_a_refusal():
+def test_a_row_for_each_player_and_hand_is_read_whatever_else_it_holds():
+    text = (
+        "game_id,hand_id,player,passed_from,total_score / 1,1,Al,Bo,6 / 1,2,Al,None,26 / "
+        "1,1,Bo,Al,5 / 1,2,Bo,None,13 / 2,2,Al,Bo,9 / 2,1,Al,Bo,1 / 2,1,Bo,Al,19 / 2,2,Bo,Al,21"
+    )
+    assert totals(text, "totals") == [{"Al": 26, "Bo": 13}, {"Al": 9, "Bo": 21}]
+
+
+def test_a_callers_mark_leaves_a_running_total_as_it_was():
+    assert totals("Al,Bo / Y,9 / 8,Y / 30,12 / Yaniv,40", "totals") == [{"Al": 30, "Bo": 40}]
+
+
+@pytest.mark.parametrize("label", ["Games won", "Győzelmek", "Siege", "ניצחונות", "Max"])
+def test_a_worded_row_under_the_dated_ones_is_no_game(label):
+    assert len(totals(f"Date,Al,Bo / 2024-04-23,5,9 / 2024-04-24,8,3 / {label},1,1", "games")) == 2
+
+
+GAMES = [["Date", "Al", "Bo"], ["2024-04-23", 5, 9], ["2024-04-24", 8, 3]]
+
+
+def workbook(**worksheets):
+    book = Workbook(write_only=True)
+    for title, rows in worksheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("title", "rows"),
+    [
+        ("Summary", [["Year", "Al", "Bo"], [2024, 13, 12]]),
+        ("Összesítő", [["Név", "Pont"], ["Al", 13], ["Bo", 12]]),
+        ("Other", [["Player", "Games", "Wins", "Points"], ["Al", 2, 1, 1], ["Bo", 2, 1, 3]]),
+        ("Other", [["", "Al", "Bo"], ["Wins", 1, 1], ["Points", 13, 12]]),
+    ],
+)
+def test_a_worksheet_that_sums_up_is_left_out_until_it_is_asked_for(title, rows):
+    data = workbook(Games=GAMES, **{title: rows})
+    assert (len(totals(data, "games")), reading(data).left_out) == (2, [title])
+    assert len(totals(data, "games", s2="yes")) == 3
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        workbook(Buli=GAMES[:2], Yaniv=[GAMES[0], GAMES[2]]),
+        workbook(A=[["Sunday buli"], *GAMES[:2]], B=[GAMES[0], GAMES[2]]),
+        "Game,Al,Bo / buli,5,9 / יניב,8,3",
+        "Buli / Al,Bo / 5,9 / Yaniv / Al,Bo / 8,3",
+        "Type,Name,Score / Buli,Al,5 / Buli,Bo,9 / Yaniv,Al,8 / Yaniv,Bo,3",
+        "Game,Buli,Yaniv / Al,5,8 / Bo,9,3",
+    ],
+)
+@pytest.mark.parametrize("rows", ["games", "hands"])
+def test_each_game_is_of_the_kind_that_the_sheet_says(data, rows):
+    found = [(each.game_type, each.totals["Al"]) for each in reading(data, rows).results]
+    assert found == [("buli", 5), ("yaniv", 8)]
+
+
+def test_money_is_read_and_the_reader_says_which_way_it_counts():
+    text = "Al;Bo / 1 200 Ft;-300 Ft"
+    assert reading(text).is_money and totals(text) == [{"Al": 1200, "Bo": -300}]
+    assert reading(text).results[0].winners == ["Bo"]
+    assert reading(text, **{"highest-wins": "yes"}).results[0].winners == ["Al"]
+
+
+def test_spellings_that_never_meet_are_one_person_unless_told_otherwise():
+    text = "Dora,Bo / 5,9 / Dóra,Bo / 8,3"
+    assert (reading(text).names, len(reading(text, same_1="no").names)) == (["Dóra", "Bo"], 3)
+    assert reading("Dora,Dóra / 5,9").names == ["Dora", "Dóra"]
+
+
+def test_known_people_settle_the_layout_and_outrank_the_words():
+    text = ",Eilat,Haifa / Al,5,8 / Bo,9,3"
+    assert reading(text, known=["al", "Bo"]).names == ["Al", "Bo"]
+    assert reading(text, known=["Eilat", "Haifa"]).names == ["Eilat", "Haifa"]
+    assert reading("Al,Bo,Pot / 5,9,3", known=["Pot"]).names == ["Al", "Bo", "Pot"]
+
+
+PLAIN = "No,Al,Bo,Pot / ,5,9,1 / ,8,3,1 / ,13,12,2"
+
+
+@pytest.mark.parametrize(
+    ("text", "changes", "expected"),
+    [
+        (PLAIN, {}, [{"Al": 13, "Bo": 12}]),
+        (PLAIN, {"s1_across_r1_c4": "yes"}, [{"Al": 13, "Bo": 12, "Pot": 2}]),
+        (PLAIN, {"s1_across_r4": "yes"}, [{"Al": 26, "Bo": 24}]),
+        (PLAIN, {"s1_across_r3_starts": "yes"}, [{"Al": 5, "Bo": 9}, {"Al": 8, "Bo": 3}]),
+        ("Al,Bo / 5,9 / 8,?3", {"s1_across_r3": "no"}, [{"Al": 5, "Bo": 9}]),
+        ("Al,Bo / 5,9 / Bo,Al / 3,8", {"s1_across_r4_starts": "no"}, [{"Al": 13, "Bo": 12}]),
+        ("Al,Bo / one,two / 5,9", {"s1_across_r2": "no"}, [{"Al": 5, "Bo": 9}]),
+        (",Eilat,Haifa / Al,5,8 / Bo,9,3", {"s1_layout": "down"}, [{"Al": 13, "Bo": 12}]),
+        (
+            "Name,R1,R2 / Al,5,8 / Bo,9,3 / Cy,1,1",
+            {"s1_down_r4": "no", "s1_down_r4_c3": "no"},
+            [{"Al": 5, "Bo": 9}],
+        ),
+        (
+            "Player 1,Score 1,Player 2,Score 2 / Al,5,Bo,9",
+            {"s1_layout": "column"},
+            [{"Al": 5, "Bo": 9}],
+        ),
+    ],
+)
+def test_the_reader_changes_a_row_or_a_column(text, changes, expected):
+    assert totals(text, "hands", **changes) == expected
+
+
+@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("rows", ["hands", "totals"])
+def test_the_same_games_give_the_same_results_in_every_layout(seed, rows):
+    rng = random.Random(seed)
+    names = rng.sample(["Ido", "Kitty", "Yaniv", "נועה", "Zsófi", "Max", "May"], rng.randint(2, 5))
+    hands, expected = [], []
+    for game in range(1, rng.randint(2, 4)):
+        running = dict.fromkeys(names, 0)
+        for hand in range(1, rng.randint(3, 7)):
+            points = {name: rng.randint(1, 40) for name in names}
+            running = {name: running[name] + points[name] for name in names}
+            hands.append([game, hand, *(points if rows == "hands" else running).values()])
+        expected.append(running)
+    across = [["Game", "Hand", *names], *hands]
+    long = [[*hand[:2], name, n] for hand in hands for name, n in zip(names, hand[2:], strict=True)]
+    long.sort(key=rng.choice([lambda _: 0, lambda row: row[2]]))
+    for cells in (across, zip(*across, strict=True), [["game", "hand", "player", "score"], *long]):
+        assert totals(as_csv(cells), rows) == expected
+
+
+@pytest.mark.parametrize("name", ["evenings", "long", "names_down"])
+def test_junk_gives_results_or_a_refusal(name):
+    sample = [line.split(",") for line in (HOME_SHEETS / f"{name}.csv").read_text().splitlines()]
     rng, outcomes = random.Random(1), set()
     for _ in range(300):
-        rows = [list(row) for row in ROWS]
+        rows = [list(row) for row in sample]
         for _ in range(rng.randint(1, 6)):
-            rng.choice(rows)[rng.randrange(9)] = rng.choice([*ODD_CELLS, "Total", "Anna", "5+"])
+            rng.choice(rows)[rng.randrange(len(rows[0]))] = rng.choice(
+                [*ODD_CELLS, "Total", "Anna", "5+"]
+            )
         try:
-            found = reading(as_csv(rows), rng.choice([None, "games", "hands", "totals"]))
+            kind, layout = rng.choice([None, *ROW_KINDS]), rng.choice([None, *LAYOUTS])
+            found = reading(as_csv(rows), kind, s1_layout=layout)
             assert all(words_in().say(warning) for warning in found.warnings)
             outcomes.add(True)
         except Refusal as refusal:

@@ -18,6 +18,7 @@ from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.sheets import limits, table_file
 from scorekeeper.sheets.files import read_file
 from scorekeeper.sheets.model import Sheet
+from scorekeeper.sheets.reading import read_any
 from scorekeeper.sheets.text import in_full
 from scorekeeper.words import words_in
 from tests.sheets.long_games import STARTED, exported, ids_for, sample
@@ -63,7 +64,7 @@ def assert_a_table_can_hold(imported):
             assert not table.games and re.search("are two people|is used twice", explain(refusal))
             return
         assert not combined.open_questions
-        table = table_file.read(table_file.write(combined.table))
+        table = read_any(table_file.write(combined.table))
         [game] = table.games.values()
         assert len(set(game.people.values())) == len(table.people) == len(imported.game.names)
 
@@ -184,7 +185,7 @@ def test_an_id_that_the_table_uses_for_something_else_does_not_spoil_its_file(ga
         theirs = read_file(exported(played, "json", ids=ids)).as_table("salt", STARTED)
         with suppress(Refusal):
             table = combine(table, theirs, lambda asked: answers.get(asked.ask), STARTED).table
-    assert table_file.read(table_file.write(table)).games
+    assert read_any(table_file.write(table)).games
 
 
 @pytest.mark.parametrize("to", ["csv", "json", "xlsx"])

@@ -8,11 +8,12 @@ from scorekeeper.play.importing import Import
 from scorekeeper.play.league import ALL_TIME, League
 from scorekeeper.sheets import table_file
 from scorekeeper.sheets.files import read_file
+from scorekeeper.sheets.reading import read_any
 from scorekeeper.store import Store
 from tests.games import buli, call, entry, finish, yaniv
 from tests.sheets.long_games import SAMPLES, STARTED, exported, ids_for
 from tests.sheets.test_commands import run
-from tests.sheets.test_homemade import HOME_SHEETS
+from tests.sheets.test_homemade import GAMES, HOME_SHEETS, workbook
 from tests.sheets.test_released_sheets import OWED
 
 EVENINGS = (str(HOME_SHEETS / "evenings.csv"), "--game", "buli", "--rows", "games")
@@ -57,6 +58,19 @@ def file(tmp_path):
             "totals",
             [(1, "נועה", 1, 1, 2), (2, "דני", 1, 0, 1), (3, "יוסי", 1, 0, 0)],
         ),
+        ("long", "yaniv", "totals", [(1, "Anna", 2, 1, 1), (1, "Ben", 2, 1, 1)]),
+        (
+            "names_down",
+            "yaniv",
+            "hands",
+            [(1, "Ben", 1, 1, 2), (2, "Anna", 1, 0, 1), (3, "Dov", 1, 0, 0)],
+        ),
+        (
+            "words",
+            "yaniv",
+            "games",
+            [(1, "Ido", 2, 1, 2), (1, "Noa", 2, 1, 2), (1, "Mum", 2, 0, 2)],
+        ),
     ],
 )
 def test_home_made_sheets(name, game, rows, expected):
@@ -72,6 +86,29 @@ def test_it_says_which_columns_it_took_unless_it_is_told():
         (1, "Anna", 3, 2, 2),
         (2, "Ben", 3, 1, 1),
     ]
+
+
+def test_the_flags_settle_what_is_in_doubt(file):
+    sheet = file("own.csv", b",Eilat,Haifa,Acre\nAl,5,8,1\nBo,9,3,2\nCy,1,1,9")
+    flags = sheet, "--game", "buli", "--rows", "games", "--layout", "down", "--leave-out", "Cy,acre"
+    assert ranked(*flags) == [(1, "Al", 2, 1, 1), (1, "Bo", 2, 1, 1)]
+    long = str(HOME_SHEETS / "long.csv"), "--game", "buli", "--rows", "totals"
+    assert ranked(*long, "--players", "anna,ben") == ranked(*long)
+
+
+def test_a_workbook_of_both_games_gives_each_its_own_standings(file):
+    book = file("own.xlsx", workbook(Buli=GAMES[:2], Yaniv=[GAMES[0], GAMES[2]]))
+    assert [ranked(book, "--game", game, "--rows", "games")[0] for game in ("buli", "yaniv")] == [
+        (1, "Al", 1, 1, 1),
+        (1, "Bo", 1, 1, 1),
+    ]
+
+
+def test_a_name_without_its_accents_is_the_same_person_and_that_is_said(file):
+    files = file("a.csv", "Dóra,Bo\n1,2".encode()), file("b.csv", b"Dora,Bo\n3,9")
+    flags = *files, "--game", "buli", "--rows", "games"
+    assert ranked(*flags)[0] == (1, "Dóra", 2, 2, 2)
+    assert "Dora is taken for Dóra" in run("standings", *flags).stderr
 
 
 def test_dates_are_inclusive_and_leave_out_undated_games():
@@ -99,7 +136,7 @@ def test_files_of_every_kind_add_up_and_a_game_counts_once(file):
 def test_a_table_s_file_gives_what_its_screen_shows(sqlite_database_url):
     path = SAMPLES / "table-format-1.json"
     with Store.open(sqlite_database_url) as store:
-        table = table_file.read(path.read_bytes())
+        table = read_any(path.read_bytes())
         adding = Import(store, None, table, lambda _question: None, device="d")
         assert adding.keep()
         league = League.load(store, adding.table_id)
@@ -116,8 +153,14 @@ def test_a_table_s_file_gives_what_its_screen_shows(sqlite_database_url):
     [
         (b"Al,Bo\n1,2", "", "Name its game with --game"),
         (b"Al,Bo\n1,2\n3,four", "--game buli --rows hands", "own.csv: Row 3, Bo: “four” is not"),
-        (b"Al,Bo\n1,2", "--game buli --rows hands --players Al,Cy", "No column is headed Cy"),
-        (b"Al,Bo\n1,2", "--game buli --rows hands --players Al,Bo,Cy", "no column is headed Cy"),
+        (b"Al,Bo\n1,2", "--game buli --rows hands --players Al,Cy", "Check --players"),
+        (b"Score 1,Score 2\n1,2", "--game buli --rows games", "stand under Score 1 and Score 2"),
+        (b",Eilat,Haifa\nAl,5,8\nBo,9,3", "--game buli --rows games", "with --layout"),
+        (
+            b"Al,Bo\n1,2",
+            "--game buli --rows hands --players Al,Bo,Cy",
+            "no sheet has figures for Cy",
+        ),
         (b"Date,Al,Bo\n2/5/24,1,2", "--game buli --rows games --to 2024-03-01", "--dates"),
         (b"a shopping list", "", "No scores were found"),
         (b"Al,Bo\n1,2", "--from 2025-01-01 --to 2024-01-01", "--from is later"),

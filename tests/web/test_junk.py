@@ -27,7 +27,7 @@ from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.results import past_result
 from scorekeeper.play.importing import Import
 from scorekeeper.rules.game import Game
-from scorekeeper.sheets import table_file
+from scorekeeper.sheets.reading import read_any
 from scorekeeper.store import Role
 from scorekeeper.words import LANGUAGES
 from tests.games import adjust
@@ -359,7 +359,7 @@ class TwoCopies(Scene):
 
     def check_games(self, page):
         for table in self.store.tables.of_device(self.device):
-            assert table_file.read(self.phone.get(f"/t/{table.id}/table.json").data)
+            assert read_any(self.phone.get(f"/t/{table.id}/table.json").data)
             for screen in ("", "/money", "/standings?period=all"):
                 assert self.phone.get(f"/t/{table.id}{screen}").status_code == 200
 

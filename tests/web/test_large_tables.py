@@ -9,7 +9,7 @@ from sqlmodel import select, update
 from scorekeeper.ledger.results import past_result
 from scorekeeper.ledger.sizes import Room
 from scorekeeper.rules.reasons import Illegal, Refusal
-from scorekeeper.sheets import table_file
+from scorekeeper.sheets.reading import read_any
 from scorekeeper.store import Role, Store, StoreUnavailable, combined_rows, combining
 from scorekeeper.store.errors import FULL
 from scorekeeper.store.models import GameRow, TableRow
@@ -75,7 +75,7 @@ def test_a_file_that_does_not_fit_says_so_in_its_preview_and_adds_nothing(small)
 )
 def test_a_file_that_no_table_could_have_written_is_refused_unread(filler, cause):
     with pytest.raises(Refusal) as refused:
-        table_file.read(f'{{"kind": "scorekeeper table", "people": [{filler}]}}'.encode(), SMALL)
+        read_any(f'{{"kind": "scorekeeper table", "people": [{filler}]}}'.encode(), room=SMALL)
     assert refused.value.reason.code.endswith(cause)
 
 
@@ -84,7 +84,7 @@ def test_the_scoring_that_a_file_asks_for_is_bounded(store, client):
     club.start(buli(*[ANNA | {"totals": {"Béla": 2, "Csaba": 2}}] * 45, *[correct(1, BELA)] * 25))
     assert len(club.file) < SMALL.full / 2
     with pytest.raises(Refusal) as refused:
-        table_file.read(club.file, SMALL)
+        read_any(club.file, room=SMALL)
     assert refused.value.reason.facts["why"].code == "table_file.too_much"
 
 

@@ -16,6 +16,7 @@ from scorekeeper.ledger.combining.games import (
     ask_where_copies_disagree,
     take_deletions,
 )
+from scorekeeper.ledger.combining.imports import add_imports, replace_earlier_version
 from scorekeeper.ledger.combining.payments import add_payments
 from scorekeeper.ledger.combining.people import add_people, seat_newcomers
 from scorekeeper.ledger.combining.questions import Answers, Question
@@ -26,7 +27,14 @@ from scorekeeper.ledger.ids import require_distinct
 from scorekeeper.ledger.logs import in_common
 from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.seasons import Season
-from scorekeeper.ledger.table_copy import GameCopy, PersonCopy, ResultCopy, TableCopy
+from scorekeeper.ledger.table_copy import (
+    GameCopy,
+    ImportedFile,
+    PersonCopy,
+    Played,
+    ResultCopy,
+    TableCopy,
+)
 
 Record = TypeVar("Record")
 
@@ -81,6 +89,15 @@ class Combined:
     def payments(self) -> Changes[Payment]:
         return _changes(self.before.payments, self.table.payments)
 
+    @cached_property
+    def imported(self) -> Changes[ImportedFile]:
+        return _changes(self.before.imported, self.table.imported)
+
+    @property
+    def corrected(self) -> list[tuple[ResultCopy, ResultCopy]]:
+        """The changed results that the other copy has corrected."""
+        return [(old, new) for old, new in self.results.changed if old.corrected != new.corrected]
+
     @property
     def anything(self) -> bool:
         """Would the table look any different?"""
@@ -107,10 +124,12 @@ class Combined:
 
     @property
     def overwrites(self) -> bool:
-        """Does it merge people, or delete or rewrite a game?"""
+        """Does it merge people, or delete or rewrite a game or a result?"""
         logs = ((old.log, new.log) for old, new in self.played_on)
         rewritten = (in_common(old.file(), new.file()) < old.summary.version for old, new in logs)
-        return bool(self.people.removed or self.games.removed) or any(rewritten)
+        deleted = (each.id in self.table.deleted for each in self.results.removed)
+        gone = self.people.removed or self.games.removed
+        return bool(gone or self.corrected) or any(deleted) or any(rewritten)
 
 
 def combine(
@@ -126,8 +145,10 @@ def combine(
         union.link(theirs.id, ours.id)
     add_people(union)
     ask_where_copies_disagree(union)
-    add_unknown(union, [*add_games(union), *add_results(union)])
+    unknown: list[Played] = [*add_games(union), *add_results(union)]
+    add_unknown(union, replace_earlier_version(union, unknown))
     take_deletions(union)
+    add_imports(union)
     share_out_seats(union)
     add_seasons(union)
     add_payments(union)
@@ -141,6 +162,7 @@ def combine(
         results=union.results,
         seasons=union.seasons,
         payments=union.payments,
+        imported=union.imported,
         merged={former: union.kept(former) for former in union.merged},
         deleted=union.deleted,
     )

@@ -44,7 +44,7 @@ def ask_where_copies_disagree(union: Union) -> None:
             union.results.pop(gone.id, None)
         elif gone.id in union.games and isinstance(whole := _as_one(kept, gone), GameCopy):
             union.games[kept.id] = whole
-            _drop_game(union, gone.id)
+            union.drop_game(gone.id)
         if union.kept(original(kept.id)) != original(gone.id):
             union.merged[original(gone.id)] = original(kept.id)
 
@@ -82,7 +82,7 @@ def add_games(union: Union) -> Iterator[GameCopy]:
             own = union.tombstone(game.id) or original(graves[0]) + _suffix(game.id)
             union.link(game.id, own)
             if union.comes_back([back := replace(game, id=own)]):
-                _put_game(union, back)
+                union.put_game(back)
         else:
             yield game
 
@@ -95,7 +95,9 @@ def add_results(union: Union) -> Iterator[ResultCopy]:
         scored = (own for own in union.here(result.id) if union.versions.get(own))
         if own := next(held, None) or next(scored, None):
             union.link(result.id, own)
-            if union.restored and own in union.results:
+            if own in union.results and _is_corrected_since(result, union.results[own]):
+                union.results[own] = replace(union.seated(result, union.ids), id=own)
+            elif union.restored and own in union.results:
                 union.results[own] = union.regained(
                     union.results[own], union.seated(result, union.ids)
                 )
@@ -131,7 +133,7 @@ def take_deletions(union: Union) -> None:
         held = [own for own in here if own in union.results or own in union.seasons]
         for own in games:
             if union.goes([union.games[own]]):
-                _drop_game(union, own)
+                union.drop_game(own)
         for own in (own for own in held if own not in matched):
             if own in union.results:
                 results.append(union.results[own])
@@ -173,21 +175,10 @@ def _as_one(kept: Played, gone: Played) -> Played | None:
     return joined(kept, gone) if isinstance(kept, GameCopy) else None
 
 
-def _put_game(union: Union, game: GameCopy) -> None:
-    if game.id not in union.games:
-        union.versions[original(game.id)].append(game.id)
-    union.games[game.id] = game
-
-
-def _drop_game(union: Union, own: str) -> GameCopy:
-    union.versions[original(own)].remove(own)
-    return union.games.pop(own)
-
-
 def _give_id(union: Union, own: str, new: str) -> GameCopy:
     union.former_ids[new] = union.former_ids.pop(own, own)
     union.ids.update({theirs: new for theirs, ours in union.ids.items() if ours == own})
-    _put_game(union, game := replace(_drop_game(union, own), id=new))
+    union.put_game(game := replace(union.drop_game(own), id=new))
     return game
 
 
@@ -223,7 +214,7 @@ def _part(union: Union, ours: GameCopy, theirs: GameCopy) -> None:
         if f"{own}-".startswith(f"{new}-"):
             new = version_id(new, other)
         union.deleted.discard(new)
-        _put_game(union, replace(theirs, id=new))
+        union.put_game(replace(theirs, id=new))
         union.link(theirs.id, new)
         union.played_on.add(theirs.id)
     else:
@@ -233,7 +224,7 @@ def _part(union: Union, ours: GameCopy, theirs: GameCopy) -> None:
 def _add_new(union: Union, new: Played) -> None:
     own = union.here(new.id)[0]
     if isinstance(new, GameCopy):
-        _put_game(union, replace(new, id=own))
+        union.put_game(replace(new, id=own))
     else:
         union.results[own] = replace(new, id=own)
     union.link(new.id, own)
@@ -255,6 +246,12 @@ def _make_one(union: Union, ours: Played, theirs: Played) -> None:
         _update_game(union, whole, theirs)
     else:
         _part(union, ours, theirs)
+
+
+def _is_corrected_since(result: ResultCopy, other: ResultCopy) -> bool:
+    if result.corrected and other.corrected:
+        return result.corrected > other.corrected
+    return bool(result.corrected)
 
 
 def _is_further(log: Log, other: Log) -> bool:

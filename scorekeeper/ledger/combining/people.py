@@ -45,10 +45,13 @@ def add_people(union: Union) -> None:
     _ask_who(union, unknown)
     _ask_about_shared_seats(union)
     union.ids.update({person: union.kept(union.ids[person]) for person in union.theirs.people})
+    for own in (union.ids[each.id] for each in union.theirs.people.values() if each.listed):
+        if own in union.people:
+            union.people[own] = union.people[own]._replace(listed=True)
 
 
 def seat_newcomers(union: Union) -> None:
-    """Add those of their people whom a game, a result or a payment now names."""
+    """Add those of their people who are listed, or whom a game, a result or a payment names."""
     played = union.played
     needed = {person for each in played for person in each.people.values()}
     needed.update(person for payment in union.payments.values() for person in payment.people)
@@ -56,7 +59,7 @@ def seat_newcomers(union: Union) -> None:
     games = union.games.values() if union.newcomers.keys() - needed else ()
     former = {name for game in games for name, _ in names_borne(game) if name not in game.people}
     for own, person in union.newcomers.items():
-        if own in needed or person.name in former:
+        if own in needed or person.listed or person.name in former:
             union.people.setdefault(own, person)
 
 
@@ -93,7 +96,8 @@ def _merge_people(union: Union, kept: str, gone: str) -> None:
         union.merged_in_error.append(MergedInError(kept, gone, here=False))
         return
     person = union.people.pop(gone)
-    union.people[kept] = _also_called(union.people[kept], (person.name, *person.other_names))
+    heir = _also_called(union.people[kept], (person.name, *person.other_names))
+    union.people[kept] = heir._replace(listed=heir.listed or person.listed)
     union.merged[gone], ids = kept, {gone: kept}
     union.games = {own: union.seated(game, ids) for own, game in union.games.items()}
     union.results = {own: union.seated(each, ids) for own, each in union.results.items()}

@@ -5,11 +5,12 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 OURS, THEIRS, BOTH, ONCE = "ours", "theirs", "both", "once"
-SOMEONE_NEW = "new"
+SOMEONE_NEW, ANOTHER_SHEET = "new", "another"
 
 
 class Ask(StrEnum):
     PERSON = "person"  # which of ours is this person, if any?
+    VERSION = "version"  # which earlier import is this sheet a later version of, if any?
     PARTED = "parted"  # a game went on in both places
     ALIKE = "alike"  # are these games, results or seasons the same as ours?
     DELETED_HERE = "deleted_here"
@@ -23,7 +24,8 @@ class Ask(StrEnum):
 class Question(NamedTuple):
     """`ours` and `theirs` are the records in question, under the table's ids.
 
-    Only a person has a `suggested` answer, which is `sure` where they have borne that very name.
+    Only a person or a sheet's version has a `suggested` answer. It is `sure` where the person has
+    borne that very name.
     """
 
     key: str

@@ -43,7 +43,7 @@ class Union:
         self.ours, self.theirs, self._answers, self.now, self.by = ours, theirs, answers, now, by
         self.people, self.games = dict(ours.people), dict(ours.games)
         self.results, self.seasons = dict(ours.results), dict(ours.seasons)
-        self.payments = dict(ours.payments)
+        self.payments, self.imported = dict(ours.payments), dict(ours.imported)
         self.merged, self.deleted = dict(ours.merged), set(ours.deleted)
         self.questions: list[Question] = []
         self.answers: dict[str, str] = {}
@@ -69,6 +69,15 @@ class Union:
     def restored(self) -> set[str]:
         """The people who were merged into others here, and are two again."""
         return {pair.gone for pair in self.merged_in_error if pair.here}
+
+    def put_game(self, game: GameCopy) -> None:
+        if game.id not in self.games:
+            self.versions[original(game.id)].append(game.id)
+        self.games[game.id] = game
+
+    def drop_game(self, own: str) -> GameCopy:
+        self.versions[original(own)].remove(own)
+        return self.games.pop(own)
 
     def kept(self, own: str) -> str:
         while own in self.merged:

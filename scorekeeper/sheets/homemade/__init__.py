@@ -1,1 +1,1 @@
-"""Reads the sheets that people keep themselves: names across the top, and figures under them."""
+"""Reads the sheets that people keep themselves. docs/development.md explains the steps."""

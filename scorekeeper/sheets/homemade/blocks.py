@@ -1,125 +1,277 @@
-"""Finds each row of names in a home-made sheet, and the rows that stand under it."""
+"""Cuts a worksheet into blocks, and turns each so that its names run across.
 
-from collections.abc import Iterator
-from contextlib import suppress
+A *line* holds a hand or a game, and a *field* runs the other way. With the names across the top or
+in a column, a line is a row of the worksheet. With the names down the side, it is a column.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from datetime import date
+from functools import cached_property
+from typing import Literal
 
-from scorekeeper.rules.names import LONGEST_NAME, clean_text, name_key
-from scorekeeper.rules.reasons import Phrase, Reason, Refusal, Unreadable
-from scorekeeper.sheets.grid.cells import is_figure, possible_days, unescape_formula
-from scorekeeper.sheets.grid.rows import IN_CELL, IN_ROW, Worksheet
-from scorekeeper.sheets.homemade.words import count_in, is_absent, is_score
-from scorekeeper.sheets.limits import MOST_HEADERS, MOST_HEADINGS, TOO_MANY_NAMES
+from scorekeeper.rules.names import name_key
+from scorekeeper.sheets.homemade import words
+from scorekeeper.sheets.homemade.cells import (
+    could_be_name,
+    count_in,
+    is_absent,
+    is_call,
+    is_date,
+    is_number,
+    name_in,
+    names_a_game,
+)
+from scorekeeper.sheets.homemade.choices import NO, YES, Choices
+from scorekeeper.sheets.homemade.layout import Row
 
-IN_WORKSHEET = Phrase("import.in_worksheet", "%(worksheet)s: %(why)s")
+Role = Literal["player", "names", "scores", "date", "game", "hand", "kind"]
 
 
-class HomeRow(NamedTuple):
-    number: int  # as the spreadsheet counts
+@dataclass(eq=False)
+class Line:
+    """`index` is its place in the worksheet. The rest is filled in as it is read."""
+
+    key: str
+    index: int
     cells: list[str]
+    is_header: bool = False
+    counts: bool = False
+    is_sum: bool = False
+    # By field, what a cell was read as. None is for one that could not be.
+    read: dict[int, int | date | None] = field(default_factory=dict)
+    # The number of the game that it belongs to, once that counts.
+    game: int | None = None
+    starts: bool = False
 
-    def cell(self, column: int | None) -> str:
-        return self.cells[column] if column is not None and column < len(self.cells) else ""
+    def cell(self, place: int | None) -> str:
+        return self.cells[place] if place is not None and place < len(self.cells) else ""
 
     @property
     def caption(self) -> str:
-        """A few words alone in their row, such as "Game 2" or a date."""
-        texts = [text for text in self.cells if text]
-        short = len(texts) == 1 and len(texts[0].split()) <= 5 and not is_figure(texts[0])
-        return texts[0] if short else ""
+        """A few words alone in their line, such as "Game 2" or a date."""
+        texts = {text for text in self.cells if text}
+        text = texts.pop() if len(texts) == 1 else ""
+        return text if len(text.split()) <= 5 and not is_number(text) else ""
 
 
-@dataclass
+@dataclass(eq=False)
+class Field:
+    """`place` is where a line has its cell, and `index` is its own place in the worksheet."""
+
+    key: str
+    place: int
+    index: int
+    heading: str
+    role: Role = "player"
+    counts: bool = False
+    is_title: bool = False
+
+    @property
+    def name(self) -> str:
+        return name_in(self.heading)
+
+
+@dataclass(eq=False)
 class Block:
-    """A header and its rows. A sheet has several where each game or year has names of its own."""
+    """A header and its lines. A worksheet has several where each game has names of its own."""
 
-    worksheet: str  # empty where the file has only one
-    header: HomeRow
-    headings: list[str]
-    titles: list[str]  # the texts above the header, which may hold a date
-    rows: list[HomeRow] = field(default_factory=list)
+    header: Line
+    fields: list[Field]
+    # The rows above it, which may hold a date or name the game.
+    titles: list[Row]
+    lines: list[Line] = field(default_factory=list)
 
-    def column(self, index: int) -> list[str]:
-        return [text for row in self.rows if not is_absent(text := row.cell(index))]
+    def texts(self, of: Field) -> list[str]:
+        """Return what a field holds in the lines that have figures."""
+        return [text for line in self.scored if not is_absent(text := line.cell(of.place))]
 
-    def located(self, row: HomeRow, why: Reason, name: str = "") -> Reason:
-        why = (
-            IN_CELL(row=row.number, name=name, why=why) if name else IN_ROW(row=row.number, why=why)
-        )
-        return IN_WORKSHEET(worksheet=self.worksheet, why=why) if self.worksheet else why
+    @cached_property
+    def scored(self) -> list[Line]:
+        return [line for line in self.lines if any(map(is_number, line.cells))]
+
+    def having(self, role: Role) -> list[Field]:
+        return [each for each in self.fields if each.counts and each.role == role]
 
 
-def blocks_of(worksheets: list[Worksheet]) -> list[Block]:
-    blocks, headings = [], set()
-    for worksheet in worksheets:
-        for block in _blocks(worksheet, named=len(worksheets) > 1):
-            blocks.append(block)
-            headings |= set(map(name_key, block.headings))
-            if len(blocks) > MOST_HEADERS or len(headings) > MOST_HEADINGS:
-                raise Unreadable(TOO_MANY_NAMES(rows=MOST_HEADERS, names=MOST_HEADINGS))
+def row_key(prefix: str, index: int) -> str:
+    return f"{prefix}.r{index + 1}"
+
+
+def blocks_across(rows: Sequence[Row], prefix: str, choices: Choices) -> list[Block]:
+    """Cut at each row of names."""
+    guessed = set(_rows_of_names(rows, prefix, choices))
+    return _cut_at(rows, guessed, prefix, choices)
+
+
+def block_with_a_column(
+    rows: Sequence[Row], header: int | None, prefix: str, choices: Choices
+) -> list[Block]:
+    """Take the rows under these headings, which may be repeated on each page."""
+    headings = next((row.cells for row in rows if row.index == header), None)
+    return _cut_at(rows, {row.index for row in rows if row.cells == headings}, prefix, choices)
+
+
+def blocks_down(rows: Sequence[Row], side: int, prefix: str, choices: Choices) -> list[Block]:
+    """Cut wherever the list of names begins again, and turn each part on its side."""
+    blocks = []
+    for titles, band in _bands(rows, side, choices):
+        key = row_key(prefix, band[-1].index)
+        crossed = [*titles, *band]
+        lines = [
+            Line(f"{key}.c{column + 1}", column, [row.cell(column) for row in crossed])
+            for column in range(max(len(row.cells) for row in crossed))
+        ]
+        for line in lines:  # a title is no part of any hand
+            line.cells[: len(titles)] = [""] * len(titles)
+        header = lines[_names_column(lines, side, choices)]
+        fields = [
+            Field(row_key(prefix, row.index), place, row.index, row.cell(header.index))
+            for place, row in enumerate(crossed)
+        ]
+        for title in fields[: len(titles)]:
+            title.is_title = True
+        header.is_header = header.counts = True
+        blocks.append(Block(header, fields, titles, [line for line in lines if line is not header]))
     return blocks
 
 
-def _blocks(worksheet: Worksheet, *, named: bool) -> Iterator[Block]:
-    rows = [HomeRow(n, cells) for n, cells in enumerate(worksheet.cells, 1) if any(cells)]
-    figures = [{i for i, text in enumerate(row.cells) if is_score(text)} for row in rows]
-    block: Block | None = None
-    between: list[HomeRow] = []  # since the last row of figures
-    for index, row in enumerate(rows):
+def _cut_at(rows: Sequence[Row], guessed: set[int], prefix: str, choices: Choices) -> list[Block]:
+    blocks: list[Block] = []
+    waiting: list[Row] = []  # since the last row with a figure
+    for row in rows:
+        line = Line(row_key(prefix, row.index), row.index, row.cells)
+        has_figures = bool(blocks) and any(map(is_number, row.cells))
+        # A row of words that is made to count is a row of names.
+        if row.index in guessed or not has_figures:
+            line.is_header = line.counts = choices.holds(line.key, guess=row.index in guessed)
+        if line.is_header and not (blocks and blocks[-1].header.cells == row.cells):
+            if blocks and waiting:
+                del blocks[-1].lines[-len(waiting) :]
+            blocks.append(Block(line, [], waiting))
+        elif blocks:
+            blocks[-1].lines.append(line)
+        if line.is_header or has_figures:
+            waiting = []
+        else:
+            waiting.append(row)
+    for block in blocks:
+        width = max(len(line.cells) for line in (block.header, *block.lines))
+        block.fields = [
+            Field(f"{block.header.key}.c{place + 1}", place, place, block.header.cell(place))
+            for place in range(width)
+        ]
+    return blocks
+
+
+def _rows_of_names(rows: Sequence[Row], prefix: str, choices: Choices) -> Iterator[int]:
+    """Yield the row with the most names above each run of figures, where one has two or more."""
+    figures = [_figures(row) for row in rows]
+    between: list[Row] = []  # since the last row of figures
+    last: Row | None = None
+    for place, row in enumerate(rows):
         # Of two players, the one who won the hand often has no figure.
-        alone = len(figures[index]) == 1 and sum(not is_absent(text) for text in row.cells) == 1
+        alone = len(figures[place]) == 1 and sum(not is_absent(text) for text in row.cells) == 1
         header = None
-        if len(figures[index]) > 1 or alone:
+        if len(figures[place]) > 1 or alone:
             near = between[-2 if alone else -20 :]
-            header = _header(near, set().union(*figures[index : index + 5]), block)
-        if len(figures[index]) < 2 and not header:
+            header = _most_names(near, set().union(*figures[place : place + 5]), last)
+        if header:
+            yield header.index
+            last = header
+            # The reader has struck it out, so the next best is wanted.
+            if choices.changes.get(row_key(prefix, header.index)) == NO:
+                others = [each for each in near if each is not header]
+                if other := _most_names(others, set().union(*figures[place : place + 5]), None):
+                    yield other.index
+        if len(figures[place]) > 1 or header:
+            between = []
+        else:
             between.append(row)
-            continue
-        if header and not (block and _goes_on(block, header, row)):
-            above = between[: between.index(header)]
-            if block:
-                block.rows += above
-            titles = [text for title in reversed(above) for text in title.cells if text]
-            name = worksheet.title if named else ""
-            block = Block(name, header, _headings(header), [*titles, worksheet.title])
-            between = between[len(above) + 1 :]
-            yield block
-        if block:
-            block.rows += [*between, row]
-        between = []
-    if block:
-        block.rows += between
 
 
-def _goes_on(block: Block, header: HomeRow, first: HomeRow) -> bool:
-    """Whether the header is only repeated, as on a second page, with the numbering carried on."""
-    before = [count_in(next(filter(None, row.cells))) for row in block.rows[-1:]]
-    now = count_in(next(filter(None, first.cells)))
-    return header.cells == block.header.cells and now is not None and before == [now - 1]
+def _figures(row: Row) -> set[int]:
+    numbers = {place for place, text in enumerate(row.cells) if is_number(text)}
+    calls = {place for place, text in enumerate(row.cells) if numbers and is_call(text)}
+    # A player called Yaniv stands among other names.
+    names = any(could_be_name(text) and not is_call(text) for text in row.cells)
+    return numbers if names else numbers | calls
 
 
-def _header(rows: list[HomeRow], columns: set[int], before: Block | None) -> HomeRow | None:
-    """The row with the most different names over the columns that hold figures."""
-
-    def names(row: HomeRow) -> set[str]:
-        texts = (text for i, text in enumerate(_headings(row)) if i in columns)
-        return {
-            name_key(t) for t in texts if not (is_figure(t) or is_absent(t) or possible_days(t))
-        }
+def _most_names(rows: Sequence[Row], columns: set[int], last: Row | None) -> Row | None:
+    def names(row: Row) -> set[str]:
+        texts = (text for place, text in enumerate(row.cells) if place in columns)
+        return {name_key(t) for t in texts if not (is_number(t) or is_absent(t) or is_date(t))}
 
     best = max(reversed(rows), key=lambda row: len(names(row)), default=None)
     if best is None or len(names(best)) < 2:
         return None
     # Figures that were mistyped are a fault in a row, and no new header.
-    if before and any(text[:1].isdigit() for text in best.cells):
+    if last and best.cells != last.cells and any(text[:1].isdigit() for text in best.cells):
         return None
     return best
 
 
-def _headings(row: HomeRow) -> list[str]:
-    headings = [""] * len(row.cells)
-    for index, text in enumerate(row.cells):
-        with suppress(Refusal):
-            headings[index] = clean_text(unescape_formula(text), 200)[:LONGEST_NAME].rstrip(": ")
-    return headings
+def _names_column(lines: Sequence[Line], side: int, choices: Choices) -> int:
+    """Return the column of names: the one guessed, or one with no figures that is made to count."""
+    worded = [line for line in lines if line.index == side or not any(map(is_number, line.cells))]
+    counted = [line for line in worded if choices.holds(line.key, guess=line.index == side)]
+    picked = (line.index for line in counted if choices.changes.get(line.key) == YES)
+    return next(picked, side)
+
+
+def _bands(
+    rows: Sequence[Row], side: int, choices: Choices
+) -> Iterator[tuple[list[Row], list[Row]]]:
+    """Yield each list of players under its headings, with the titles above it."""
+    titles: list[Row] = []
+    headings: list[Row] = []
+    band: list[Row] = []
+    waiting: list[Row] = []  # since the last player
+    names: set[str] = set()
+    for row in rows:
+        if not _is_a_player(row, side, choices):
+            waiting.append(row)
+            continue
+        opening = next((n for n, each in enumerate(waiting) if _opens_a_band(each, side)), None)
+        if not band or opening is not None or name_key(row.cell(side)) in names:
+            cut = 0 if not band else len(waiting) if opening is None else opening
+            before, above = band + waiting[:cut], waiting[cut:]
+            if len(names) > 1:
+                yield titles, [*headings, *before]
+                titles = []
+            else:  # such as "Our league, 2024"
+                titles, headings = [*titles, *headings, *before], []
+            own = [each for each in above if _is_heading(each, side)]
+            titles += [each for each in above if each not in own]
+            headings, band, waiting, names = own or headings, [], [], set()
+        band += [*waiting, row]
+        waiting = []
+        names.add(name_key(row.cell(side)))
+    if band:
+        yield titles, [*headings, *band, *waiting]
+
+
+def _is_a_player(row: Row, side: int, choices: Choices) -> bool:
+    name, others = row.cell(side), [*row.cells[:side], *row.cells[side + 1 :]]
+    has_scores = any(is_number(text) or is_call(text) for text in others)
+    return has_scores and (could_be_name(name) or choices.knows(name))
+
+
+def _is_heading(row: Row, side: int) -> bool:
+    texts = [text for text in row.cells[side + 1 :] or row.cells if not is_absent(text)]
+    stamped = any(words.mentions(text, words.STAMPS) for text in row.cells)
+    alone = sum(map(bool, row.cells)) == 1 and bool(row.cell(side))
+    return bool(texts) and not (alone or stamped)
+
+
+def _opens_a_band(row: Row, side: int) -> bool:
+    texts = [text for text in row.cells if not is_absent(text)]
+    if len(texts) == 1:
+        named = words.only_says(texts[0], words.GAMES | words.CALLED)
+        numbered = not row.cell(side) and count_in(texts[0]) is not None
+        return is_date(texts[0]) or names_a_game(texts[0]) or named or numbered
+    label = row.cell(side)
+    if could_be_name(label) and len(set(texts)) < 3:
+        return False  # a player who was away
+    return _is_heading(row, side) and not words.mentions(label, words.SUMS | words.STATISTICS)

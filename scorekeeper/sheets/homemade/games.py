@@ -1,92 +1,172 @@
-"""Which rows of a home-made sheet are sums, and where one game ends and the next begins."""
+"""Tells where one game of a worksheet ends and the next begins, and what each came to."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import date
+from itertools import pairwise, takewhile
 
-from scorekeeper.sheets.homemade.blocks import HomeRow
+from scorekeeper.rules.reasons import Phrase
+from scorekeeper.sheets.homemade import words
+from scorekeeper.sheets.homemade.blocks import Block, Line
+from scorekeeper.sheets.homemade.choices import Choices
+from scorekeeper.sheets.homemade.dates import once_an_evening
+from scorekeeper.sheets.homemade.lines import Note, RowKind, Scores
+
+HIGHEST_USUAL_HAND = 60
+
+OTHER_SUM = Phrase(
+    "import.other_sum",
+    "The sum says %(written)s, but the hands add up to %(figure)s, which counts.",
+)
+
+SheetGame = list[Scores]
 
 
-@dataclass
-class ScoreRow:
-    source: HomeRow
-    figures: dict[str, int]
-    day: date | None
-    hand: int | None  # its number, where the rows are numbered
-    game: str  # what the column of games says
-    is_sum: bool
-    ends_game: bool
-    opens_game: bool = False
-    captioned: date | None = None  # the date that heads its group of rows
+def start_key(line: Line) -> str:
+    return f"{line.key}.starts"
 
 
-def added(rows: Iterable[ScoreRow]) -> dict[str, int]:
+def guess_row_kind(
+    blocks: Sequence[Block], lines: Sequence[Scores], *, in_a_column: bool
+) -> RowKind:
+    played = [each for each in lines if not each.is_sum]
+    headings = [each.heading for block in blocks for each in block.fields if each.counts]
+    headings += [text for each in played[:1] for text in each.line.cells]
+    runs: dict[Hashable, list[int]] = {}
+    games = Counter[str]()
+    for each in played:
+        for name in each.figures.keys() - each.called:
+            games[name] += each.hand == 1 or each.follows_header
+            runs.setdefault((name, each.game, games[name]), []).append(each.figures[name])
+    rises = [after >= before for run in runs.values() for before, after in pairwise(run)]
+    if in_a_column and not any(block.having("hand") for block in blocks) and not rises:
+        return "games"
+    if any(words.mentions(heading, words.RUNNING) for heading in headings):
+        return "totals"
+    if len(rises) > len(runs) and sum(rises) >= 0.85 * len(rises):
+        return "totals"
+    if any(words.mentions(heading, words.HANDS) for heading in headings):
+        return "hands"
+    days = [each.day for each in played if each.day]
+    grouped = any(block.having("game") for block in blocks) and bool(rises)
+    if not grouped and (
+        len(set(days)) > 1 or any(words.mentions(h, words.GAMES) for h in headings)
+    ):
+        return "games"
+    large = [number > HIGHEST_USUAL_HAND for run in runs.values() for number in run[:-1] or run]
+    return "games" if sum(large) > len(large) / 5 else "hands"
+
+
+def games_in_turn(lines: Sequence[Scores], rows: RowKind, choices: Choices) -> list[SheetGame]:
+    """Cut lines that each hold all the players' figures. A game keeps the sums under it."""
+    games: list[SheetGame] = []
+    before: Scores | None = None
+    label, day, totals, signalled = "", None, dict[str, int](), False
+    for each in lines:
+        if each.is_sum:
+            signalled |= not each.is_subtotal or each.follows_caption
+        else:
+            if before is None or rows == "games":
+                starts = True
+            else:
+                guess = _starts(each, before, label, day)
+                if guess is None:
+                    guess = signalled or _is_signalled(each, totals, rows)
+                starts = choices.holds(start_key(each.line), guess=guess)
+            if starts:
+                games.append([])
+                totals = {}
+            before, signalled = each, False
+            label, day = each.game or label, each.day or day
+            totals |= {name: n for name, n in each.figures.items() if name not in each.called}
+        if games:
+            games[-1].append(each)
+    return games
+
+
+def games_by_label(lines: Sequence[Scores], rows: RowKind, choices: Choices) -> list[SheetGame]:
+    """Gather lines that each hold one player's figure, in whatever order they stand."""
+    games: list[SheetGame] = []
+    latest: dict[Hashable, tuple[SheetGame, set[Hashable]]] = {}
+    label, day, captions, previous = "", None, 0, None
+    for each in (each for each in lines if not each.is_sum):
+        label, day, captions = each.game or label, each.day or day, captions + each.follows_caption
+        key = label, day, captions, each.kind, each.hand if rows == "games" else None
+        # Nobody has two figures for one hand, so a second one is another game's.
+        figures = {(name, each.hand) for name in each.figures}
+        repeats = rows == "games" or each.hand is not None
+        found = latest.get(key)
+        guess = found is None or (repeats and not figures.isdisjoint(found[1]))
+        found = found or previous
+        if found is None or choices.holds(start_key(each.line), guess=guess):
+            games.append([])
+            found = games[-1], set()
+        latest[key] = previous = found
+        found[0].append(each)
+        found[1].update(figures)
+    return games
+
+
+def totals_of(game: SheetGame, rows: RowKind) -> dict[str, int]:
+    played = [each for each in game if not each.is_sum]
+    if rows == "hands":
+        return _added(played)
+    totals = dict.fromkeys((name for each in played for name in each.figures), 0)
+    in_order = all(each.hand is not None for each in played) and len(played[0].figures) == 1
+    for each in sorted(played, key=lambda each: each.hand or 0) if in_order else played:
+        # A caller's running total stays what it was.
+        totals |= {name: n for name, n in each.figures.items() if name not in each.called}
+    return totals
+
+
+def days_of(games: Sequence[SheetGame]) -> Iterator[date | None]:
+    """Yield each game's date. A blank may mean the same as above."""
+    written = [game[0].written_day for game in games]
+    blank_is_same, day = once_an_evening(written), None
+    for game, text in zip(games, written, strict=True):
+        same = text in words.DITTO or (blank_is_same and not text)
+        own = next((each.day for each in game if each.day), None)
+        day = own or game[0].captioned or (day if same else None)
+        yield day
+
+
+def other_sums(game: SheetGame, totals: dict[str, int]) -> Iterator[Note]:
+    """Yield where the first sum under the last hand is not what the hands give."""
+    closing = list(takewhile(lambda each: each.is_sum, reversed(game)))
+    for each in closing[-1:]:
+        for name, figure in each.figures.items():
+            if figure != totals.get(name, 0):
+                yield Note(each.line, OTHER_SUM(written=figure, figure=totals.get(name, 0)), name)
+
+
+def _added(lines: Iterable[Scores]) -> dict[str, int]:
     totals: Counter[str] = Counter()
-    for row in rows:
-        if not row.is_sum:
-            totals.update(row.figures)
+    for each in lines:
+        totals.update(each.figures)
     return dict(totals)
 
 
-def mark_bare_sums(rows: list[ScoreRow]) -> None:
-    """A row with no label, number or date is a sum if it adds up two or more rows above it.
-
-    A sum that a later one carries on from is a subtotal, and ends no game.
-    """
-    everything: Counter[str] = Counter()
-    latest: Counter[str] = Counter()  # since the last sum, or the last first hand
-    open_sums: list[ScoreRow] = []
-    count = latest_count = 0
-    for row in rows:
-        if row.hand == 1:
-            latest, latest_count = Counter(), 0
-        sums_all = count > 1 and Counter(row.figures) == everything
-        sums_latest = latest_count > 1 and Counter(row.figures) == latest
-        if row.hand is None and not row.day and (sums_all or sums_latest):
-            row.is_sum = True
-        if not row.is_sum:
-            everything.update(row.figures)
-            latest.update(row.figures)
-            count, latest_count = count + 1, latest_count + 1
-            continue
-        if sums_all and latest_count:
-            while open_sums:
-                open_sums.pop().ends_game = False
-        open_sums.append(row)
-        latest, latest_count = Counter(), 0
+def _starts(line: Scores, before: Scores, label: str, day: date | None) -> bool | None:
+    """Does the sheet say that a game starts here? None where it does not say."""
+    if line.kind != before.kind:
+        return True
+    if line.game and label:
+        return line.game != label or line.follows_caption
+    if line.hand is not None and before.hand is not None:
+        return line.hand <= 1 <= before.hand
+    return True if line.follows_caption or (line.day and day and line.day != day) else None
 
 
-def mark_fresh_starts(rows: list[ScoreRow]) -> None:
-    """Running totals that fall for most players, and by half in all, are another game's."""
-    latest: dict[str, int] = {}
-    for row in rows:
-        pairs = [(latest[name], now) for name, now in row.figures.items() if name in latest]
-        fallen = sum(now < before for before, now in pairs)
-        halved = 2 * sum(now for _, now in pairs) < sum(before for before, _ in pairs)
-        called = any(now == before != 0 for before, now in pairs)  # and so the rest were resets
-        if fallen > max(1, len(pairs) / 2) and halved and not (called or row.is_sum):
-            row.opens_game, latest = True, {}
-        latest |= row.figures
-
-
-def split_into_games(rows: list[ScoreRow]) -> list[list[ScoreRow]]:
-    """By the column of games, or else by the hands' numbers, or else by any other sign."""
-    games: list[list[ScoreRow]] = []
-    game, hand, day, ended = "", None, None, False
-    for row in rows:
-        if row.is_sum:
-            ended |= row.ends_game
-        else:
-            if row.game and game:
-                starts = row.game != game
-            elif row.hand is not None and hand is not None:
-                starts = row.hand <= 1 <= hand
-            else:
-                starts = ended or row.opens_game or bool(row.day and day and row.day != day)
-            if starts or not games:
-                games.append([])
-            game, hand, day, ended = row.game or game, row.hand, row.day or day, False
-        if games:
-            games[-1].append(row)
-    return games
+def _is_signalled(line: Scores, totals: dict[str, int], rows: RowKind) -> bool:
+    """Do new names, or running totals that begin again, show that a game starts here?"""
+    if rows != "totals":
+        return line.follows_header
+    shown = (name for name in line.figures if name in totals and name not in line.called)
+    pairs = [(totals[name], line.figures[name]) for name in shown]
+    fallen = sum(now < was for was, now in pairs)
+    if line.follows_header:
+        return not pairs or 2 * fallen >= len(pairs)
+    halved = 2 * sum(now for _, now in pairs) < sum(was for was, _ in pairs)
+    # Where one total stands still, that player called, and the others were reset.
+    stands_still = any(now == was != 0 for was, now in pairs)
+    return fallen > max(1, len(pairs) / 2) and halved and not stands_still

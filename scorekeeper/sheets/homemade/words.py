@@ -1,75 +1,122 @@
-"""What people write on a score sheet besides names and figures, in our three languages."""
+"""What people write on a score sheet besides names and figures, in our three languages.
+
+No word here is also a name. They only give the first reading, which the reader sees and can change.
+"""
 
 import re
+import unicodedata
+from collections.abc import Collection, Iterable
+from functools import cache, lru_cache
 
-from scorekeeper.sheets.grid.cells import is_figure
-from scorekeeper.sheets.grid.labels import label_key
+from babel.dates import get_day_names, get_month_names
+
+from scorekeeper.rules.cards.spellings import fold
+from scorekeeper.sheets.grid.labels import LONGEST_LABEL, code_of
+from scorekeeper.words import LANGUAGES
+
+# Without its accents a shorter word may be a name, as Ido is, and idő is not.
+_SHORTEST_UNACCENTED = 5
 
 
-def _keys(words: str) -> frozenset[str]:
-    return frozenset(map(label_key, words.split()))
+@lru_cache(4096)
+def words_of(text: str) -> tuple[str, ...]:
+    """Split a label such as `total_score`, `handId` or `סה״כ` into its words, in lower case."""
+    text = re.sub("['\"׳״’]", "", unicodedata.normalize("NFC", text[:LONGEST_LABEL]))
+    return tuple(re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", text).casefold()))
 
 
-DATES = _keys("date day when played dátum nap mikor időpont תאריך יום מתי")
-HANDS = _keys("hand round deal parti kör leosztás osztás menet יד סיבוב סבב")
-GAMES = _keys("game match játék játszma meccs buli משחק")
-COUNTERS = HANDS | GAMES | _keys("no nr num number id sorszám ssz sz szám מס מספר")
-SUMS = _keys(
-    "total totals sum subtotal altogether Σ összesen összeg össz szumma végösszeg részösszeg "
-    "סה״כ סך סכום סיכום"
+def _list(text: str) -> frozenset[str]:
+    words = [word for each in text.split() for word in words_of(each)]
+    return frozenset([*words, *(fold(w) for w in words if len(w) >= _SHORTEST_UNACCENTED)])
+
+
+DATES = _list("date day when dátum nap mikor időpont תאריך יום")
+HANDS = _list("hand round deal parti kör leosztás osztás menet forduló יד סיבוב סבב")
+GAMES = _list("game match játék játszma meccs buli משחק")
+KINDS = GAMES | _list("type kind típus fajta סוג")
+PLAYERS = _list(
+    "player players name names who játékos játékosok név nevek שחקן שחקנית שחקנים שם שמות"
 )
-# Rows and columns of figures that are worked out from the scores, or are no scores at all.
-STATISTICS = _keys(
-    "average avg mean min max best worst wins place rank money balance difference "
-    "átlag győzelem győzelmek helyezés hely pénz egyenleg különbség "
-    "ממוצע ניצחונות נצחונות מקום דירוג כסף מאזן הפרש"
+SCORES = _list(
+    "score scores points pts pt result pont pontok pontszám eredmény נקודות נק ניקוד תוצאה"
 )
-NOT_PLAYERS = (DATES | COUNTERS | SUMS | STATISTICS) | _keys(
-    "evening night week month year season time table stake limit pot kitty players hands rounds "
-    "games minutes dealer winner remark remarks note notes comment comments "
-    "este hét hónap év szezon idő asztal tét kassza játékosok osztó győztes megjegyzés "
-    "ערב שבוע חודש שנה עונה שעה שולחן הימור גבול קופה שחקנים מחלק מנצח הערה הערות"
+RUNNING = _list("running cumulative göngyölített halmozott מצטבר")
+SUMS = _list(
+    "total totals sum subtotal altogether overall Σ összesen összes összeg össz szumma végösszeg "
+    "részösszeg סה״כ סך סכום סיכום"
+)
+WINS = _list(
+    "wins won victories games győzelem győzelmek nyert nyerések játszott ניצחונות נצחונות משחקים"
+)
+# Figures that are worked out from the scores, or are no scores at all.
+STATISTICS = WINS | _list(
+    "played average avg mean minimum maximum best worst place rank position money balance "
+    "difference átlag helyezés hely pénz egyenleg különbség ממוצע מקום דירוג כסף מאזן הפרש"
+)
+EXTREMES = _list("min max")
+_OTHER_HEADINGS = _list(
+    "no nr num number id evening night week month year season time table stake limit pot hands "
+    "rounds minutes dealer dealt winner loser caller remark remarks note notes comment comments "
+    "where venue location host hosted event occasion at of by final "
+    "sorszám ssz sz szám este hét hónap év szezon idő asztal tét kassza osztó győztes vesztes "
+    "megjegyzés hol helyszín házigazda alkalom "
+    "מס מספר ערב שבוע חודש שנה עונה שעה שולחן הימור גבול קופה מחלק מנצח מפסיד הערה הערות איפה "
+    "אצל אירוע"
+)
+HEADINGS = DATES | HANDS | KINDS | PLAYERS | SCORES | RUNNING | SUMS | STATISTICS | _OTHER_HEADINGS
+# As the name of a worksheet.
+SUMMARIES = SUMS | _list(
+    "summary standings stats statistics ranking rankings leaderboard "
+    "összesítő összesítés összegzés tabella ranglista statisztika טבלה דירוג סטטיסטיקה"
 )
 # In a player's column. A dash, or any other sign alone, says the same.
-ABSENT = _keys("x xx xxx na out absent away dnp kiesett kint hiányzott nincs יצא יצאה בחוץ")
+ABSENT = _list("x xx xxx na out absent away dnp kiesett kint hiányzott nincs יצא יצאה בחוץ")
+# In place of a caller's 0.
+CALLED = _list("y yaniv יניב י")
+ASSAF = _list("a assaf asaf asszaf אסף")
 # Beside a date that is the file's, and not a game's.
-STAMPS = _keys(
+STAMPS = _list(
     "exported printed generated created updated saved exportálva nyomtatva frissítve készült "
     "הודפס עודכן נוצר"
 )
 DITTO = ('"', "''", "”", "„", "〃", "״", '-"-', "-||-")
 
 
-def is_one_of(text: str, words: frozenset[str]) -> bool:
-    """Whole, or by its first word, as in "Total points" or "Game no."."""
-    return label_key(text) in words or any(label_key(w) in words for w in text.split()[:1])
-
-
 def mentions(text: str, words: frozenset[str]) -> bool:
-    return any(label_key(word) in words for word in text.split())
+    return not words.isdisjoint(words_of(text))
 
 
-def names_a_game(text: str) -> bool:
-    """As "Game 2" or "2. játék" does."""
-    return len(text.split()) == 2 and bool(count_in(text)) and mentions(text, GAMES)
+def only_says(text: str, words: frozenset[str]) -> bool:
+    """Has it words, and all of them from this list?"""
+    said = words_of(text)
+    return bool(said) and words.issuperset(said)
 
 
-def unmarked(text: str) -> str:
-    """A figure without its star or remark, as in `50*` or `35 (Assaf)`."""
-    return re.sub(r"(?<=[0-9]) ?(?:[*!]{1,3}|\([^\d()]{1,40}\))$", "", text)
+def games_named(texts: Iterable[str]) -> set[str]:
+    """Return the keys of the games whose names are among the words of these texts."""
+    return {key for text in texts for word in words_of(text) if (key := code_of("game", word))}
 
 
-def is_score(text: str) -> bool:
-    return is_figure(unmarked(text))
-
-
-def is_absent(text: str) -> bool:
-    if text[-1:].isdigit() or text.startswith("#"):  # "###" is a column too narrow for its figure
+def is_series(texts: Collection[str]) -> bool:
+    """Are these labels such as R1 and R2, or Jan and Feb? Player 1 and Player 2 are not."""
+    if len(set(texts)) < 2:
         return False
-    return not text or not (key := label_key(text)) or key in ABSENT
+    if all(only_says(text, _calendar()) for text in texts):
+        return True
+    stems = {words_of(text) for text in texts}
+    numbered = all(re.search("[0-9]", text) for text in texts)
+    return numbered and len(stems) == 1 and not (PLAYERS | {"p"}).intersection(*stems)
 
 
-def count_in(text: str) -> int | None:
-    """The number in `3`, `3.` or `Hand 3`."""
-    found = re.fullmatch(r"\D{0,12}([0-9]{1,6})(?:[.,]0+)?\D{0,12}", text)
-    return int(found[1]) if found else None
+@cache
+def _calendar() -> frozenset[str]:
+    names = (
+        name
+        for language in LANGUAGES
+        for get in (get_month_names, get_day_names)
+        for name in (
+            *get("wide", locale=language).values(),
+            *get("abbreviated", locale=language).values(),
+        )
+    )
+    return _list(" ".join(names))

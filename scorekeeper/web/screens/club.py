@@ -1,25 +1,62 @@
-"""A club night: every running game on one screen, a draw, and a final."""
+"""A club night: its list of names, every running game on one screen, a draw, and a final."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import count
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
 from scorekeeper.ledger.ids import fingerprint
+from scorekeeper.play.importing import list_people
 from scorekeeper.play.league import TONIGHT, League
-from scorekeeper.play.tonight import LATEST_GAMES, draw, running_games, start_games, under_way
+from scorekeeper.play.past_results import usual_rules
+from scorekeeper.play.rounds import NextRound, draw, fates_of
+from scorekeeper.play.tonight import LATEST_GAMES, game_of, under_way
+from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.game_types import GAME_TYPES
-from scorekeeper.rules.reasons import Refusal
-from scorekeeper.store import Role
-from scorekeeper.web.access import store, visit_table
-from scorekeeper.web.forms.club import USUAL_GAME, DrawForm, FinalForm
+from scorekeeper.rules.names import name_key
+from scorekeeper.rules.reasons import Illegal, Phrase, Refusal
+from scorekeeper.store import Person, Role
+from scorekeeper.web.access import TableVisit, device, store, visit_table
+from scorekeeper.web.forms.club import USUAL_GAME, ClubForm, DrawForm, FinalForm, names_in
+from scorekeeper.web.rate_limits import count_new_table
+from scorekeeper.web.same_people import as_the_table_spells, ask_if_same_table
 from scorekeeper.web.submission import read_key, read_local_time
 
 bp = Blueprint("club", __name__)
+bp.add_app_template_global(fates_of)
+
+TOO_FEW = Phrase("round.too_few", "A draw needs two people or more.")
+STILL_PLAYING = Phrase(
+    "round.still_playing",
+    "Still in a game that plays on: %(names)s. End that game, or wait for it.",
+)
+
+
+@bp.route("/club", methods=["GET", "POST"])
+def start() -> ResponseReturnValue:
+    """Start a table from a list of names, or add them to the one that it turns out to be."""
+    table_id, form = request.args.get("table"), ClubForm()
+    visit = visit_table(table_id, Role.KEEPER) if table_id else None
+    if not form.validate_on_submit():
+        return render_template("club/start.html", form=form), 422 if form.is_submitted() else 200
+    names = names_in(form.names.data)
+    if visit:
+        names = list(as_the_table_spells(visit.id, names).values())
+    else:
+        ask_if_same_table(
+            names, lambda table_id: url_for(".start", table=table_id), role=Role.KEEPER
+        )
+        count_new_table()
+    key, called = read_key(request.form), form.name.data or ""
+    table_id = list_people(store(), visit, names, device=device(), key=key, called=called)
+    keys = set(map(name_key, names))
+    here = [each.id for each in store().people.of_table(table_id) if name_key(each.name) in keys]
+    return redirect(url_for(".draw_games", table_id=table_id, here=here if visit else None), 303)
 
 
 @bp.get("/t/<table_id>/big")
@@ -28,68 +65,119 @@ def all_games(table_id: str) -> ResponseReturnValue:
     state = fingerprint(store().links.change_counts([game.id for game in latest]))
     if request.args.get("seen") == state:
         return "", 204
-    league = League.load(store(), table_id)
-    running = [store().games.get(game.id) for game in under_way(latest)]
+    league, running = League.load(store(), table_id), under_way(latest)
+    own, tonight = game_of(visit.person, running), league.plays_tonight(datetime.now(UTC))
+    games = (store().games.get(game.id) for game in sorted(running, key=lambda game: game != own))
     return render_template(
         "club/all_games.html",
         at=visit,
         state=state,
-        games=[stored for stored in running if stored],
-        shown=league.standings(period=TONIGHT) if league.plays_tonight(datetime.now(UTC)) else None,
+        games=[stored for stored in games if stored],
+        own=own,
+        names=league.names,
+        shown=league.standings(period=TONIGHT) if tonight else None,
+        final=league.final_of(league.evening) if tonight else None,
     )
 
 
 @bp.route("/t/<table_id>/draw", methods=["GET", "POST"])
 def draw_games(table_id: str) -> ResponseReturnValue:
     visit, league = visit_table(table_id, Role.KEEPER), League.load(store(), table_id)
-    game_type, evening = _game_type(league, request.args.get("game")), league.evening
-    since = evening and evening.starts
-    there = {who for game in league.games if since and game.started >= since for who in game.places}
+    game_type, coming = _game_type(league), _next_round(visit)
     people = sorted(store().people.of_table(table_id), key=lambda person: person.name.casefold())
-    names = [person.name for person in people]
-    form = DrawForm.build(game_type, names, [each.name for each in people if each.id in there])
+    here = request.args.getlist("here") or _there_last(league, people)
+    form = DrawForm.build(
+        game_type,
+        [person.name for person in people],
+        [person.name for person in people if person.id in here],
+        usual_rules(store(), table_id, game_type.key),
+    )
     if form.validate_on_submit():
-        # Seeded by the form's key, so that a second tap draws the same games and adds none.
-        games = draw(form.present(), int(form.size.data), random.Random(read_key(request.form)))
-        groups = {_("Group %(number)s", number=n): each for n, each in enumerate(games, 1)}
-        _start(table_id, game_type, groups, request.form)
-        return redirect(url_for("club.all_games", table_id=table_id), 303)
-    running = running_games(store(), table_id)
-    page = render_template("club/draw.html", at=visit, form=form, running=running)
+        try:
+            if not store().rounds.started_with(table_id, _round_key()):
+                _draw(visit, coming, form, people)
+        except Refusal as refusal:
+            form.error, coming = refusal.reason, _next_round(visit)
+        else:
+            return redirect(url_for("club.all_games", table_id=table_id), 303)
+    page = render_template("club/draw.html", at=visit, form=form, coming=coming)
     return page, 422 if form.is_submitted() else 200
+
+
+def _there_last(league: League, people: list[Person]) -> set[str]:
+    """Return who played on the latest evening, or before the first, everyone."""
+    if not league.games:
+        return {person.id for person in people}
+    evening = league.evening_of(league.games[0].started)
+    return {who for g in league.games if evening and evening.spans(g.started) for who in g.places}
+
+
+def _draw(visit: TableVisit, coming: NextRound, form: DrawForm, people: list[Person]) -> None:
+    typed = as_the_table_spells(visit.id, names_in(form.newcomers.data)).values()
+    # Someone who is both ticked and typed is there once.
+    present = {name_key(name): name for name in (*typed, *form.people.data)}
+    playing = coming.still_playing()
+    busy = [
+        present.pop(key) for p in people if p.id in playing and (key := name_key(p.name)) in present
+    ]
+    if len(present) < 2:
+        raise Illegal(STILL_PLAYING(names=busy) if busy else TOO_FEW())
+    game_type, key = form.game_type, _round_key()
+    rules = form.typed_rules(game_type.rules).to_json()
+    drawn = draw(list(present.values()), int(form.size.data), random.Random(key))
+    games = [Game.start(game_type.key, players, rules) for players in drawn]
+    if typed:
+        list_people(store(), visit, list(typed), device=device(), key=key)
+    coming.start(dict(zip(_free_labels(coming), games, strict=False)), key)
+
+
+def _free_labels(coming: NextRound) -> Iterator[str]:
+    labels = (_("Group %(number)s", number=number) for number in count(1))
+    return (label for label in labels if label not in coming.labels_in_use)
 
 
 @bp.route("/t/<table_id>/final", methods=["GET", "POST"])
 def final(table_id: str) -> ResponseReturnValue:
     visit, league = visit_table(table_id, Role.KEEPER), League.load(store(), table_id)
-    game_type = _game_type(league, request.args.get("game"))
-    shown = league.standings(game_type.key, TONIGHT)
-    names = [shown.names[row.player] for row in shown.rows]
+    game_type, coming = _game_type(league), _next_round(visit)
+    shown, rules = (
+        league.standings(game_type.key, TONIGHT),
+        usual_rules(store(), table_id, game_type.key),
+    )
+    names = {row.player: shown.names[row.player] for row in shown.rows}
     # All who tie for the last place are ticked: the table settles that, and not their order here.
-    top = [name for name, row in zip(names, shown.rows, strict=True) if row.rank <= USUAL_GAME]
-    form = FinalForm.build(game_type, names, top)
+    top = [names[row.player] for row in shown.rows if row.rank <= USUAL_GAME]
+    form = FinalForm.build(game_type, list(names.values()), top, rules)
     if form.validate_on_submit():
         try:
-            (game_id,) = _start(table_id, game_type, {_("Final"): form.people.data}, request.form)
+            if not (game_id := store().rounds.started_with(table_id, _round_key())):
+                playing = coming.still_playing()
+                if busy := [
+                    n for who, n in names.items() if who in playing and n in form.people.data
+                ]:
+                    raise Illegal(STILL_PLAYING(names=busy))
+                game = Game.start(game_type.key, form.people.data, rules.to_json())
+                game_id = coming.start({_("Final"): game}, _round_key(), is_final=True)
         except Refusal as refusal:
-            form.show_error(refusal)
+            form.error, coming = refusal.reason, _next_round(visit)
         else:
             return redirect(url_for("game.board", game_id=game_id), 303)
-    running = running_games(store(), table_id)
-    page = render_template(
-        "club/final.html", at=visit, form=form, league=league, shown=shown, running=running
-    )
+    page = render_template("club/final.html", at=visit, form=form, shown=shown, coming=coming)
     return page, 422 if form.is_submitted() else 200
 
 
-def _game_type(league: League, wanted: str | None) -> GameType:
+def _game_type(league: League) -> GameType:
     latest = league.games[0].game_type if league.games else next(iter(GAME_TYPES))
-    return GAME_TYPES.get(wanted or latest) or abort(404)
+    return GAME_TYPES.get(request.args.get("game") or latest) or abort(404)
 
 
-def _start(
-    table_id: str, game_type: GameType, games: Mapping[str, list[str]], posted: Mapping[str, str]
-) -> list[str]:
-    latest = store().games.of_table(table_id, 1)
-    now = read_local_time(posted, latest[0].started if latest else None)
-    return start_games(store(), table_id, game_type, games, key=read_key(posted), now=now)
+def _next_round(visit: TableVisit) -> NextRound:
+    latest = store().games.of_table(visit.id, 1)
+    now = read_local_time(request.form, latest[0].started if latest else None)
+    return NextRound(store(), visit, request.form, now)
+
+
+def _round_key() -> str:
+    """The same for a second tap, and another where Back has led to other ticks."""
+    typed = {name: values for name, values in request.form.lists() if name != "csrf_token"}
+    return fingerprint(read_key(request.form), request.full_path, typed)

@@ -11,6 +11,7 @@ from scorekeeper.play.mending import correction, keep_as_played
 from scorekeeper.play.saving import Accepted, Outcome, save, under_present_names
 from scorekeeper.play.typed_hand import TypedHand
 from scorekeeper.rules.game import Game
+from scorekeeper.rules.names import same_name
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.rules.scoring.hand import Hand
 from scorekeeper.rules.scoring.moves import Move
@@ -19,6 +20,7 @@ from scorekeeper.rules.scoring.state import GameState
 from scorekeeper.web.access import GameVisit, store, visit_game, visit_to_save
 from scorekeeper.web.forms.moves import MoveForm, move_form
 from scorekeeper.web.questions import question_page
+from scorekeeper.web.same_people import as_the_table_spells
 from scorekeeper.web.submission import read_count, read_seen, read_submission, require_same_entry
 
 bp = Blueprint("entry", __name__, url_prefix="/g/<game_id>")
@@ -130,11 +132,25 @@ def _save_form(
     if isinstance(form, MoveForm) and not form.validate():
         return None
     try:
-        entry = under_present_names(form.entry(), form.game, visit.game)
+        entry = (
+            _of_known_people(visit, form.entry()) if "notice_familiar" in posted else form.entry()
+        )
+        entry = under_present_names(entry, form.game, visit.game)
         return save(store(), visit, place(entry), sent)
     except Refusal as refusal:
         form.show_error(refusal)
         return None
+
+
+def _of_known_people(visit: GameVisit, entry: dict[str, Any]) -> dict[str, Any]:
+    """Ask about a name that a join or a rename brings in, where the table spells it otherwise."""
+    field = {"join": "player", "rename": "to"}.get(entry["type"])
+    if field is None or same_name(entry[field], visit.game.names):
+        return entry
+    names = as_the_table_spells(
+        visit.table.id, [entry[field]], besides=[*visit.stored.people.values()]
+    )
+    return entry | {field: names[entry[field]]}
 
 
 def _answer(

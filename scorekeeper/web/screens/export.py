@@ -43,7 +43,7 @@ def workbook(table_id: str) -> Response:
     all_time = (
         league.standings(key, ALL_TIME, by_average=shown.by_average) for key in league.game_types
     )
-    standings = {title_of(league, each): each.rows for each in (shown, *all_time) if each.rows}
+    standings = {title_of(each): each.rows for each in (shown, *all_time) if each.rows}
     ids = store().table_copies.ids_of_games(table_id)
     games = (
         table_workbook.PlayedGame(

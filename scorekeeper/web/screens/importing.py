@@ -6,15 +6,26 @@ from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import ngettext
+from werkzeug.datastructures import FileStorage
 
-from scorekeeper.play.familiar import familiar_table
+from scorekeeper.ledger.table_copy import LONGEST_FILE_NAME
 from scorekeeper.play.importing import Import
+from scorekeeper.rules.names import clean_text
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.store import Role
-from scorekeeper.web.access import device, store
-from scorekeeper.web.import_files import GameFile, HomeSheet, ImportFile, TableFile, read_import
+from scorekeeper.web.access import TableVisit, device, store
+from scorekeeper.web.import_files import (
+    GameFile,
+    HomeSheet,
+    ImportFile,
+    TableFile,
+    Upload,
+    read_import,
+)
 from scorekeeper.web.import_preview import Preview
 from scorekeeper.web.import_tables import tables_offered, visit_to_add_to
+from scorekeeper.web.responses import wants_fragment
+from scorekeeper.web.same_people import NEW_TABLE, ask_if_same_table
 from scorekeeper.web.settings import settings
 from scorekeeper.web.submission import new_key, read_key, read_local_time
 from scorekeeper.web.uploads import carried_file, carry, file_form
@@ -30,45 +41,82 @@ def form() -> str:
 @bp.post("/import")
 def preview() -> ResponseReturnValue:
     """Stores nothing without `keep`. The page carries the file, so the server holds nothing."""
-    upload, table_id = request.files.get("file"), request.values.get("table", "")
-    if not upload and "data" not in request.form:
+    chosen, table_id = request.files.get("file"), request.values.get("table", "")
+    if not chosen and "data" not in request.form:
         return file_form(table_id, _("Choose a file first.")), 422
-    data = upload.read(settings().room.most + 1) if upload else carried_file(request.form)
-    key, now = new_key() if upload else read_key(request.form), read_local_time(request.form, None)
+    if chosen and table_id not in (table.id for table in tables_offered(table_id, Role.PLAYER)):
+        table_id = ""
+    # Before the file is read, since the table's people have a say in that.
+    visit, upload = visit_to_add_to(table_id), _upload(chosen)
     try:
-        file = read_import(data, key, now)
-    except Refusal as refusal:
-        return file_form(table_id, refusal.reason), 422
-    role = Role.KEEPER if isinstance(file, TableFile) else Role.PLAYER
-    if upload:
-        table_id = _likely_table(file, table_id, role)
-    visit = visit_to_add_to(table_id, role)
-    if isinstance(file, HomeSheet):
-        file.read_for(table_id, None if upload else request.form)
-    adding = partial(Import, store(), visit, file.table, device=device(), key=key, now=now)
-    try:
-        shown = Preview(adding)
+        file = read_import(upload, table_id)
+        role = Role.KEEPER if isinstance(file, TableFile) else Role.PLAYER
+        table_id = _likely_table(file, table_id, role) if chosen else table_id
+        visit = visit_to_add_to(table_id, role)
+        carried = {"key": upload.key, "name": upload.name}
+        carried["data"] = carry(upload.data) if chosen else request.form["data"]
+        if not (visit or wants_fragment()):
+            _ask_if_same_table(file, carried, role)
+        shown = _preview(file, visit, upload)
     except Refusal as refusal:
         return file_form(table_id, refusal.reason), 422
     if (file.table.people or isinstance(file, TableFile)) and shown.keep():
         return redirect(_kept(file, shown.adding), 303)
+    # From here on, a new table is a choice that was made beside the others.
+    if visit or NEW_TABLE in request.form:
+        carried[NEW_TABLE] = "1"
     return shown.page(
         file=file,
         table=visit and visit.table,
         tables=tables_offered(table_id, role),
         a_guest=not visit and _is_a_guest(file, role),
-        key=key,
-        data=carry(data) if upload else request.form["data"],
+        carried=carried,
     )
 
 
+def _upload(chosen: FileStorage | None) -> Upload:
+    name = (chosen.filename if chosen else request.form.get("name")) or ""
+    return Upload(
+        chosen.read(settings().room.most + 1) if chosen else carried_file(request.form),
+        clean_text(name[:1000], 10_000)[:LONGEST_FILE_NAME].strip(),
+        new_key() if chosen else read_key(request.form),
+        read_local_time(request.form, None),
+    )
+
+
+def _ask_if_same_table(file: ImportFile, carried: dict[str, str], role: Role) -> None:
+    posted = request.form.copy()
+    posted.pop("keep", None)  # what another table would get has yet to be shown
+    posted.pop("table", None)
+    for name, value in carried.items():
+        posted[name] = value
+    names = [person.name for person in file.table.people.values()]
+    ask_if_same_table(names, lambda own: url_for(".preview", table=own), posted=posted, role=role)
+
+
+def _preview(file: ImportFile, visit: TableVisit | None, upload: Upload) -> Preview:
+    def look() -> Preview:
+        key, now = upload.key, upload.now
+        return Preview(
+            partial(Import, store(), visit, file.table, device=device(), key=key, now=now)
+        )
+
+    shown = look()
+    # A sheet that names no game is of the same one as its earlier version.
+    if isinstance(file, HomeSheet) and (earlier := shown.adding.replaces):
+        results = shown.adding.combined.before.results
+        games = {results[own].result.game_type for own in earlier.brought if own in results}
+        if games and file.reading.choices.game not in games:
+            file.read_as(games.pop())
+            return look()
+    return shown
+
+
 def _likely_table(file: ImportFile, wanted: str, role: Role) -> str:
-    """The table to show first. Only this phone's own are looked at, whatever the file says."""
+    """The table that the file's ids or the phone's way here point to, among the phone's own."""
     homes = store().table_copies.homes_of(file.table, device(), role)
     # A whole table goes to its own copy, wherever the phone came from.
     likely = [wanted] * (wanted in homes or not file.table.whole) + [*homes, wanted]
-    if not isinstance(file, TableFile) and (found := familiar_table(store(), device(), file.names)):
-        likely.append(found[0].id)
     return next((own for own in likely if own in [t.id for t in tables_offered(own, role)]), "")
 
 
@@ -87,11 +135,13 @@ def _kept(file: ImportFile, adding: Import) -> str:
         flash(_("The backup is imported."))
     elif isinstance(file, GameFile):
         flash(_("The game is imported."))
+    elif adding.replaces:
+        flash(_("The sheet has replaced its earlier version."))
     elif count := len(combined.results.added):
         flash(ngettext("%(num)s result is added.", "%(num)s results are added.", count))
     if not isinstance(file, TableFile) and (game_id := adding.game_id()):
         return url_for("game.board", game_id=game_id)
     if isinstance(file, HomeSheet):
-        game = file.form["game"].data
+        game = file.reading.results[0].game_type
         return url_for("standings.show", table_id=table_id, game=game, period="all")
     return url_for("table.show", table_id=table_id)

@@ -11,19 +11,19 @@ from flask import (
     render_template,
     request,
     session,
-    url_for,
 )
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from markupsafe import Markup
 
-from scorekeeper.play.tonight import LATEST_GAMES, game_of, under_way
-from scorekeeper.store import Access, ListedGame, Role
+from scorekeeper.play.tonight import LATEST_GAMES, under_way
+from scorekeeper.store import Access, Role
 from scorekeeper.web import rate_limits
 from scorekeeper.web.access import device, store
 from scorekeeper.web.addresses import phone_origins
 from scorekeeper.web.device import device_in
 from scorekeeper.web.responses import keep_secret
+from scorekeeper.web.screens.table import where_to_go
 
 bp = Blueprint("join", __name__)
 
@@ -61,7 +61,7 @@ def follow(token: str) -> ResponseReturnValue:
     latest = store().games.of_table(table_id, LATEST_GAMES)
     if latest and access.role < Role.KEEPER and access.seat is None:
         flash(Markup(render_template("rulebook/offer.html", game=latest[0])))
-    return redirect(_destination(table_id, access, under_way(latest)), 303)
+    return redirect(where_to_go(table_id, access.role, access.person, under_way(latest)), 303)
 
 
 @bp.before_app_request
@@ -70,18 +70,6 @@ def _grant_on_return() -> None:
     if request.endpoint != "static" and (token := session.get("link")):
         store().links.open(token, device())
         del session["link"]
-
-
-def _destination(table_id: str, access: Access, running: list[ListedGame]) -> str:
-    if own := game_of(access.person, running):
-        return url_for("game.board", game_id=own.id)
-    if not running:
-        return url_for("table.show", table_id=table_id)
-    if access.role == Role.PLAYER and access.seat is None:
-        return url_for("table.seat", game_id=running[0].id)
-    if len(running) > 1:
-        return url_for("club.all_games", table_id=table_id)
-    return url_for("game.board", game_id=running[0].id)
 
 
 @bp.after_request

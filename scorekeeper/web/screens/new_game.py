@@ -1,12 +1,13 @@
 """Starting a game: from nothing, with a table's people, or as a rematch."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from flask import Blueprint, abort, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
-from scorekeeper.play.familiar import familiar_table, tables_to_play_at
+from scorekeeper.play.familiar import tables_to_play_at
 from scorekeeper.play.tonight import next_game
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_type import GameType
@@ -18,6 +19,7 @@ from scorekeeper.web.access import GameVisit, TableVisit, device, store, visit_t
 from scorekeeper.web.forms.house import STAKES_OFFERED, sums_of
 from scorekeeper.web.forms.new_game import NewGameForm, summed_up
 from scorekeeper.web.rate_limits import count_new_table
+from scorekeeper.web.same_people import as_the_table_spells, ask_if_same_table
 from scorekeeper.web.submission import read_key, read_local_time
 
 bp = Blueprint("new_game", __name__)
@@ -38,11 +40,12 @@ def form() -> ResponseReturnValue:
     new = NewGameForm.build(game_type, _stayed(last) if last else [], rules, posted)
     other_rematch = None
     if posted is not None and new.validate():
-        if at_table is None:
-            if "notice_familiar" in posted and (question := _same_table(new, posted)):
-                return question
-            count_new_table()
         game = new.game()
+        # Only our own form says so. A program that posts here expects no question.
+        if "notice_familiar" in posted:
+            game = _of_known_people(game, at_table)
+        if at_table is None:
+            count_new_table()
         if rematch_of is None:
             return _open(_start(at_table, game, last, posted), posted)
         stored = _start_rematch(rematch_of, game)
@@ -91,13 +94,18 @@ def _start(
 
 
 def _start_rematch(last: StoredGame, game: Game) -> StoredGame:
-    """The one rematch of `last`: this game, unless another phone has started it."""
+    """The one rematch of `last`: this game, unless another phone has started it.
+
+    A group stays the same group in the same round. A game after the final is no second final.
+    """
     return store().games.create(
         last.table_id,
         game,
         device=device(),
         key=f"rematch:{last.id}",
         started=read_local_time(request.form, last.started),
+        label="" if last.is_final else last.label,
+        round_number=last.round_number,
         one_per_key=True,
     )
 
@@ -108,24 +116,16 @@ def _open(stored: StoredGame, posted: Mapping[str, str]) -> ResponseReturnValue:
     return redirect(url_for("game.board", game_id=stored.id), 303)
 
 
-def _same_table(new: NewGameForm, posted: Mapping[str, str]) -> str | None:
-    """A page that asks whether these are the people of a table that this phone knows."""
-    game = new.game()
-    familiar = familiar_table(store(), device(), game.names)
+def _of_known_people(game: Game, at_table: TableVisit | None) -> Game:
+    """Return the game under the names that its table knows, after asking what must be asked."""
+    if at_table:
+        names = as_the_table_spells(at_table.id, game.names)
+        return Game.start(game.game_type.key, list(names.values()), game.rules.to_json())
     # The second of two taps finds the table that the first has just made.
-    if not familiar or store().games.made_its_table(game, device=device(), key=read_key(posted)):
-        return None
-    table, known = familiar
-    typed = {key: posted[key] for key in posted if key != "notice_familiar"}
-    names = [known.get(name, name) for name in game.names]
-    return render_template(
-        "home/familiar.html",
-        game_type=game.game_type,
-        table=table,
-        known=list(known.values()),
-        typed=typed,
-        as_known=typed | dict(zip(new.filled_seats(), names, strict=True)),
-    )
+    if not store().games.made_its_table(game, device=device(), key=read_key(request.form)):
+        address = partial(url_for, ".form", game=game.game_type.key)
+        ask_if_same_table(game.names, lambda table_id: address(table=table_id))
+    return game
 
 
 @bp.post("/new/summary")

@@ -1,8 +1,11 @@
 """The page that shares a result or the standings as a picture and a text, and offers the files."""
 
+from datetime import UTC, datetime
+
 from flask import Blueprint, render_template, request, url_for
 from flask_babel import gettext as _
 
+from scorekeeper.ledger.seasons import BETWEEN_EVENINGS
 from scorekeeper.play.league import ALL_TIME, TONIGHT, League, Standings
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.sheets import picture
@@ -31,7 +34,7 @@ def export(game_id: str) -> str:
 def standings(table_id: str) -> str:
     visit, league = visit_table(table_id), League.load(store(), table_id)
     shown = chosen(league, request.args)
-    drawn = _of_standings(league, shown, visit.table)
+    drawn = _of_standings(shown, visit.table)
     return render_template(
         "export/share.html",
         picture=drawn,
@@ -44,15 +47,22 @@ def _game_page(visit: GameVisit, *, files_first: bool) -> str:
     stored, tonight = visit.stored, request.args.get("of") == TONIGHT
     if tonight:
         league = League.load(store(), visit.table.id)
-        shown = league.standings(stored.game.game_type.key, TONIGHT)
-        drawn = _of_standings(league, shown, visit.table)
+        shown = league.standings(
+            stored.game.game_type.key, TONIGHT, evening=league.evening_of(stored.started)
+        )
+        drawn = _of_standings(shown, visit.table)
         text = drawn and drawn.for_a_chat(words())
     else:
         sheet = Sheet.of(stored.game, stored.started, colours=game_colours(stored))
         drawn, text = picture.of_game(sheet, words(), stored.label or ""), summary(sheet, words())
+    is_recent = datetime.now(UTC) - stored.started <= 2 * BETWEEN_EVENINGS
     choices = [
         (_("This game"), url_for(".result", game_id=visit.id), not tonight),
-        (_("Tonight’s standings"), url_for(".result", game_id=visit.id, of=TONIGHT), tonight),
+        (
+            _("Tonight’s standings") if is_recent else _("That evening"),
+            url_for(".result", game_id=visit.id, of=TONIGHT),
+            tonight,
+        ),
     ]
     return render_template(
         "export/share.html",
@@ -64,17 +74,17 @@ def _game_page(visit: GameVisit, *, files_first: bool) -> str:
     )
 
 
-def title_of(league: League, shown: Standings) -> str:
+def title_of(shown: Standings) -> str:
     """The game and the time that these standings cover."""
     game = words().gettext(GAME_TYPES[shown.game_type].label)
-    if shown.period == TONIGHT and league.evening:
-        return f"{game} · {words().date(league.evening.day)}"
+    if shown.evening:
+        return f"{game} · {words().date(shown.evening.day)}"
     if shown.period == ALL_TIME or not shown.season:
         return f"{game} · {_('All time')}"
     return f"{game} · {shown.season.name or _('The first season')}"
 
 
-def _of_standings(league: League, shown: Standings, table: Table) -> picture.Picture | None:
+def _of_standings(shown: Standings, table: Table) -> picture.Picture | None:
     if not shown.rows:
         return None
     return picture.of_standings(
@@ -82,7 +92,8 @@ def _of_standings(league: League, shown: Standings, table: Table) -> picture.Pic
         shown.rows,
         shown.names,
         table_colours(table.id),
-        " · ".join(map(words().isolated, filter(None, [table.name, title_of(league, shown)]))),
+        " · ".join(map(words().isolated, filter(None, [table.name, title_of(shown)]))),
         words(),
         by_average=shown.by_average,
+        final=shown.final,
     )

@@ -1,14 +1,18 @@
 """A table's own page: its games and settings; taking a seat; deleting."""
 
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
+from scorekeeper.ledger.seasons import BETWEEN_EVENINGS
 from scorekeeper.ledger.summary import summarize
-from scorekeeper.play.tonight import running_games
+from scorekeeper.play.tonight import game_of, running_games
 from scorekeeper.rules.names import clean_text
 from scorekeeper.rules.reasons import Phrase, Refusal
-from scorekeeper.store import LONGEST_TABLE_NAME, Role
+from scorekeeper.store import LONGEST_TABLE_NAME, ListedGame, Role, StoredGame
 from scorekeeper.web.access import TableVisit, device, store, visit_game, visit_table
 from scorekeeper.web.addresses import local_or_home
 
@@ -56,35 +60,92 @@ def _page(visit: TableVisit, *, everything: bool = False, **context: object) -> 
         older=len(games) > len(shown),
         for_money=any(game.currency for game in summaries)
         or bool(store().payments.of_table(visit.id, 1)),
+        people=store().people.of_table(visit.id),
+        imports=store().imports.of_table(visit.id),
         longest_name=LONGEST_TABLE_NAME,
         **{"form": visit.table, "fault": None, **context},
+    )
+
+
+@bp.get("/t/<table_id>/now")
+def now(table_id: str) -> ResponseReturnValue:
+    visit, running = visit_table(table_id), running_games(store(), table_id)
+    return redirect(where_to_go(table_id, visit.role, visit.person, running), 303)
+
+
+def where_to_go(table_id: str, role: Role, person: str | None, running: list[ListedGame]) -> str:
+    """Return the address of what a phone at this table most likely wants now."""
+    if own := game_of(person, running):
+        return url_for("game.board", game_id=own.id)
+    if role == Role.PLAYER and person is None and store().people.of_table(table_id):
+        if len(running) == 1:
+            return url_for("table.seat", game_id=running[0].id)
+        return url_for("table.seat_at_table", table_id=table_id)
+    if len(running) == 1:
+        return url_for("game.board", game_id=running[0].id)
+    latest = store().games.of_table(table_id, 1)
+    if running or (role < Role.KEEPER and _waits_for_a_draw(latest)):
+        return url_for("club.all_games", table_id=table_id)
+    return url_for("table.show", table_id=table_id)
+
+
+def _waits_for_a_draw(latest: list[ListedGame]) -> bool:
+    return not latest or (
+        latest[0].round_number > 0 and datetime.now(UTC) - latest[0].updated <= BETWEEN_EVENINGS
     )
 
 
 @bp.route("/g/<game_id>/seat", methods=["GET", "POST"])
 def seat(game_id: str) -> ResponseReturnValue:
     visit = visit_game(game_id, Role.PLAYER)
-    onward = local_or_home(request.args.get("next") or url_for("game.board", game_id=game_id))
-    fault = None
-    if request.method == "POST":
-        name = request.form.get("name")
-        if name == "" or name in visit.game.names:
-            store().people.take_seat(device(), visit.table.id, name or None, game_id)
-            return redirect(onward, 303)
-        fault = NO_SUCH_SEAT()
-    taken = {person.id for person in store().people.of_table(visit.table.id) if person.seated}
-    # On a club night everyone finds their name here, and lands in their own game.
+    return _seat(visit, visit.game.names, url_for("game.board", game_id=game_id), visit.stored)
+
+
+@bp.route("/t/<table_id>/seat", methods=["GET", "POST"])
+def seat_at_table(table_id: str) -> ResponseReturnValue:
+    visit = visit_table(table_id, Role.PLAYER)
+    names = [person.name for person in store().people.of_table(table_id)]
+    return _seat(visit, names, url_for("table.now", table_id=table_id))
+
+
+def _seat(
+    visit: TableVisit, names: Sequence[str], onward: str, game: StoredGame | None = None
+) -> ResponseReturnValue:
+    """Take the seat of one of these `names`, or offer each of the table's people once."""
+    table_id, onward = visit.table.id, local_or_home(request.args.get("next") or onward)
+    if request.method == "POST" and (name := request.form.get("name")) in ("", *names):
+        store().people.take_seat(device(), table_id, name or None, game.id if game else None)
+        return redirect(onward, 303)
+    # On a club night everyone finds their name under their group, and lands in their own game.
     games = [
-        (game.id, game.label, {game.summary.names[who]: who for who in game.summary.places})
-        for game in running_games(store(), visit.table.id)
+        (each.id, each.label, {who: each.summary.names[who] for who in each.summary.places})
+        for each in running_games(store(), table_id)
     ]
-    if game_id not in (game[0] for game in games):
-        people = {name: visit.stored.people[name] for name in visit.game.state.seats}
-        games.insert(0, (game_id, visit.stored.label, people))
+    if game and not game.game.state.over:
+        games.insert(0, (game.id, game.label, {game.people[n]: n for n in game.game.state.seats}))
+    people = store().people.of_table(table_id)
+    waiting, groups = {person.id: person.name for person in people}, []
+    for game_id, label, players in games:
+        if own := {who: name for who, name in players.items() if waiting.pop(who, None)}:
+            groups.append((game_id, label, own))
     page = render_template(
-        "table/seat.html", at=visit, games=games, taken=taken, onward=onward, fault=fault
+        "table/seat.html",
+        at=visit,
+        game=game,
+        groups=groups,
+        waiting=waiting,
+        taken={person.id for person in people if person.seated},
+        onward=onward,
+        fault=NO_SUCH_SEAT() if request.method == "POST" else None,
     )
-    return page, 422 if fault else 200
+    return page, 422 if request.method == "POST" else 200
+
+
+@bp.post("/t/<table_id>/people/delete")
+def unlist(table_id: str) -> ResponseReturnValue:
+    visit_table(table_id, Role.KEEPER)
+    store().people.unlist(table_id, request.form.get("person", ""))
+    return redirect(url_for("table.show", table_id=table_id), 303)
 
 
 @bp.route("/g/<game_id>/delete", methods=["GET", "POST"])

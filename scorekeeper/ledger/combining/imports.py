@@ -1,0 +1,114 @@
+"""What each import brought, and a later version of a sheet in place of the earlier one."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+
+from scorekeeper.ledger.combining.questions import ANOTHER_SHEET, Ask, Question
+from scorekeeper.ledger.combining.union import Union
+from scorekeeper.ledger.ids import fingerprint
+from scorekeeper.ledger.likeness import lookalikes
+from scorekeeper.ledger.results import Result
+from scorekeeper.ledger.table_copy import GameCopy, ImportedFile, Played, ResultCopy
+
+SHEETS_OFFERED = 8
+
+
+def replace_earlier_version(union: Union, unknown: Sequence[Played]) -> Sequence[Played]:
+    """Put a sheet in the place of its earlier version. Return what is new in it."""
+    sheet = next((file for file in union.theirs.imported.values() if file.home_made), None)
+    if union.theirs.whole or sheet is None:
+        return unknown
+    earlier = sheet.id if sheet.id in union.imported else _ask_which(union, sheet, unknown)
+    if earlier is None:
+        return []
+    if earlier == ANOTHER_SHEET:
+        return unknown
+    union.ids[sheet.id], known = earlier, set(union.ids.values())
+    old = [each for each in _held(union, union.imported[earlier]) if each.id not in known]
+    pairs = _paired(old, unknown)
+    for was, now in pairs:
+        union.link(now.id, was.id)
+        if isinstance(was, ResultCopy) and isinstance(now, ResultCopy) and _differ(was, now):
+            union.results[was.id] = replace(now, id=was.id, corrected=union.now)
+    paired = {each.id for pair in pairs for each in pair}
+    for each in (each for each in old if each.id not in paired):
+        # A game that has been played on here is no longer the sheet's to take away.
+        if isinstance(each, ResultCopy):
+            union.deleted.add(union.results.pop(each.id).id)
+        elif not each.summary.hands:
+            union.deleted.add(union.drop_game(each.id).id)
+    return [each for each in unknown if each.id not in paired]
+
+
+def add_imports(union: Union) -> None:
+    """List their imports with what each has added, and drop any that has nothing left."""
+    had = {*union.ours.games, *union.ours.results, *union.former_ids}
+    for theirs in union.theirs.imported.values():
+        own = union.ids.get(theirs.id, theirs.id)
+        ours = union.imported.get(own, replace(theirs, brought=()))
+        added = (new for each in theirs.brought if (new := union.ids.get(each)) and new not in had)
+        brought = tuple(dict.fromkeys([*ours.brought, *added]))
+        later = theirs if theirs.at > ours.at else ours
+        union.imported[own] = replace(later, id=own, brought=brought)
+    for file in list(union.imported.values()):
+        if held := tuple(each.id for each in _held(union, file)):
+            union.imported[file.id] = replace(file, brought=held)
+        else:
+            del union.imported[file.id]
+
+
+def _held(union: Union, file: ImportedFile) -> list[Played]:
+    found = (union.results.get(own) or union.games.get(own) for own in file.brought)
+    return [each for each in found if each]
+
+
+def _ask_which(union: Union, sheet: ImportedFile, arriving: Sequence[Played]) -> str | None:
+    """Ask which of the table's sheets this is, if any. One that is mostly in it is suggested."""
+    held = {own: _held(union, file) for own, file in union.imported.items() if file.home_made}
+    share = {own: len(lookalikes(arriving, its)) / len(its) for own, its in held.items() if its}
+    if not (share and arriving):
+        return ANOTHER_SHEET
+    offered = sorted(
+        (union.imported[own] for own in share),
+        key=lambda file: (share[file.id], file.name == sheet.name, file.at),
+        reverse=True,
+    )[:SHEETS_OFFERED]
+    key = f"{Ask.VERSION}-{fingerprint(union.ours.id, sheet.id)[:12]}"
+    choices = [*(file.id for file in offered), ANOTHER_SHEET]
+    suggested = choices[0] if share[choices[0]] > 1 / 2 else None
+    return union.put(Question(key, Ask.VERSION, choices, offered, [sheet], suggested))
+
+
+def _paired(old: Sequence[Played], new: Sequence[Played]) -> list[tuple[Played, Played]]:
+    """Line two versions of one sheet up: what is unchanged, then redated, then otherwise mended."""
+    clues: tuple[Callable[[Result], Hashable], ...] = (
+        _content,
+        lambda result: frozenset(result.totals.items()),
+        lambda result: result.day,
+    )
+    pairs: list[tuple[Played, Played]] = []
+    for clue in clues:
+        taken = {each.id for pair in pairs for each in pair}
+        waiting = defaultdict[Hashable, deque[Played]](deque)
+        for was in (each for each in old if each.id not in taken):
+            waiting[_by(clue, was)].append(was)
+        for now in (each for each in new if each.id not in taken):
+            if alike := waiting[_by(clue, now)]:
+                pairs.append((alike.popleft(), now))
+    return pairs
+
+
+def _by(clue: Callable[[Result], Hashable], played: Played) -> Hashable:
+    if isinstance(played, GameCopy):
+        return played.log.text, tuple(played.people.values())
+    return clue(played.result.renamed(played.people))
+
+
+def _content(result: Result) -> Hashable:
+    figures = frozenset((who, total, result.places[who]) for who, total in result.totals.items())
+    return result.game_type, result.day, figures
+
+
+def _differ(one: ResultCopy, other: ResultCopy) -> bool:
+    return _by(_content, one) != _by(_content, other)

@@ -1,0 +1,90 @@
+"""Starts a club night's next round: a draw or a final, and what becomes of the games before it."""
+
+import random
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from scorekeeper.ledger.seasons import BETWEEN_EVENINGS
+from scorekeeper.play.saving import Submission, save
+from scorekeeper.play.tonight import LATEST_GAMES, under_way
+from scorekeeper.play.visits import GameVisit, TableVisit
+from scorekeeper.rules.game import Game
+from scorekeeper.rules.scoring.moves import End
+from scorekeeper.store import ListedGame, Store
+from scorekeeper.store.rounds import Round
+
+PLAYS_ON, REPLACED, ENDED = "on", "replace", "end"
+
+
+def draw(names: Sequence[str], most: int, rng: random.Random) -> list[list[str]]:
+    """As few games as hold everyone, as even as can be. Where pairs leave one over, three play."""
+    count = min(-(-len(names) // most), len(names) // 2)
+    drawn = rng.sample(names, len(names))
+    return [drawn[first::count] for first in range(count)]
+
+
+def has_begun(game: ListedGame) -> bool:
+    """Has it a hand, or totals from paper?"""
+    return bool(game.summary.hands or any(game.summary.totals.values()))
+
+
+def fates_of(game: ListedGame) -> tuple[str, str]:
+    """Return what a new round may do with a game that is under way, the usual thing first."""
+    return (PLAYS_ON, ENDED) if has_begun(game) else (REPLACED, PLAYS_ON)
+
+
+class NextRound:
+    """The round after the games that are under way. `chosen` has a fate for any of those, by id."""
+
+    def __init__(
+        self, store: Store, visit: TableVisit, chosen: Mapping[str, str], now: datetime
+    ) -> None:
+        self._store, self._visit, self._now = store, visit, now
+        self._latest = store.games.of_table(visit.table.id, LATEST_GAMES)
+        self._tonight = [game for game in self._latest if now - game.updated <= BETWEEN_EVENINGS]
+        # A game that was left unfinished on another evening holds nobody back.
+        self.running = [
+            g for g in under_way(self._latest) if g in self._tonight or not has_begun(g)
+        ]
+        self.fates = {
+            game.id: fate
+            if (fate := chosen.get(game.id, "")) in fates_of(game)
+            else fates_of(game)[0]
+            for game in self.running
+        }
+
+    @property
+    def number(self) -> int:
+        """A round of which nothing is left gives its number to the one that replaces it."""
+        kept = (game for game in self._tonight if self.fates.get(game.id) != REPLACED)
+        return 1 + max((game.round_number for game in kept), default=0)
+
+    @property
+    def labels_in_use(self) -> set[str]:
+        return {game.label for game in self._with_fate(PLAYS_ON)}
+
+    def still_playing(self) -> set[str]:
+        """Return the people who are still in a game that plays on."""
+        games = (self._store.games.get(game.id) for game in self._with_fate(PLAYS_ON))
+        return {g.people[name] for g in games if g for name in g.game.state.players_in}
+
+    def start(self, games: Mapping[str, Game], key: str, *, is_final: bool = False) -> str:
+        """Start these games, which are by label. Return the first one's address."""
+        store, visit = self._store, self._visit
+        first = store.rounds.start(
+            visit.table.id,
+            Round(self.number, games, is_final),
+            after=self._latest[0].started if self._latest else None,
+            replacing=self._with_fate(REPLACED),
+            key=key,
+            now=self._now,
+        )
+        for stored in (store.games.get(game.id) for game in self._with_fate(ENDED)):
+            if stored and not stored.game.state.over:
+                seat = stored.name_of(visit.person)
+                at_game = GameVisit(visit.table, visit.role, seat, visit.person, stored)
+                save(store, at_game, {"type": End.TYPE}, Submission(stored.game.version, key, True))
+        return first
+
+    def _with_fate(self, fate: str) -> list[ListedGame]:
+        return [game for game in self.running if self.fates[game.id] == fate]
