@@ -13,7 +13,7 @@ from scorekeeper.sheets.imported import NOT_TEXT, Imported
 from scorekeeper.sheets.limits import LARGEST_FILE, MOST_HOME_CELLS, TOO_LARGE, TOO_LONG
 
 CODE_PAGES = ("Windows-1250", "Windows-1255")
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _GAME_FILE = re.compile(r'\s*(?:\{|\[\s*(?:[\[\]{"\d]|$))|.{0,2000}"format" ?:', re.DOTALL)
 
 EMPTY = Phrase("import.empty", "This file is empty.")

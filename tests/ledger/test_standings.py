@@ -132,7 +132,7 @@ def test_a_season_runs_until_the_next_and_the_first_takes_the_undated():
 def test_an_evening_runs_past_midnight():
     starts = [at(5, 23), at(6, 19), at(6, 22), at(7, 1).astimezone(UTC)]
     evening = latest_evening(starts, [date(2026, 3, 6)])
-    assert evening == Evening(date(2026, 3, 6), at(6, 19))
+    assert evening == Evening(date(2026, 3, 6), at(6, 19), max(starts))
     assert [evening.holds(played(each)) for each in starts] == [False, True, True, True]
     assert evening.holds(past(1, 2, day=date(2026, 3, 6))) and not evening.holds(past(1, 2))
     assert latest_evening(starts, [date(2026, 3, 13)]) == Evening(date(2026, 3, 13))

@@ -6,9 +6,11 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from scorekeeper.ledger.results import Result
+from scorekeeper.ledger.results import Result, past_result
+from scorekeeper.ledger.table_copy import results_as_table
 from scorekeeper.ledger.transfers import Transfer
-from scorekeeper.play.importing import merge_people
+from scorekeeper.play.importing import Import, by_name_alone, list_people, merge_people
+from scorekeeper.play.past_results import correct_result
 from scorekeeper.play.paying import Books, PaymentForm, pay, undo
 from scorekeeper.play.visits import TableVisit
 from scorekeeper.rules.game import Game
@@ -74,7 +76,7 @@ def fill(store):
         ("buli", {"unit": 10, "kis_buli": "side"}, BULI),
     ):
         new = Game.start(game_type, ["Anna", "Béla", "נועה"], rules)
-        game = store.games.create(table, new, device="keeper", key=game_type)
+        game = store.games.create(table, new, device="keeper", key=game_type, round_number=2)
         for seen, entry in enumerate(entries):
             store.entries.append(game.id, entry | STAMPS, seen=seen, key=f"key {seen + 1}")
     for device, role in (("player", Role.PLAYER), ("watcher", Role.WATCH)):
@@ -95,6 +97,15 @@ def fill(store):
         pay(store, visit, PaymentForm("key", "HUF", (transfer,)))
     undo(store, visit, store.payments.of_table(table)[0].id)
     store.games.delete(store.games.create(table, new, device="keeper", key="deleted").id)
+    sheet = results_as_table([past_result("buli", {"Anna": 12, "Béla": 101})], "sheet")
+    sheet = sheet.as_import("sheet", "régi.csv", datetime(2026, 3, 2, tzinfo=UTC), home_made=True)
+    assert Import(store, visit, sheet, by_name_alone, device="keeper").keep()
+    mended, result = (
+        past_result("buli", {"Anna": 21, "Béla": 101}),
+        store.past_results.of_table(table)[-1],
+    )
+    correct_result(store, visit, result.id, mended, device="keeper", key="mended")
+    list_people(store, visit, ["Zoli"], device="keeper", key="listed")
 
 
 def contents(store):
@@ -119,6 +130,11 @@ def contents(store):
             [each.game_type, str(each.day), each.totals, each.places]
             for each in store.past_results.of_table(table.id)
         ],
+        "imports": [
+            [each.file.name, str(each.file.at), each.results]
+            for each in store.imports.of_table(table.id)
+        ],
+        "corrected": [str(each.corrected) for each in copy.results.values()],
         "payments": [
             [str(each.at), each.by, each.currency, bool(each.undone), list(each.transfer)]
             for each in reversed(store.payments.of_table(table.id))
@@ -135,6 +151,7 @@ def contents(store):
                 "started": row.started.isoformat(),
                 "people": dict(stored.people),
                 "label": [row.label, row.note],
+                "round": [row.round_number, row.is_final],
                 "reports": reported(store, row.id),
                 "reports ahead": [
                     [r.name, r.sent.total] for r in store.reports.of_game(row.id) if r.number

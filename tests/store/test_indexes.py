@@ -10,7 +10,9 @@ from scorekeeper.ledger.combining.questions import THEIRS
 from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.results import past_result
 from scorekeeper.ledger.sizes import Room
-from scorekeeper.play.importing import Import, merge_people
+from scorekeeper.ledger.table_copy import results_as_table
+from scorekeeper.play.importing import Import, list_people, merge_people
+from scorekeeper.play.rounds import NextRound
 from scorekeeper.store import Role
 from scorekeeper.store.models import METADATA
 from scorekeeper.store.reports import Sent
@@ -18,7 +20,7 @@ from tests.games import buli, undo
 from tests.store.playing import add_results, as_keeper, hand, play, rename, start
 
 WHOLE_DATABASE = {"open", "close", "back_up", "restore", "summaries.fill_in"}
-FOR_OTHER_PARTS = {"games.writing", "summaries.of_rows"}
+FOR_OTHER_PARTS = {"games.writing", "games.add", "summaries.of_rows"}
 
 
 class Watched:
@@ -86,6 +88,19 @@ def swap_copies(store, table, game):
     add(store, table, copy)
 
 
+def a_club_night(store, table):
+    now, keeper = datetime.now(UTC), as_keeper(store, table)
+    sheet = results_as_table([past_result("yaniv", {"Anna": 6, "Béla": 7})], "sheet", buli())
+    add(store, table, sheet.as_import("sheet", "old.csv", now, home_made=True))
+    store.imports.take_back(table, store.imports.of_table(table)[0].file.id)
+    list_people(store, keeper, ["Zed"], device="keeper", key="zed")
+    store.people.unlist(table, store.people.of_table(table)[-1].id)
+    for key in ("first", "second"):
+        NextRound(store, keeper, {}, datetime.now(UTC)).start({"Group": buli()}, key)
+    assert store.rounds.table_that_replaced("gone", "keeper") is None
+    assert store.rounds.started_with(table, "second") and not store.rounds.finals(table)
+
+
 def an_evening(store):
     store.check()
     store.secret()
@@ -137,6 +152,7 @@ def an_evening(store):
     merge_people(store, as_keeper(store, table), people["Béla"], people["Bea"], "keeper")
     swap_copies(store, table, game.id)
     store.past_results.delete(table, [result.id])
+    a_club_night(store, table)
     store.combining.sweep_leftovers()
     season = store.seasons.of_table(table)[-1]
     store.seasons.rename(table, season.id, "Summer")

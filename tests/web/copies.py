@@ -39,10 +39,14 @@ def keep(phone, page, action="/import", **answers):
     Gives the last response, and the kinds of question that were asked.
     """
     asked = []
-    while page.status_code != 303:
+    for _ in range(20):
+        if page.status_code == 303:
+            return page, asked
         url, fields = form_of(page, action)
         open_ones = {key: each for key, each in questions(page).items() if key not in fields}
-        assert open_ones or page.status_code == 200, text(page.text)
+        assert open_ones or page.status_code == 200 or "changed what is added" in page.text, text(
+            page.text
+        )
         for key in open_ones:
             asked.append(kind := key.partition("-")[0])
             assert kind in answers, text(page.text)
@@ -52,7 +56,7 @@ def keep(phone, page, action="/import", **answers):
             if chosen := answers.get("who", lambda *_: None)(name, choices):
                 fields[field] = choices[chosen]
         page = phone.post(url, data=fields | {"keep": "1"}, csrf=False)
-    return page, asked
+    raise AssertionError(text(page.text))
 
 
 class Side:

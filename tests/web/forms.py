@@ -1,5 +1,7 @@
 """Reads a page's form as a browser would, so that a test posts what a person would."""
 
+import html
+import re
 from html.parser import HTMLParser
 
 
@@ -41,3 +43,15 @@ def submit(client, page, action="", **typed):
     """Open a page, or take a response, and send its form with these fields changed."""
     url, fields = form_of(client.get(page) if isinstance(page, str) else page, action)
     return client.post(url, data=fields | typed, csrf=False)
+
+
+def same_table(client, page, yes=True):
+    """Answer "The same table?", if this page asks it."""
+    if 'id="familiar"' not in page.text:
+        return page
+    url, fields = form_of(page)
+    if yes:
+        return client.post(
+            html.unescape(re.search('formaction="(.*?)"', page.text)[1]), data=fields
+        )
+    return client.post(url, data=fields | {"new_table": "1"})

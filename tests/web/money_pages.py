@@ -5,6 +5,7 @@ import io
 import re
 
 from tests.games import finish
+from tests.web.forms import same_table
 
 ANNA = finish("Anna", "rummy", None, 12, 23)
 BELA = finish("Béla", "rummy", 12, None, 23)
@@ -65,4 +66,6 @@ def pay_one(phone, url, debt, **typed):
 
 
 def upload(phone, data, table=""):
-    return phone.post("/import", data={"file": (io.BytesIO(data), "file"), "table": table})
+    """With no table it goes to its own, or else to a new one."""
+    page = phone.post("/import", data={"file": (io.BytesIO(data), "file"), "table": table})
+    return same_table(phone, page, yes=False)

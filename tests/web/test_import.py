@@ -11,11 +11,13 @@ from tests.games import call, yaniv
 from tests.sheets.long_games import STARTED, exported, sample
 from tests.store.playing import play, rename
 from tests.web.copies import keep, questions, who_is_who
-from tests.web.forms import form_of
+from tests.web.forms import form_of, same_table
 
 
-def preview(client, data, **fields):
-    return client.post("/import", data={"file": (io.BytesIO(data), "sheet"), **fields})
+def preview(client, data, name="sheet", **fields):
+    """At the table that knows its people, if there is one."""
+    page = client.post("/import", data={"file": (io.BytesIO(data), name), **fields})
+    return same_table(client, page)
 
 
 def import_it(client, page, **changes):

@@ -25,7 +25,8 @@ from werkzeug.exceptions import HTTPException
 
 from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.results import past_result
-from scorekeeper.play.importing import Import
+from scorekeeper.ledger.table_copy import results_as_table
+from scorekeeper.play.importing import Import, by_name_alone, list_people
 from scorekeeper.rules.game import Game
 from scorekeeper.sheets.reading import read_any
 from scorekeeper.store import Role
@@ -33,7 +34,7 @@ from scorekeeper.words import LANGUAGES
 from tests.games import adjust
 from tests.sheets.test_edited_sheets import as_csv
 from tests.sheets.test_junk import ODD_IDS
-from tests.store.playing import add_results, play
+from tests.store.playing import add_results, as_keeper, play
 from tests.web.copies import questions
 from tests.web.crawl import Ask, Page, crawl
 from tests.web.forms import form_of
@@ -80,7 +81,12 @@ class Scene:
         self.ids |= {f"person{n}": who for n, who in enumerate(stored.people.values())}
         totals = dict(zip(self.game.names, (5, 12), strict=False))
         past = past_result(self.game.game_type.key, totals, None, {})
-        add_results(self.store, stored.table_id, [past], self.device)
+        sheet = results_as_table([past], "junk").as_import(
+            "s" * 14, "old.csv", stored.started, home_made=True
+        )
+        keeper = as_keeper(self.store, stored.table_id)
+        assert Import(self.store, keeper, sheet, by_name_alone, device=self.device).keep()
+        list_people(self.store, keeper, ["Listed"], device=self.device, key="junk")
         self.ids["result"] = self.store.past_results.of_table(stored.table_id)[0].id
         payer, payee, *_ = stored.people.values()
         cash = Payment("cash", stored.started, "EUR", payer, payee, 5)
@@ -166,7 +172,11 @@ class Scene:
         ]
         table = f"/t/{self.ids['table']}"
         pages += [f"{table}/standings?game=buli&period=all&by=average"]
-        pages += [f"{table}/standings/{self.ids['person0']}", f"{table}/picture?period=all"]
+        pages += [
+            f"{table}/standings/{self.ids['person0']}",
+            f"{table}/picture?period=all",
+            f"{table}/now",
+        ]
         pages += [f"{game}/melds?cards=7H+8H+9H+2C&ended=1&entry=1"]
         pages += [f"{game}/handed-on?{urlencode(hand)}"]
         pages += [f"{game}/referee?q={question}" for question in self.game.game_type.questions]
@@ -182,6 +192,7 @@ class Scene:
         forms += [(f"{table}/money/other", paid | {"amount": "2", "key": "k"})]
         exports = f"{table}/table.json", f"{game}/sheet.json", f"{game}/sheet.csv"
         files = (HOME_SHEET, *(self.phone.get(url).text for url in exports))
+        forms += [("/import", {"file": HOME_SHEET, "table": self.ids["table"]})]
         forms += [("/import", {"file": file}) for file in files]
         forms += [
             (f"/new/summary?game={game_type}", dict(next(a.form for a in new_game if a.form)))
@@ -350,12 +361,11 @@ class TwoCopies(Scene):
             form |= {
                 key: rng.choice(each) for key, each in questions(page).items() if key not in form
             }
-            columns = [("players", "0")] * ("players" in form)
-            page = self.send(Ask.of("POST", url, [*columns, *form.items()]))
+            page = self.send(Ask.of("POST", url, form.items()))
             form["seen"] = form_of(page, url)[1]["seen"]
             if questions(page).keys() <= form.keys():
                 break
-        return Ask.of("POST", url, [*columns, *form.items(), ("keep", "1")])
+        return Ask.of("POST", url, [*form.items(), ("keep", "1")])
 
     def check_games(self, page):
         for table in self.store.tables.of_device(self.device):

@@ -61,10 +61,13 @@ def test_any_other_client_gets_in_if_it_keeps_cookies(store, kept, phone, monkey
     assert phone(use_cookies=False).get(link, **asking).status_code == 404
 
 
-def test_between_games_a_link_leads_to_the_table(store, kept, phone):
+def test_between_games_a_link_leads_to_a_seat_and_then_to_the_table(store, kept, phone):
     store.entries.append(kept.id, {"type": "end"}, seen=1, key="end")
     token = store.links.of_table(kept.table_id, Role.PLAYER)[Role.PLAYER]
-    assert phone().get(f"/j/{token}").location == f"/t/{kept.table_id}"
+    guest = phone()
+    assert (seats := guest.get(f"/j/{token}").location) == f"/t/{kept.table_id}/seat"
+    guest.post(seats, data={"name": "Anna"})
+    assert guest.get(f"/j/{token}").location == f"/t/{kept.table_id}"
 
 
 def test_a_lesser_link_never_demotes(store, kept, client):

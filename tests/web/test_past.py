@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from openpyxl import load_workbook
 
+from scorekeeper.ledger.results import past_result
 from scorekeeper.play.league import League
 from scorekeeper.rules.game import Game
 from scorekeeper.store import Role
@@ -15,7 +16,8 @@ from tests.games import call, entry, yaniv
 from tests.sheets.long_games import STARTED, exported
 from tests.sheets.test_edited_sheets import as_csv, rows_of
 from tests.sheets.test_homemade import CASES, HOME_SHEETS
-from tests.web.copies import keep, questions, who_is_who
+from tests.store.playing import add_results
+from tests.web.copies import Side, keep, questions, who_is_who
 from tests.web.forms import form_of, submit
 from tests.web.test_import import preview
 
@@ -64,7 +66,9 @@ def test_a_past_result_makes_a_table_and_counts_once(store, client):
     [result] = results(store)
     assert (result.day, result.totals) == (date(2024, 4, 23), {"Al": -5, "Bo": 0})
     assert result.winners == ["Al"]
-    client.post(f"/t/{store.tables.all()[0].id}/past/delete", data={"result": result.id})
+    client.post(
+        f"/t/{store.tables.all()[0].id}/past/delete", data={"result": result.id, "confirmed": "1"}
+    )
     assert results(store) == []
 
 
@@ -76,6 +80,40 @@ def test_a_result_like_an_earlier_one_is_asked_about(store, client, kept, answer
     for _ in range(2):  # a double tap
         assert submit(client, second, **answered(second, answer)).status_code == 303
     assert [result.totals for result in results(store)] == [{"Anna": 9, "Béla": 90}] * count
+
+
+def test_the_scorekeeper_deletes_after_a_question_and_nobody_else_does(store, client, phone, kept):
+    add_results(
+        store, kept.table_id, [past_result("yaniv", {"Anna": n, "Béla": 9}) for n in (1, 2)]
+    )
+    player, listing = phone().join(kept.table_id, Role.PLAYER), f"/t/{kept.table_id}/past"
+    ticked = {"result": results(store)[0].id}
+    assert "Anna" in player.get(listing).text and "checkbox" not in player.get(listing).text
+    assert player.post(f"{listing}/delete", data=ticked | {"confirmed": "1"}).status_code == 403
+    asked = client.post(f"{listing}/delete", data=ticked)
+    assert "Delete 1 result?" in asked.text and len(results(store)) == 2
+    assert [submit(client, asked).status_code for _ in range(2)] == [303, 303]
+    assert [result.totals["Anna"] for result in results(store)] == [2]
+
+
+def test_a_correction_keeps_the_result_and_reaches_other_copies(store, phone):
+    ours, theirs = Side(store, phone(), "Fridays"), Side(store, phone())
+    ours.add_result({"Al": 5, "Bo": 90, "Typo": 70}, date="2024-04-23")
+    theirs.read(earlier := ours.file)
+    (before,) = results(store, ours.id)
+    page = ours.phone.get(f"/t/{ours.id}/past/{before.id}")
+    refused = submit(ours.phone, page, total1="x")
+    assert refused.status_code == 422 and results(store, ours.id) == [before]
+    for _ in range(2):
+        assert submit(ours.phone, page, total0="95", name2="Cy", game="buli").status_code == 303
+    (after,) = results(store, ours.id)
+    assert (after.id, after.day, after.game_type) == (before.id, before.day, "buli")
+    assert (after.totals, after.winners) == ({"Al": 95, "Bo": 90, "Cy": 70}, ["Cy"])
+    assert ours.people.keys() == {"Al", "Bo", "Cy"}
+    assert ours.read(earlier) == theirs.read(ours.file) == []
+    assert [each.totals for side in (ours, theirs) for each in results(store, side.id)] == [
+        after.totals
+    ] * 2
 
 
 def test_places_that_are_given_count(store, client, kept):
@@ -118,9 +156,7 @@ def test_a_sheet_is_shown_first_and_importing_it_twice_counts_once(store, client
     for _ in range(2):  # a double tap
         assert review(client, page, keep="1").status_code == 303
     again = preview(client, EVENINGS + b"5,9/5/24,3,A,1,2,,,\n")
-    assert asked_about(again) == 4
-    assert (review(client, again, keep="1").status_code, len(results(store))) == (422, 4)
-    review(client, again, keep="1", **answered(again, "once"))
+    assert review(client, again, keep="1").status_code == 303
     assert len(store.tables.all()) == 1
     assert [r.totals for r in results(store)] == [*CASES["evenings"], {"Anna": 1, "Ben": 2}]
 
@@ -129,8 +165,11 @@ def test_a_sheet_is_shown_first_and_importing_it_twice_counts_once(store, client
 def test_a_date_filled_in_later_makes_a_second_game_only_if_told_to(store, client, answer, undated):
     for day in (b"", b"2024-04-23"):
         page = preview(client, b"Date,Al,Bo\n%s,80,20\n%s,1,2" % (day, day))
-        page = review(client, page, rows="games")
-        review(client, page, keep="1", **(answered(page, answer) if day else {}))
+        page = review(
+            client, page, **{"s1.rows": "games"}, **dict.fromkeys(questions(page), "another")
+        )
+        alike = {key: answer for key in questions(page) if key.startswith("alike")}
+        review(client, page, keep="1", **alike)
     found = [(result.day, result.totals["Al"]) for result in results(store)]
     dated = [(date(2024, 4, 23), 80), (date(2024, 4, 23), 1)]
     assert found == [(None, 80), (None, 1)][:undated] + dated
@@ -155,8 +194,8 @@ def test_a_mistyped_year_does_not_become_tonight(store, client):
 
 
 def test_nothing_is_kept_that_was_not_shown(store, client):
-    page = review(client, preview(client, b"Al,Bo,Cy\n1,2,3\n9,1,1"), rows="games")
-    changed = review(client, page, rows="hands", players=["0", "2"], keep="1")
+    page = review(client, preview(client, b"Al,Bo,Cy\n1,2,3\n9,1,1"), **{"s1.rows": "games"})
+    changed = review(client, page, keep="1", **{"s1.rows": "hands", "s1.across.r1.c2": "no"})
     assert (changed.status_code, store.tables.all()) == (422, [])
     review(client, changed, keep="1")
     assert [result.totals for result in results(store)] == [{"Al": 10, "Cy": 4}]
@@ -175,7 +214,7 @@ def test_names_are_matched_to_the_table_and_the_match_is_remembered(store, clien
     assert "played in the same game" in review(client, page, keep="1", **{apa: people["Anna"]}).text
     review(client, page, keep="1", **{apa: people["נועה"]})
     again = preview(client, data)
-    assert review(client, again, keep="1", **answered(again, "once")).status_code == 303
+    assert review(client, again, keep="1").status_code == 303
     names = [result.totals for result in results(store)]
     assert names == [{"Anna": 70, "Béla": 80, "נועה": 90}]
 
@@ -184,10 +223,9 @@ def test_an_unfinished_game_goes_on_as_from_paper_once(store, client):
     data = b"Hand,Al,Bo\n1,5,9\n2,8,3\n1,150,0\n2,70,7"
     page = review(client, preview(client, data), unfinished="y")
     assert "fewer than two players within the limit" in page.text
-    for again in (False, True):
+    for _ in range(2):
         page = review(client, preview(client, data), unfinished="y", limit="300")
-        answers = answered(page, "once") if again else {}
-        went = review(client, page, limit="300", keep="1", utc_offset="-480", **answers)
+        went = review(client, page, limit="300", keep="1", utc_offset="-480")
     [listed] = store.games.of_table(store.tables.all()[0].id)
     assert went.location == f"/g/{listed.id}"
     assert listed.started.utcoffset() == timedelta(hours=-8)
@@ -246,43 +284,15 @@ def test_the_workbook_holds_the_standings_and_every_game(store, client, kept):
 
 
 HANDS = b"Hand,Anna,Ben,Cili\n1,0,12,23\n2,35,0,8\n3,6,0,19\n"
-SIMILAR = "these similar results"
 
 
 def test_a_sheet_that_went_on_here_is_not_a_result_as_well(store, client):
     review(client, review(client, preview(client, HANDS), unfinished="y"), keep="1")
     again = preview(client, HANDS)
+    again = review(client, again, **answered(again, "another"))
     assert asked_about(again) == 1
-    assert review(client, again, keep="1", **answered(again, "once")).status_code == 303
+    assert keep(client, again, alike="once")[1] == ["alike"]
     assert results(store) == []
-
-
-def test_a_sheet_is_offered_as_the_game_that_it_was_before(store, client):
-    review(client, review(client, preview(client, EVENINGS), game="buli"), keep="1")
-    table_id = store.tables.all()[0].id
-    review(client, review(client, preview(client, HANDS, table=table_id), game="yaniv"), keep="1")
-    assert [result.game_type for result in results(store)] == ["buli"] * 4 + ["yaniv"]
-    again = preview(client, EVENINGS, table=table_id)
-    assert fields(again)["game"] == ["buli"] and asked_about(again) == 4
-
-
-DATED = b"Date,Al,Bo\n2024-04-23,80,20\n2024-04-30,70,120\n"
-
-
-@pytest.mark.parametrize(
-    ("first", "then", "warns"),
-    [
-        (HANDS, HANDS + b"4,0,40,2", True),
-        (DATED, DATED.replace(b"04-30", b"05-01"), True),
-        (DATED, DATED.replace(b"120", b"121"), True),
-        (DATED, DATED + b"2024-04-30,15,110", False),
-        (DATED, DATED.replace(b"2024", b"2025").replace(b"0\n", b"5\n"), False),
-        (DATED.replace(b"2024-04-23", b""), DATED, False),
-    ],
-)
-def test_a_corrected_sheet_warns_of_what_it_corrects(client, first, then, warns):
-    review(client, preview(client, first), keep="1")
-    assert (SIMILAR in preview(client, then).text) == warns
 
 
 @pytest.mark.parametrize(

@@ -6,20 +6,34 @@ import zipfile
 import zlib
 from contextlib import suppress
 from itertools import product
+from pathlib import Path
 
 import pytest
 from werkzeug.routing import AnyConverter, IntegerConverter
 
+from scorekeeper.ledger.results import past_result
 from scorekeeper.store import Role
+from scorekeeper.web.uploads import carry
 from tests.sheets.long_games import SAMPLES, exported, sample
+from tests.store.playing import add_results
 from tests.web.forms import form_of
 from tests.web.money_pages import upload
 
-KEEPER_ONLY = {"table.change", "table.delete", "table.delete_game", "share.replace"}
-KEEPER_ONLY |= {"seasons.start", "seasons.change", "merging.people", "merging.tables"}
-KEEPER_ONLY |= {"club.draw_games", "club.final"}
-# What a player may still post where only the scorekeeper saves. None of it adds an entry.
-NOT_SAVING = {"table.seat", "reports.send", "reports.discard"}
+DOC = (Path(__file__).parents[2] / "docs" / "tables.md").read_text(encoding="utf-8")
+LINKS = Role.WATCH, Role.PLAYER, Role.KEEPER
+# By each row of the doc's first table, what it says under each link.
+ALLOWED = {
+    row: dict(zip(LINKS, map(str.strip, said.split("|")), strict=True))
+    for row, said in re.findall(r"^\| \*\*(\w+)\*\*[^|]*\|(.*)\|$", DOC, re.MULTILINE)
+}
+NEEDS = {
+    (method, route): row
+    for row, methods, routes in re.findall(
+        r"^\| (\w+) \| ([GETPOS, ]+) \| (`.*)\|$", DOC, re.MULTILINE
+    )
+    for method in methods.split(", ")
+    for route in re.findall("`(.*?)`", routes)
+}
 # Enough for most forms to go through if their guard were missing.
 FORM = {
     "seen": "1",
@@ -36,7 +50,7 @@ FORM = {
 
 
 def walk(app, kept, method):
-    """Each route that takes this method, as (endpoint, whether it is of our table, address)."""
+    """Each route that takes this method, as (rule, whether it is of our table, address)."""
     samples = {
         "game_id": [kept.id],
         "table_id": [kept.table_id],
@@ -63,7 +77,11 @@ def walk(app, kept, method):
             ours = bool({"game_id", "table_id"} & rule.arguments)
             # The table is named wherever a route might look for it, as New game does.
             url = urls.build(rule.endpoint, arguments | {"table": kept.table_id}, method=method)
-            yield rule.endpoint, ours, url
+            yield rule, ours, url
+
+
+def as_documented(rule):
+    return re.sub("<.*?>", "*", re.sub("/<(game|table)_id>", "", rule.rule))
 
 
 def state(store, kept):
@@ -75,6 +93,7 @@ def state(store, kept):
         "reports": store.reports.of_game(kept.id),
         "people": store.people.of_table(kept.table_id),
         "results": store.past_results.of_table(kept.table_id),
+        "imports": store.imports.of_table(kept.table_id),
         "seasons": store.seasons.of_table(kept.table_id),
         "payments": store.payments.of_table(kept.table_id),
     }
@@ -132,53 +151,43 @@ def test_without_a_grant_nothing_is_seen_or_written(app, store, kept, phone):
     assert state(store, kept) == before
 
 
-def test_a_watcher_writes_nothing(app, store, kept, phone):
-    watcher = phone().join(kept.table_id, Role.WATCH)
-    before = state(store, kept)
-    for _, ours, url in walk(app, kept, "POST"):
-        status = post(watcher, kept, url).status_code
-        assert not ours or status == 403, url
-    assert state(store, kept) == before
+def test_the_doc_lists_every_route_of_a_table_and_no_other(app, kept):
+    walked = [
+        (m, as_documented(rule), ours)
+        for m in ("GET", "POST")
+        for rule, ours, _ in walk(app, kept, m)
+    ]
+    assert {(m, route) for m, route, ours in walked if ours} <= NEEDS.keys()
+    assert NEEDS.keys() <= {(m, route) for m, route, _ in walked}
+    assert set(NEEDS.values()) == ALLOWED.keys()
 
 
-def test_a_player_is_refused_only_what_is_the_scorekeepers(app, store, kept, phone):
-    player = phone().join(kept.table_id, Role.PLAYER)
-    player.post(f"/g/{kept.id}/seat", data={"name": "Anna"})
-    links = store.links.of_table(kept.table_id, Role.KEEPER)
-    refused = {
-        endpoint
-        for endpoint, _, url in walk(app, kept, "POST")
-        if post(player, kept, url).status_code == 403
-    }
-    assert refused == KEEPER_ONLY
-    assert store.links.of_table(kept.table_id, Role.KEEPER) == links
-    assert store.tables.get(kept.table_id).players_may_save
-    assert store.games.get(kept.id)
-
-
-def test_where_players_may_not_save_they_add_nothing(app, store, kept, phone):
-    store.tables.change(kept.table_id, players_may_save=False)
-    player = phone().join(kept.table_id, Role.PLAYER)
-    player.post(f"/g/{kept.id}/seat", data={"name": "Anna"})
-    before = state(store, kept)
-    for endpoint, ours, url in walk(app, kept, "POST"):
-        status = post(player, kept, url).status_code
-        assert not ours or (status == 403) != (endpoint in NOT_SAVING), url
-    after = state(store, kept)
-    assert (after["entries"], after["games"]) == (before["entries"], before["games"])
-
-
-def test_the_scorekeeper_is_refused_nothing(app, store, kept, client):
-    store.tables.change(kept.table_id, players_may_save=False)
-    client.post(f"/g/{kept.id}/seat", data={"name": "Anna"})
-    for _, _, url in walk(app, kept, "GET"):
-        status = client.get(url).status_code
-        assert status != 403 and status < 500, url
-    deletions_last = sorted(walk(app, kept, "POST"), key=lambda route: "delete" in route[0])
-    for _, _, url in deletions_last:
-        status = post(client, kept, url).status_code
-        assert status != 403 and status < 500, url
-    assert store.tables.get(kept.table_id) is None
+@pytest.mark.parametrize("players_may_save", [True, False])
+@pytest.mark.parametrize("role", LINKS)
+def test_each_link_may_do_what_the_doc_says(app, store, kept, phone, role, players_may_save):
+    add_results(store, kept.table_id, [past_result("yaniv", {"Anna": 5, "Béla": 9})])
+    store.tables.change(kept.table_id, players_may_save=players_may_save)
+    guest = phone().join(kept.table_id, role)
+    guest.post(f"/g/{kept.id}/seat", data={"name": "Anna"})
+    (result,), data = store.past_results.of_table(kept.table_id), carry(b"Al,Bo\n1,2")
+    more = {"table": kept.table_id, "result": result.id, "confirmed": "1", "data": data}
+    routes = [(m, rule, url) for m in ("GET", "POST") for rule, _, url in walk(app, kept, m)]
+    # What changes the table for the routes after it goes last.
+    last = ["table.change", "table.delete_game", "table.delete"]
+    routes.sort(
+        key=lambda r: last.index(r[1].endpoint) if r[0] == "POST" and r[1].endpoint in last else -1
+    )
+    for method, rule, url in routes:
+        if needs := NEEDS.get((method, as_documented(rule))):
+            said, before = ALLOWED[needs][role], state(store, kept) if role < Role.KEEPER else None
+            allowed = said == "yes" or (said == "unless turned off" and players_may_save)
+            answer = guest.get(url) if method == "GET" else guest.post(url, data=FORM | more)
+            assert answer.status_code < 500 and (answer.status_code != 403) == allowed, (
+                method,
+                url,
+            )
+            assert allowed or state(store, kept) == before, (method, url)
+    assert (store.tables.get(kept.table_id) is None) == (role == Role.KEEPER)
 
 
 FILES = {
@@ -193,7 +202,7 @@ FILES = {
 def test_an_import_is_kept_only_by_those_who_may(store, kept, client, phone, kind):
     """Each of them sends the scorekeeper's own form, which lacks nothing."""
     _, form = form_of(upload(client, FILES[kind](), kept.table_id), "/import")
-    chosen = {"table": kept.table_id} | ({"players": ["0", "1"]} if kind == "home-made" else {})
+    chosen = {"table": kept.table_id}
     form = (
         form_of(client.post("/import", data=form | chosen), "/import")[1] | chosen | {"keep": "1"}
     )

@@ -195,7 +195,7 @@ class _Drawer:
             return "fault"
         if not line.counts and text in self._page.captions and not any(map(is_number, line.cells)):
             return "label"
-        if not (field.counts and (line.is_header or line.game)):
+        if not (field.counts and line.counts and (line.is_header or line.game)):
             return "struck"
         if field.role == ("player" if line.is_header else "names"):
             return "name"

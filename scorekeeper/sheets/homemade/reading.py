@@ -113,10 +113,11 @@ class Page:
     def read(self, order: DateOrder) -> None:
         """Read its lines into results, once it is known how the workbook writes its dates."""
         choices, in_a_column = self._choices, self.layout == "column"
-        named = words.games_named(self._captions())
+        naming = [text for text in self._captions() if words.games_named([text])]
+        named = words.games_named(naming)
         reader = LineReader(choices, order, self.sheet.title, by_captions=len(named) > 1)
         lines = [scores for block in self.blocks for scores in reader.read(block)]
-        self.notes, self.captions = reader.notes, reader.captions
+        self.notes, self.captions = reader.notes, {*reader.captions, *naming}
         self.faults = [kind(self.located(note)) for note, kind in reader.faults]
         rows = self._chosen("rows", ROW_KINDS, own=False)
         rows = rows or games.guess_row_kind(self.blocks, lines, in_a_column=in_a_column)
