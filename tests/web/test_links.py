@@ -65,7 +65,8 @@ def test_between_games_a_link_leads_to_a_seat_and_then_to_the_table(store, kept,
     store.entries.append(kept.id, {"type": "end"}, seen=1, key="end")
     token = store.links.of_table(kept.table_id, Role.PLAYER)[Role.PLAYER]
     guest = phone()
-    assert (seats := guest.get(f"/j/{token}").location) == f"/t/{kept.table_id}/seat"
+    seats = guest.get(f"/j/{token}").location
+    assert seats == f"/t/{kept.table_id}/seat"
     guest.post(seats, data={"name": "Anna"})
     assert guest.get(f"/j/{token}").location == f"/t/{kept.table_id}"
 

@@ -31,7 +31,7 @@ def test_an_import_is_listed_and_taken_back_whole(store, client, phone, kept):
         client, preview(client, exported(yaniv(call("Anna", 1, 2, 3)), "json"), table=kept.table_id)
     )
     assert "&lt;b&gt;old" in client.get(table).text
-    assert "Take it back" not in phone().join(kept.table_id, Role.PLAYER).get(table).text
+    assert "Take back" not in phone().join(kept.table_id, Role.PLAYER).get(table).text
     for listed in store.imports.of_table(kept.table_id):
         asked = client.get(f"{table}/imports/{listed.file.id}/delete")
         assert [submit(client, asked).location for _ in range(2)] == [table] * 2
