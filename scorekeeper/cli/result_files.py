@@ -23,11 +23,11 @@ from scorekeeper.sheets.homemade.choices import YES, Choices
 from scorekeeper.sheets.homemade.dates import DateOrder
 from scorekeeper.sheets.homemade.layout import Layout
 from scorekeeper.sheets.homemade.lines import RowKind
+from scorekeeper.sheets.homemade.page import page_key
 from scorekeeper.sheets.homemade.reading import (
     DATES,
     HIGHEST_WINS,
     Reading,
-    page_key,
     require_scores,
 )
 from scorekeeper.sheets.reading import HomeMade, read_any
@@ -128,14 +128,14 @@ class _File(NamedTuple):
             )
         reading = Reading(sheet.worksheets, _choices(options, options.game, len(sheet.worksheets)))
         self._require_sure(reading)
-        self.columns.update(map(name_key, [*reading.names, *(n.plain for n in reading.namesakes)]))
+        self.columns.update(map(name_key, [*reading.names, *(n.other for n in reading.namesakes)]))
         if options.players is None:
             click.echo(f"{self.place}: Taken for players: {', '.join(reading.names)}.", err=True)
             if left_out := ", ".join(reading.left_out):
                 click.echo(f"{self.place}: Left out: {left_out}.", err=True)
         self._warn(reading.warnings)
         for each in reading.namesakes:
-            self._note(f"{each.plain} is taken for {each.accented}.")
+            self._note(f"{each.other} is taken for {each.kept}.")
         if reading.is_money and not options.highest_wins:
             self._note("The figures are money. The lowest wins, unless you say --highest-wins.")
         if others := sum(result.game_type != options.game for result in reading.results):

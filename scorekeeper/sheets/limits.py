@@ -1,7 +1,7 @@
 """How much an import may hold. Each limit is well above the longest game that can be played."""
 
 from scorekeeper.ledger.sizes import MEGABYTE
-from scorekeeper.rules.reasons import Phrase
+from scorekeeper.rules.reasons import Phrase, Unreadable
 
 LARGEST_FILE = 5 * MEGABYTE
 LARGEST_UNPACKED = 16 * MEGABYTE
@@ -41,3 +41,7 @@ TOO_MANY_NAMES = Phrase(
     "import.too_many_names",
     "This sheet is too large: the limit is %(rows)s rows of names, and %(names)s different names.",
 )
+
+
+def too_many_names() -> Unreadable:
+    return Unreadable(TOO_MANY_NAMES(rows=MOST_HEADERS, names=MOST_HEADINGS))

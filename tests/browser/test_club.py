@@ -3,7 +3,8 @@
 from playwright.sync_api import expect
 
 from scorekeeper.store import Role, Store
-from tests.browser.scene import club, hand
+from tests.browser.playing import Phone
+from tests.browser.scene import TWELVE, club, hand
 
 
 def test_twelve_players_fit_one_screen_and_a_tv_follows_every_game(server, new_page):
@@ -27,3 +28,27 @@ def test_twelve_players_fit_one_screen_and_a_tv_follows_every_game(server, new_p
     rows = page.locator(".standings tbody tr")
     expect(rows).to_have_count(12)
     expect(rows.last).to_be_in_viewport(ratio=1)
+
+
+def test_a_first_night_and_a_phone_that_follows_a_new_draw(server, new_page):
+    keeper, guest = Phone(new_page(), server), Phone(new_page(), server)
+    keeper.page.goto(server.url)
+    keeper.tap("Start a club night")
+    keeper.page.fill("#names", "\n".join(TWELVE[:8]))
+    keeper.tap("Go on to the draw")
+    expect(keeper.page.locator("[name=people]:checked")).to_have_count(8)
+    with Store.open(server.database_url) as store:
+        (table,) = store.tables.all()
+        guest.page.goto(
+            f"{server.url}/j/{store.links.of_table(table.id, Role.PLAYER)[Role.PLAYER]}"
+        )
+        guest.tap(guest.page.locator("[name=name][value=Dana]"))
+        keeper.double_tap("Draw and start")
+        guest.tap(guest.page.locator(".own-game"))
+        expect(guest.page.locator("#board")).to_be_visible()
+        keeper.tap("Draw the games")
+        keeper.tap("Draw and start")
+        expect(guest.page.get_by_text("A new draw has replaced that game.")).to_be_visible()
+        games = store.games.of_table(table.id)
+    assert len(games) == 2
+    assert guest.page.url.endswith(next(game.id for game in games if "Dana" in game.players))

@@ -1,5 +1,6 @@
 """An import that has something to ask, as a thumb goes through it."""
 
+import re
 from contextlib import suppress
 
 from playwright.sync_api import Error, expect
@@ -62,3 +63,45 @@ def test_a_question_follows_the_table_and_neither_a_double_tap_nor_back_adds_mor
     billed = as_read_aloud(page, ".transfers li")
     assert [line.split() for line in billed] == [line.replace("·", "").split() for line in promised]
     assert billed
+
+
+def test_taps_change_how_a_sheet_is_read_and_the_standings_follow(server, new_page, tmp_path):
+    phone = Phone(page := new_page(viewport={"width": 390, "height": 664}), server)
+    sheet = "Anna,Ben,Where,Note,Remark,Pot\n5,9,Eilat,a long note,another,1\n8,3,,,,2\n13,12,,,,3\n20,Y,,,,9"
+    (file := tmp_path / "old.csv").write_text(sheet)
+    page.goto(f"{server.url}/import")
+    page.set_input_files("#file", file)
+    phone.tap("Show what it holds")
+    read, cells = page.locator("#understood"), page.locator(".cells")
+    expect(read).to_contain_text("2 finished games")
+    expect(cells.locator("del", has_text="Pot")).to_have_count(1)
+
+    phone.tap(pot := page.get_by_label("Count column F"))
+    expect(read).to_contain_text("Pot")
+    assert cells.evaluate("(cells) => cells.scrollLeft") > 0
+    expect(pot).to_be_in_viewport()
+    # The second tap comes before the first one's answer.
+    page.evaluate(
+        "() => ['s1.across.r5.starts', 's1.game-buli'].map((id) => "
+        "document.getElementById(id).click())"
+    )
+    expect(read).to_contain_text("Buli · 1 finished game")
+    phone.tap(page.get_by_label("Leave out row 2"))
+    expect(cells.locator("del", has_text=re.compile("^5$"))).to_have_count(1)
+    phone.tap(page.get_by_label("Leave out row 2"))
+    expect(cells.locator("del", has_text=re.compile("^5$"))).to_have_count(0)
+    phone.double_tap("Import")
+    expect(page.get_by_text("1 result is added.")).to_be_visible()
+    with Store.open(server.database_url) as store:
+        (result,) = store.past_results.of_table(store.tables.all()[0].id)
+    assert (result.game_type, list(result.totals.values())) == ("buli", [33, 12, 12])
+
+    file.write_text("Anna,Ben\n5,9\n8,4")
+    page.goto(f"{server.url}/import")
+    page.set_input_files("#file", file)
+    phone.tap("Show what it holds")
+    phone.tap("Yes, that table")
+    phone.tap(page.get_by_label("Yes, it replaces"))
+    expect(page.locator(".difference del")).to_contain_text("33")
+    phone.tap("Import")
+    expect(page.get_by_text("The sheet has replaced its earlier version.")).to_be_visible()

@@ -10,7 +10,8 @@ from openpyxl import Workbook
 
 from scorekeeper import Ambiguous, Refusal, Unreadable, explain
 from scorekeeper.sheets.homemade.choices import Choices
-from scorekeeper.sheets.homemade.reading import LAYOUTS, ROW_KINDS, Reading
+from scorekeeper.sheets.homemade.page import LAYOUTS, ROW_KINDS
+from scorekeeper.sheets.homemade.reading import Reading
 from scorekeeper.sheets.reading import read_any
 from scorekeeper.words import words_in
 from tests.sheets.test_edited_sheets import as_csv, as_xlsx, one_column
@@ -387,6 +388,12 @@ def test_spellings_that_never_meet_are_one_person_unless_told_otherwise():
     text = "Dora,Bo / 5,9 / Dóra,Bo / 8,3"
     assert (reading(text).names, len(reading(text, same_1="no").names)) == (["Dóra", "Bo"], 3)
     assert reading("Dora,Dóra / 5,9").names == ["Dora", "Dóra"]
+
+
+@pytest.mark.parametrize("typed", ["dóra", "Dora", "Dóra.", "DÓRA "])
+def test_a_name_that_is_typed_otherwise_in_one_row_is_the_same_player(typed):
+    text = f"Hand,Name,Points / 1,{typed},5 / 1,Bo,9 / 2,Dóra,8 / 2,Bo,3 / 3,Dóra,1"
+    assert totals(text, "hands") == [{"Dóra": 14, "Bo": 12}]
 
 
 def test_known_people_settle_the_layout_and_outrank_the_words():

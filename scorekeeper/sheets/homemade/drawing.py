@@ -10,7 +10,7 @@ from scorekeeper.sheets.homemade.choices import Choices
 from scorekeeper.sheets.homemade.fields import role_key, roles_in
 from scorekeeper.sheets.homemade.games import start_key
 from scorekeeper.sheets.homemade.layout import Row
-from scorekeeper.sheets.homemade.reading import Page, column_letter
+from scorekeeper.sheets.homemade.page import Page, column_letter
 
 # A long worksheet shows its ends and what is left out. The rest unfolds a stretch at a time.
 FIRST_ROWS, LAST_ROWS, MOST_LEFT_OUT, STRETCH = 30, 3, 100, 100
