@@ -147,8 +147,12 @@ class _File(NamedTuple):
             said = f"{self.place}: {self.words.say(fault.reason)}"
             if fault.field == "layout":
                 said += " Say how it is laid out with --layout across, down or column."
-            elif not reading.results and self.options.players:
-                said += " Check --players."
+            elif fault.field == "players":
+                said += (
+                    " Check --players."
+                    if self.options.players
+                    else " Name the players with --players, if they are there."
+                )
             raise BadInput(said)
         if reading.unsure_date and self.options.needs_dates and not self.options.dates:
             raise BadInput(

@@ -61,7 +61,7 @@ def of_payment(payment: Payment) -> int:
 
 
 def of_import(file: ImportedFile) -> int:
-    return len(compact([file.name, file.brought])) + 150
+    return len(compact([file.name, file.brought, file.reading])) + 150
 
 
 def of_table(table: TableCopy) -> int:

@@ -119,13 +119,17 @@ class ResultCopy:
 
 @dataclass(frozen=True, slots=True)
 class ImportedFile:
-    """One import of a sheet or a game's file. `brought` has the games and results that it added."""
+    """One import of a sheet or a game's file. `brought` has the games and results that it added.
+
+    Two overlapping sheets may both have brought one result. Only a home-made sheet has a `reading`:
+    the choices that it was read with, for its next version.
+    """
 
     id: str
     name: str
     at: datetime
     brought: tuple[str, ...]
-    home_made: bool = False
+    reading: Mapping[str, str] = field(default_factory=dict)
 
 
 Played = GameCopy | ResultCopy
@@ -168,9 +172,9 @@ class TableCopy:
         """Every id of one record, its own first."""
         return [own, *self._former_ids.get(own, ())]
 
-    def as_import(self, own: str, name: str, at: datetime, *, home_made: bool) -> Self:
+    def as_import(self, own: str, name: str, at: datetime, reading: Mapping[str, str]) -> Self:
         """Return the same table, with all that it holds marked as one import of a named file."""
-        file = ImportedFile(own, name, at, (*self.results, *self.games), home_made)
+        file = ImportedFile(own, name, at, (*self.results, *self.games), reading)
         return replace(self, imported={own: file})
 
     def balances(self) -> Balances:

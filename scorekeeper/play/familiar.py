@@ -16,6 +16,7 @@ class FamiliarTable(NamedTuple):
 
     table: Table
     known: list[str]
+    may_add: bool
 
 
 def alike(typed: Sequence[str], known: Sequence[str]) -> dict[str, str]:
@@ -29,15 +30,12 @@ def alike(typed: Sequence[str], known: Sequence[str]) -> dict[str, str]:
     return found
 
 
-def tables_to_play_at(
-    store: Store, device: str, limit: int, role: Role = Role.PLAYER
-) -> list[Table]:
-    """Where this phone has that role, and may start a game. The latest comes first."""
+def tables_to_play_at(store: Store, device: str, limit: int) -> list[Table]:
+    """Where this phone may start a game. The latest comes first."""
     return [
         table
         for table in store.tables.of_device(device, limit)
         if (access := store.links.access(device, table.id))
-        and access.role >= role
         and TableVisit(table, access.role, access.seat, access.person).may_save
     ]
 
@@ -45,11 +43,17 @@ def tables_to_play_at(
 def familiar_tables(
     store: Store, device: str, names: Sequence[str], role: Role
 ) -> list[FamiliarTable]:
-    """Return the tables that know most of these names, or most of whose people they are."""
-    found = []
-    for table in tables_to_play_at(store, device, TABLES_COMPARED, role):
+    """Return the tables that know most of these names, or most of whose people they are.
+
+    Adding to one takes this role, and leave to save.
+    """
+    found, open_to_it = [], tables_to_play_at(store, device, TABLES_COMPARED)
+    for table in store.tables.of_device(device, TABLES_COMPARED):
         people = [person.name for person in store.people.of_table(table.id)]
+        # One whose only import was taken back is still called after its people.
+        people = people or table.name.split(", ")
         known = list(alike(names, people).values())
         if 2 * len(known) > min(len(names), len(people)):
-            found.append(FamiliarTable(table, known))
-    return sorted(found, key=lambda each: -len(each.known))
+            access = store.links.access(device, table.id) if table in open_to_it else None
+            found.append(FamiliarTable(table, known, bool(access and access.role >= role)))
+    return sorted(found, key=lambda each: (not each.may_add, -len(each.known)))

@@ -60,6 +60,11 @@ class NextRound:
         return 1 + max((game.round_number for game in kept), default=0)
 
     @property
+    def follows(self) -> str:
+        """The table's newest game, by which a form shows whether it is out of date."""
+        return self._latest[0].id if self._latest else ""
+
+    @property
     def labels_in_use(self) -> set[str]:
         return {game.label for game in self._with_fate(PLAYS_ON)}
 
@@ -70,21 +75,26 @@ class NextRound:
 
     def start(self, games: Mapping[str, Game], key: str, *, is_final: bool = False) -> str:
         """Start these games, which are by label. Return the first one's address."""
-        store, visit = self._store, self._visit
-        first = store.rounds.start(
-            visit.table.id,
+        first = self._store.rounds.start(
+            self._visit.table.id,
             Round(self.number, games, is_final),
             after=self._latest[0].started if self._latest else None,
             replacing=self._with_fate(REPLACED),
             key=key,
             now=self._now,
         )
-        for stored in (store.games.get(game.id) for game in self._with_fate(ENDED)):
+        self.end_games(key)
+        return first
+
+    def end_games(self, key: str) -> bool:
+        """End the games that are to end as they stand. Return whether there were any."""
+        store, visit, ending = self._store, self._visit, self._with_fate(ENDED)
+        for stored in (store.games.get(game.id) for game in ending):
             if stored and not stored.game.state.over:
                 seat = stored.name_of(visit.person)
                 at_game = GameVisit(visit.table, visit.role, seat, visit.person, stored)
                 save(store, at_game, {"type": End.TYPE}, Submission(stored.game.version, key, True))
-        return first
+        return bool(ending)
 
     def _with_fate(self, fate: str) -> list[ListedGame]:
         return [game for game in self.running if self.fates[game.id] == fate]

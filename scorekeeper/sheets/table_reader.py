@@ -31,7 +31,7 @@ from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.log.game_log import MOST_ENTRIES
-from scorekeeper.rules.names import LONGEST_NAME, clean_name
+from scorekeeper.rules.names import LONGEST_NAME, clean_name, clean_text
 from scorekeeper.rules.reasons import Phrase, Refusal, Unreadable
 from scorekeeper.sheets.game_file import JsonText
 from scorekeeper.sheets.ids import read_id, read_person
@@ -43,6 +43,7 @@ KIND, FORMAT = "scorekeeper table", 2
 # What a database's column holds. A debt can add up to more than any one entry may say.
 MOST_PAID = 10**18
 MOST_ROUNDS = 10**6
+LONGEST_CHOICE = 20
 
 OTHER_FORMAT = Phrase(
     "table_file.format",
@@ -217,12 +218,14 @@ def _by_id(fields: FieldReader, key: str, read: Callable[[FieldReader], Any]) ->
 
 
 def _import(fields: FieldReader) -> ImportedFile:
+    fields.resolve_name = read_id
+    reading = fields.by_name("reading", str)
     return ImportedFile(
         id=read_id(fields.take("id", str)),
         name=fields.text("name", LONGEST_FILE_NAME, ""),
         at=time_in(fields, "at"),
         brought=tuple(read_id(each, GAME_ID) for each in fields.texts("brought")),
-        home_made=fields.take("home_made", bool, False),
+        reading={mark: clean_text(taken, LONGEST_CHOICE) for mark, taken in reading.items()},
     )
 
 

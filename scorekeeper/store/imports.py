@@ -1,5 +1,6 @@
 """A table's imports: what each brought, and taking one back. `combine` adds them."""
 
+from collections import Counter
 from datetime import datetime
 from typing import NamedTuple
 
@@ -17,18 +18,22 @@ from scorekeeper.store.tables import lock_table
 
 
 class ListedImport(NamedTuple):
-    """`games` and `results` are the addresses of what it brought, as far as that is still there."""
+    """`games` and `results` are the addresses of what it alone brought, and is still there.
+
+    `shared` counts the results that another import has too.
+    """
 
     file: ImportedFile
     games: list[str]
     results: list[str]
+    shared: int
 
 
 def imported_files(session: Session, table_id: str) -> list[ImportedFile]:
     """Return them in the order in which they came."""
     rows = session.exec(select(ImportRow).where(ImportRow.table_id == safe_id(table_id)))
     files = (
-        ImportedFile(r.id, r.name, datetime.fromisoformat(r.at), tuple(r.brought), r.home_made)
+        ImportedFile(r.id, r.name, datetime.fromisoformat(r.at), tuple(r.brought), r.reading)
         for r in rows
     )
     return sorted(files, key=lambda file: (file.at, file.id))
@@ -41,7 +46,7 @@ def import_row(table_id: str, file: ImportedFile) -> ImportRow:
         name=file.name,
         at=file.at.isoformat(),
         brought=list(file.brought),
-        home_made=file.home_made,
+        reading=dict(file.reading),
     )
 
 
@@ -53,13 +58,13 @@ class Imports:
         """Return those that have something left at the table, the latest first."""
         with self._database.reading() as session:
             listed = _listed(session, table_id)
-        return [each for each in reversed(listed) if each.games or each.results]
+        return [each for each in reversed(listed) if each.games or each.results or each.shared]
 
     def take_back(self, table_id: str, import_id: str) -> None:
-        """Delete every game and result that an import brought. Doing so again is harmless."""
+        """Delete all that only this import brought. Doing so again is harmless."""
         with self._database.writing() as session:
             table = lock_table(session, table_id)
-            for file, games, results in _listed(session, table.id):
+            for file, games, results, _ in _listed(session, table.id):
                 if file.id == import_id:
                     roster = Roster(session, table.id)
                     delete_results(session, table, roster, set(results))
@@ -76,11 +81,13 @@ def _listed(session: Session, table_id: str) -> list[ListedImport]:
         dict(session.exec(select(row.permanent_id, row.id).where(row.table_id == table_id)).all())
         for row in (GameRow, PastResultRow)
     )
+    holders = Counter(own for file in files for own in file.brought)
     return [
         ListedImport(
             file,
             [games[own] for own in file.brought if own in games],
-            [results[own] for own in file.brought if own in results],
+            [results[own] for own in file.brought if own in results and holders[own] == 1],
+            sum(own in results and holders[own] > 1 for own in file.brought),
         )
         for file in files
     ]

@@ -164,7 +164,7 @@ class ImportRow(Model, table=True):
     # ISO 8601, with the importer's offset.
     at: str
     brought: list[str] = Field(sa_type=JSON)
-    home_made: bool
+    reading: dict[str, str] = Field(sa_type=JSON)
 
 
 class SeasonRow(Model, table=True):

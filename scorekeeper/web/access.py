@@ -2,13 +2,13 @@
 
 from typing import NoReturn
 
-from flask import Response, abort, current_app, flash, redirect, request, url_for
+from flask import Response, abort, current_app, redirect, request, url_for
 from flask_babel import gettext as _
 
 from scorekeeper.play.visits import GameVisit, TableVisit
-from scorekeeper.rules.reasons import Illegal, Phrase
 from scorekeeper.store import Role, Store
 from scorekeeper.web.device import device
+from scorekeeper.web.errors import error_page
 from scorekeeper.web.responses import wants_fragment
 from scorekeeper.web.settings import settings
 
@@ -21,10 +21,6 @@ __all__ = [
     "visit_table",
     "visit_to_save",
 ]
-
-REPLACED = Phrase(
-    "round.replaced", "A new draw replaced this game before its first hand was saved."
-)
 
 
 def store() -> Store:
@@ -73,9 +69,9 @@ def _gone(game_id: str) -> NoReturn:
     if not (table_id := store().rounds.table_that_replaced(game_id, device())):
         _not_open()
     if request.method == "POST":
-        raise Illegal(REPLACED())
-    flash(_("A new draw has replaced that game."))
-    onward = url_for("table.now", table_id=table_id)
+        why = _("A new draw replaced this game before its first hand was saved.")
+        abort(error_page(404, _("Nothing was saved"), why))
+    onward = url_for("table.now", table_id=table_id, replaced=1)
     abort(Response(headers={"HX-Redirect": onward}) if wants_fragment() else redirect(onward, 303))
 
 

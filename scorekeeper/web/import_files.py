@@ -36,9 +36,9 @@ class Upload(NamedTuple):
     key: str
     now: datetime
 
-    def marked(self, table: TableCopy, *, home_made: bool) -> TableCopy:
+    def marked(self, table: TableCopy, reading: Mapping[str, str]) -> TableCopy:
         own = fingerprint(self.key, "import")
-        return table.as_import(own, self.name, self.now.replace(microsecond=0), home_made=home_made)
+        return table.as_import(own, self.name, self.now.replace(microsecond=0), reading)
 
 
 class TableFile:
@@ -58,7 +58,7 @@ class GameFile:
         self.sheet = Sheet.of(imported.game, imported.started)
         self.title = title(self.sheet, words())
         table = imported.as_table(fingerprint(upload.key, imported.game.to_json()), upload.now)
-        self.table = upload.marked(table, home_made=False)
+        self.table = upload.marked(table, {})
 
 
 class HomeSheet:
@@ -71,12 +71,15 @@ class HomeSheet:
     ) -> None:
         self._sheet, self._upload, self._table_id, self._posted = sheet, upload, table_id, posted
         self.code_page, self.form = code_page_of(sheet), GoingOnForm()
-        self.read_as(usual_game(store(), table_id))
+        self.read_like({})
 
-    def read_as(self, game: str) -> None:
-        """Read it, with this game for whatever names none."""
+    def read_like(self, earlier: Mapping[str, str]) -> None:
+        """Read it, beginning from the choices that its earlier version was read with."""
         known = [person.name for person in store().people.of_table(self._table_id)]
-        self.reading = Reading(self._sheet.worksheets, Choices(self._posted, game, known=known))
+        choices = Choices(
+            self._posted, usual_game(store(), self._table_id), earlier=earlier, known=known
+        )
+        self.reading = Reading(self._sheet.worksheets, choices)
         self.faults: list[Reason] = [fault.reason for fault in self.reading.faults]
         self.finished: list[Result] = []
         self.unfinished: Game | None = None
@@ -90,7 +93,7 @@ class HomeSheet:
         except Refusal as refusal:
             self.faults.append(refusal.reason)
         else:
-            self.table = self._upload.marked(table, home_made=True)
+            self.table = self._upload.marked(table, choices.to_remember())
             self.finished, self.unfinished = results, going_on
 
     @property

@@ -142,9 +142,7 @@ def family(store, keeper):
     """A table that began with an old sheet."""
     sheets = read_any((HOME_SHEETS / "evenings.csv").read_bytes()).worksheets
     theirs = results_as_table(Reading(sheets, Choices({}, "buli")).results, "sheet")
-    theirs = theirs.as_import(
-        "sheet", "Régi eredmények 2024.csv", datetime.now(UTC), home_made=True
-    )
+    theirs = theirs.as_import("sheet", "Régi eredmények 2024.csv", datetime.now(UTC), {"0a": "yes"})
     adding = Import(store, None, theirs, by_name_alone, device=keeper, key="family")
     assert adding.keep()
     result = store.past_results.of_table(adding.table_id)[0].id

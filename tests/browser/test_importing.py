@@ -67,7 +67,8 @@ def test_a_question_follows_the_table_and_neither_a_double_tap_nor_back_adds_mor
 
 def test_taps_change_how_a_sheet_is_read_and_the_standings_follow(server, new_page, tmp_path):
     phone = Phone(page := new_page(viewport={"width": 390, "height": 664}), server)
-    sheet = "Anna,Ben,Where,Note,Remark,Pot\n5,9,Eilat,a long note,another,1\n8,3,,,,2\n13,12,,,,3\n20,Y,,,,9"
+    sheet = "Anna,Ben,Where,Note,Remark,Pot\n5,9,Eilat,a long note,another,1\n"
+    sheet += "8,3,,,,2\n13,12,,,,3\n20,Y,,,,9"
     (file := tmp_path / "old.csv").write_text(sheet)
     page.goto(f"{server.url}/import")
     page.set_input_files("#file", file)
@@ -90,6 +91,7 @@ def test_taps_change_how_a_sheet_is_read_and_the_standings_follow(server, new_pa
     expect(cells.locator("del", has_text=re.compile("^5$"))).to_have_count(1)
     phone.tap(page.get_by_label("Leave out row 2"))
     expect(cells.locator("del", has_text=re.compile("^5$"))).to_have_count(0)
+    expect(read).to_contain_text("Buli · 1 finished game")
     phone.double_tap("Import")
     expect(page.get_by_text("1 result is added.")).to_be_visible()
     with Store.open(server.database_url) as store:

@@ -108,6 +108,7 @@ def test_a_trip_through_a_spreadsheet_changes_nothing(trip):
         ("Player,Game 1,Game 2 / Al,5,9 / Bo,8,3", ["Al", "Bo"]),
         ("Idő,Ido,Kitty,Min,Ev,מתי / 45,5,9,1,2,3", ["Ido", "Kitty", "Min", "Ev", "מתי"]),
         ("Al,Bo,Kitty,Took / 5,9,1 200 Ft,45 min / 8,3,€3,1 min", ["Al", "Bo"]),
+        ("Date,May,June,Assafs / 2024-04-23,5,9,1", ["May", "June"]),
         ("Yaniv,Dana / 5,9 / Y,3", ["Yaniv", "Dana"]),
         ("Al (pts),Bo pont / 5,9", ["Al", "Bo"]),
         ("Player 1,Player 2 / 5,9", ["Player 1", "Player 2"]),
@@ -145,6 +146,9 @@ def test_counters_and_sums_are_no_players(text, players):
         "Game,Name,R1,R2 / 1,Al,5,8 / 1,Bo,9,3 / 2,Al,20,1 / 2,Bo,Y,1",
         "Game,1,1,2,2 / Hand,1,2,1,2 / Al,5,8,20,1 / Bo,9,3,0,1",
         "Al,5,8 / Bo,9,3 / Al,20,1 / Bo,0,1",
+        "Parti,Kör,Al,Bo / 1,1,5,9 / 1,2,8,3 / 2,1,20,0 / 2,2,1,1",
+        "Parti,Kör,Név,Pont / 1,1,Al,5 / 1,1,Bo,9 / 1,2,Al,8 / 1,2,Bo,3 / 2,1,Al,21 / 2,1,Bo,1",
+        "#,Al,Bo / 1,5,9 / 2,8,3 / ,13,12 / 3,20,0 / 4,1,1 / ,21,1",
     ],
 )
 def test_a_sheet_of_hands_may_hold_several_games(text):
@@ -163,6 +167,10 @@ def test_a_sheet_of_hands_may_hold_several_games(text):
         "Al,Bo / 5*,9 / 8,3! / 35 (Assaf),0",
         "Al,Bo,Dealer,Max / 5,9,Al / 8,3,Max / 35,0,Bo",
         "Al,Bo / 5 pont,9pts / 8 נק׳,3 p / 35 (A),Y",
+        "Al,Bo,Cy / 5,9,didn't play / 8 🏆,3,nem játszott / 35,0,לא שיחקה",
+        "Al,Bo,,Név,Összesen / 5,9,,Al,48 / 8,3,,Bo,12 / 35,0,,Total,60",
+        "3,2,1,שם / 35,8,5,Al / 0,3,9,Bo",
+        ",I.,II.,III. / Al,5,8,35 / Bo,9,3,0",
         "Al,Bo / 5,9 / 8,3 / 35A,Yaniv (4)",
         "Al,Bo / 5,9 / 8,3 / 35 אסף,יניב",
         "Our league,2024 / Limit,200 / Player,1,2,3,Total / Al,5,8,35,48 / Bo,9,3,Y,12 / "
@@ -323,6 +331,32 @@ def test_a_row_for_each_player_and_hand_is_read_whatever_else_it_holds():
     assert totals(text, "totals") == [{"Al": 26, "Bo": 13}, {"Al": 9, "Bo": 21}]
 
 
+def test_a_running_total_that_equals_the_two_above_it_is_no_sum():
+    assert totals("Al,Bo / 0,10 / 15,10 / 15,20 / 15,41", "totals") == [{"Al": 15, "Bo": 41}]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Round,Al,Bo / 1,5,9 / 2,8,3 / Total,13,12 / Left to 200,187,188",
+        "Hand,Al,Bo / 1,5,9 / 2,8,3 / Times out,0,1 / Calls made,4,2 / Share,67%,33%",
+        "Name,Height,Round 1,Round 2 / Al,170,5,8 / Bo,180,9,3",
+    ],
+)
+def test_worded_lines_around_the_numbered_ones_are_no_hands(text):
+    assert totals(text, "hands") == [{"Al": 13, "Bo": 12}]
+
+
+def test_empty_rows_part_the_games_of_a_column_that_has_nothing_else():
+    assert len(totals("Name,Score / Al,5 / Bo,9 /  / Cy,8 / Di,3 /  / Al,1 / Cy,2", "games")) == 3
+
+
+def test_a_game_that_we_do_not_score_is_passed_over():
+    assert warned("Game,Al,Bo / Yaniv,5,9 / Poker,8,3", "games") == [
+        "Row 3: Passed over, since “Poker” is no game that we score."
+    ]
+
+
 def test_a_callers_mark_leaves_a_running_total_as_it_was():
     assert totals("Al,Bo / Y,9 / 8,Y / 30,12 / Yaniv,40", "totals") == [{"Al": 30, "Bo": 40}]
 
@@ -351,6 +385,9 @@ def workbook(**worksheets):
         ("Summary", [["Year", "Al", "Bo"], [2024, 13, 12]]),
         ("Összesítő", [["Név", "Pont"], ["Al", 13], ["Bo", 12]]),
         ("Other", [["Player", "Games", "Wins", "Points"], ["Al", 2, 1, 1], ["Bo", 2, 1, 3]]),
+        ("All time", [["Al", "Bo"], [13, 12]]),
+        ("Rules", [["Card", "Value"], ["Joker", 0], ["King", 10]]),
+        ("Debts", [["Name", "Amount"], ["Al", 300], ["Bo", -300]]),
         ("Other", [["", "Al", "Bo"], ["Wins", 1, 1], ["Points", 13, 12]]),
     ],
 )
@@ -368,6 +405,7 @@ def test_a_worksheet_that_sums_up_is_left_out_until_it_is_asked_for(title, rows)
         "Game,Al,Bo / buli,5,9 / יניב,8,3",
         "Buli / Al,Bo / 5,9 / Yaniv / Al,Bo / 8,3",
         "Type,Name,Score / Buli,Al,5 / Buli,Bo,9 / Yaniv,Al,8 / Yaniv,Bo,3",
+        "Name,Buli 1,Yaniv 1 / Al,5,8 / Bo,9,3",
         "Game,Buli,Yaniv / Al,5,8 / Bo,9,3",
     ],
 )
@@ -375,6 +413,10 @@ def test_a_worksheet_that_sums_up_is_left_out_until_it_is_asked_for(title, rows)
 def test_each_game_is_of_the_kind_that_the_sheet_says(data, rows):
     found = [(each.game_type, each.totals["Al"]) for each in reading(data, rows).results]
     assert found == [("buli", 5), ("yaniv", 8)]
+
+
+def test_a_copy_of_a_worksheet_is_left_out():
+    assert reading(workbook(Games=GAMES, Copy=GAMES)).left_out == ["Copy"]
 
 
 def test_money_is_read_and_the_reader_says_which_way_it_counts():

@@ -98,7 +98,7 @@ def fill(store):
     undo(store, visit, store.payments.of_table(table)[0].id)
     store.games.delete(store.games.create(table, new, device="keeper", key="deleted").id)
     sheet = results_as_table([past_result("buli", {"Anna": 12, "Béla": 101})], "sheet")
-    sheet = sheet.as_import("sheet", "régi.csv", datetime(2026, 3, 2, tzinfo=UTC), home_made=True)
+    sheet = sheet.as_import("sheet", "régi.csv", datetime(2026, 3, 2, tzinfo=UTC), {"0a": "yes"})
     assert Import(store, visit, sheet, by_name_alone, device="keeper").keep()
     mended, result = (
         past_result("buli", {"Anna": 21, "Béla": 101}),

@@ -91,7 +91,7 @@ def swap_copies(store, table, game):
 def a_club_night(store, table):
     now, keeper = datetime.now(UTC), as_keeper(store, table)
     sheet = results_as_table([past_result("yaniv", {"Anna": 6, "Béla": 7})], "sheet", buli())
-    add(store, table, sheet.as_import("sheet", "old.csv", now, home_made=True))
+    add(store, table, sheet.as_import("sheet", "old.csv", now, {"0a": "yes"}))
     store.imports.take_back(table, store.imports.of_table(table)[0].file.id)
     list_people(store, keeper, ["Zed"], device="keeper", key="zed")
     store.people.unlist(table, store.people.of_table(table)[-1].id)

@@ -185,7 +185,7 @@ def test_a_new_draw_replaces_the_games_with_no_hand(store, client, phone, table)
     assert guest.get(link(store, table, Role.PLAYER)).location == own
     assert guest.get(f"/g/{old.id}", follow_redirects=True).request.path == own
     polled = guest.get(f"/g/{old.id}/poll?pulse=1", headers={"HX-Request": "true"})
-    assert polled.headers["HX-Redirect"] == f"/t/{table}/now"
+    assert polled.headers["HX-Redirect"] == f"/t/{table}/now?replaced=1"
     assert (
         "A new draw replaced" in guest.post(f"/g/{old.id}/hand", data={"seen": 0, "key": "k"}).text
     )
@@ -213,6 +213,35 @@ def test_a_hand_that_is_saved_during_a_draw_is_never_lost(store, client, table):
     assert form_of(page)[1][second.id] == "replace"
     submit(client, page, people=SIXTEEN)
     assert store.games.get(first.id) is None and not store.games.get(second.id).game.state.over
+
+
+def test_a_page_from_before_the_last_draw_asks_again(store, client, table):
+    stale = client.get(f"/t/{table}/draw")
+    draw_again(client, table)
+    drawn = store.games.of_table(table)
+    asked = submit(client, stale, people=SIXTEEN)
+    assert "changed meanwhile" in asked.text and store.games.of_table(table) == drawn
+    assert submit(client, asked, people=SIXTEEN).status_code == 303
+
+
+def test_a_game_that_ends_for_the_final_counts_before_the_finalists_are_picked(
+    store, client, table
+):
+    *others, last = store.games.of_table(table)
+    for game in others:
+        finish(store, game)
+    a_hand(store, last)
+    went = submit(client, f"/t/{table}/final", people=others[0].players[:2], **{last.id: "end"})
+    assert running_games(store, table) == []
+    assert f'value="{last.players[0]}" checked' in client.get(went.location).text
+
+
+def test_a_rematch_from_an_old_page_leads_to_the_new_round(store, client, table):
+    for game in (groups := store.games.of_table(table)):
+        finish(store, game)
+    draw_again(client, table)
+    assert client.post(f"/g/{groups[0].id}/rematch").location == f"/t/{table}/now"
+    assert len(running_games(store, table)) == 4
 
 
 def test_a_group_keeps_its_label_through_a_rematch(store, client, table):

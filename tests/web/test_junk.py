@@ -82,7 +82,7 @@ class Scene:
         totals = dict(zip(self.game.names, (5, 12), strict=False))
         past = past_result(self.game.game_type.key, totals, None, {})
         sheet = results_as_table([past], "junk").as_import(
-            "s" * 14, "old.csv", stored.started, home_made=True
+            "s" * 14, "old.csv", stored.started, {"0a": "yes"}
         )
         keeper = as_keeper(self.store, stored.table_id)
         assert Import(self.store, keeper, sheet, by_name_alone, device=self.device).keep()

@@ -109,7 +109,8 @@ def test_a_correction_keeps_the_result_and_reaches_other_copies(store, phone):
     (after,) = results(store, ours.id)
     assert (after.id, after.day, after.game_type) == (before.id, before.day, "buli")
     assert (after.totals, after.winners) == ({"Al": 95, "Bo": 90, "Cy": 70}, ["Cy"])
-    assert ours.people.keys() == {"Al", "Bo", "Cy"}
+    assert "changed meanwhile" in submit(ours.phone, page, date="2024-04-24").text
+    assert ours.people.keys() == {"Al", "Bo", "Cy"} and results(store, ours.id) == [after]
     assert ours.read(earlier) == theirs.read(ours.file) == []
     assert [each.totals for side in (ours, theirs) for each in results(store, side.id)] == [
         after.totals

@@ -84,6 +84,13 @@ def test_names_that_a_sheet_shows_only_once_it_is_mended_are_asked_about_too(sto
     assert len(store.tables.all()) == 1 and store.past_results.of_table(kept.table_id)
 
 
+def test_a_phone_that_may_not_add_to_the_table_is_told_of_it(store, phone, kept):
+    watcher = phone().join(kept.table_id, Role.WATCH)
+    asked = submit(watcher, "/past", name0="Anna", total0="5", name1="Béla", total1="9")
+    assert "Ask its scorekeeper" in asked.text and "formaction" not in asked.text
+    assert len(store.tables.all()) == 1
+
+
 WAYS_IN = {
     "new game": ("/new?table={table}", {"name0": "Anna", "name1": "Dora", "name2": ""}),
     "past result": ("/past?table={table}", {"total0": "5", "name1": "Dora", "total1": "9"}),

@@ -139,3 +139,29 @@ def test_a_long_sheet_folds_and_keeps_the_changes_that_it_does_not_draw(store, c
     page = review(client, page, **{"s1.across.rows1": "", "s1.across.r2": "no"})
     keep(client, page)
     assert totals(store)[0] == [sum(n % 9 for n in range(2, 149)), 7 * 147]
+
+
+def test_a_later_version_is_read_as_the_earlier_one_was(store, client):
+    sheet = b"Al,Bo,Luck\n45,120,1\n9,9,9\n60,150,2\n"
+    taps = {"s1.rows": "games", "s1.game": "buli", "s1.across.r3": "no", "s1.across.r1.c3": "no"}
+    keep(client, review(client, preview(client, sheet), **taps))
+    keep(client, preview(client, b"Our games\n" + sheet + b"88,170,3"), version=replacing)
+    assert totals(store) == [[45, 120], [60, 150], [88, 170]]
+    assert {result.game_type for result in results(store)} == {"buli"}
+
+
+def test_a_result_that_two_sheets_have_goes_only_with_the_last_of_them(store, client):
+    keep(client, preview(client, DATED))
+    keep(
+        client,
+        preview(client, b"Date,Al,Bo\n2024-05-07,1,2\n2024-06-01,7,8"),
+        version="another",
+        alike="once",
+    )
+    (table,) = store.tables.all()
+    first, second = sorted(store.imports.of_table(table.id), key=lambda each: -len(each.results))
+    for listed, left in ((first, [[1, 2], [7, 8]]), (second, [])):
+        store.imports.take_back(table.id, listed.file.id)
+        assert totals(store) == left
+    keep(client, preview(client, DATED))
+    assert store.tables.all()[0].id == table.id and len(store.tables.all()) == 1

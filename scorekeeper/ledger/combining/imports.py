@@ -16,7 +16,7 @@ SHEETS_OFFERED = 8
 
 def replace_earlier_version(union: Union, unknown: Sequence[Played]) -> Sequence[Played]:
     """Put a sheet in the place of its earlier version. Return what is new in it."""
-    sheet = next((file for file in union.theirs.imported.values() if file.home_made), None)
+    sheet = next((file for file in union.theirs.imported.values() if file.reading), None)
     if union.theirs.whole or sheet is None:
         return unknown
     earlier = sheet.id if sheet.id in union.imported else _ask_which(union, sheet, unknown)
@@ -32,30 +32,43 @@ def replace_earlier_version(union: Union, unknown: Sequence[Played]) -> Sequence
         if isinstance(was, ResultCopy) and isinstance(now, ResultCopy) and _differ(was, now):
             union.results[was.id] = replace(now, id=was.id, corrected=union.now)
     paired = {each.id for pair in pairs for each in pair}
-    for each in (each for each in old if each.id not in paired):
-        # A game that has been played on here is no longer the sheet's to take away.
-        if isinstance(each, ResultCopy):
-            union.deleted.add(union.results.pop(each.id).id)
-        elif not each.summary.hands:
-            union.deleted.add(union.drop_game(each.id).id)
+    # A game that has been played on here is no longer the sheet's to take away.
+    dropped = {
+        each.id
+        for each in old
+        if each.id not in paired and (isinstance(each, ResultCopy) or not each.summary.hands)
+    }
+    file = union.imported[earlier]
+    union.imported[earlier] = replace(
+        file, brought=tuple(o for o in file.brought if o not in dropped)
+    )
+    for own in dropped - _brought(union):
+        union.deleted.add((union.results.pop(own, None) or union.drop_game(own)).id)
     return [each for each in unknown if each.id not in paired]
 
 
 def add_imports(union: Union) -> None:
     """List their imports with what each has added, and drop any that has nothing left."""
-    had = {*union.ours.games, *union.ours.results, *union.former_ids}
+    # What was typed or scored at the table never becomes an import's to take back.
+    had = {*union.ours.games, *union.ours.results, *union.former_ids} - (
+        _brought(union) & union.results.keys()
+    )
     for theirs in union.theirs.imported.values():
         own = union.ids.get(theirs.id, theirs.id)
         ours = union.imported.get(own, replace(theirs, brought=()))
         added = (new for each in theirs.brought if (new := union.ids.get(each)) and new not in had)
         brought = tuple(dict.fromkeys([*ours.brought, *added]))
-        later = theirs if theirs.at > ours.at else ours
+        later = theirs if theirs.at > ours.at or not union.theirs.whole else ours
         union.imported[own] = replace(later, id=own, brought=brought)
     for file in list(union.imported.values()):
         if held := tuple(each.id for each in _held(union, file)):
             union.imported[file.id] = replace(file, brought=held)
         else:
             del union.imported[file.id]
+
+
+def _brought(union: Union) -> set[str]:
+    return {own for file in union.imported.values() for own in file.brought}
 
 
 def _held(union: Union, file: ImportedFile) -> list[Played]:
@@ -65,7 +78,7 @@ def _held(union: Union, file: ImportedFile) -> list[Played]:
 
 def _ask_which(union: Union, sheet: ImportedFile, arriving: Sequence[Played]) -> str | None:
     """Ask which of the table's sheets this is, if any. One that is mostly in it is suggested."""
-    held = {own: _held(union, file) for own, file in union.imported.items() if file.home_made}
+    held = {own: _held(union, file) for own, file in union.imported.items() if file.reading}
     share = {own: len(lookalikes(arriving, its)) / len(its) for own, its in held.items() if its}
     if not (share and arriving):
         return ANOTHER_SHEET

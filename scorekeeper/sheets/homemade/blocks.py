@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from itertools import count
 from typing import Literal
 
 from scorekeeper.rules.names import name_key
@@ -22,7 +23,7 @@ from scorekeeper.sheets.homemade.cells import (
     name_in,
     names_a_game,
 )
-from scorekeeper.sheets.homemade.choices import NO, YES, Choices
+from scorekeeper.sheets.homemade.choices import NO, Choices
 from scorekeeper.sheets.homemade.layout import Row
 
 Role = Literal["player", "names", "scores", "date", "game", "hand", "kind"]
@@ -81,6 +82,8 @@ class Block:
     # The rows above it, which may hold a date or name the game.
     titles: list[Row]
     lines: list[Line] = field(default_factory=list)
+    # How many of its lines come before the names, as a column of ranks does.
+    preamble: int = 0
 
     def texts(self, of: Field) -> list[str]:
         """Return what a field holds in the lines that have figures."""
@@ -89,6 +92,13 @@ class Block:
     @cached_property
     def scored(self) -> list[Line]:
         return [line for line in self.lines if any(map(is_number, line.cells))]
+
+    def gap_after(self, place: int) -> int:
+        """Return where this table ends: at the first empty field past this place."""
+        filled = {
+            at for line in (self.header, *self.scored) for at, text in enumerate(line.cells) if text
+        }
+        return next(at for at in count(place) if at not in filled)
 
     def having(self, role: Role) -> list[Field]:
         return [each for each in self.fields if each.counts and each.role == role]
@@ -124,15 +134,24 @@ def blocks_down(rows: Sequence[Row], side: int, prefix: str, choices: Choices) -
         ]
         for line in lines:  # a title is no part of any hand
             line.cells[: len(titles)] = [""] * len(titles)
+        for line in lines:
+            choices.describe(line.key, "column", *filter(None, line.cells))
         header = lines[_names_column(lines, side, choices)]
         fields = [
             Field(row_key(prefix, row.index), place, row.index, row.cell(header.index))
             for place, row in enumerate(crossed)
         ]
+        for each in fields:
+            choices.describe(each.key, "heading", each.heading)
         for title in fields[: len(titles)]:
             title.is_title = True
         header.is_header = header.counts = True
-        blocks.append(Block(header, fields, titles, [line for line in lines if line is not header]))
+        before, after = lines[: header.index], lines[header.index + 1 :]
+        # With the names at the far end, the hands run towards the start.
+        if any(is_number(text) for line in after for text in line.cells):
+            blocks.append(Block(header, fields, titles, before + after, preamble=len(before)))
+        else:
+            blocks.append(Block(header, fields, titles, before[::-1] + after))
     return blocks
 
 
@@ -141,6 +160,7 @@ def _cut_at(rows: Sequence[Row], guessed: set[int], prefix: str, choices: Choice
     waiting: list[Row] = []  # since the last row with a figure
     for row in rows:
         line = Line(row_key(prefix, row.index), row.index, row.cells)
+        choices.describe(line.key, "row", *row.cells)
         has_figures = bool(blocks) and any(map(is_number, row.cells))
         # A row of words that is made to count is a row of names.
         if row.index in guessed or not has_figures:
@@ -161,6 +181,8 @@ def _cut_at(rows: Sequence[Row], guessed: set[int], prefix: str, choices: Choice
             Field(f"{block.header.key}.c{place + 1}", place, place, block.header.cell(place))
             for place in range(width)
         ]
+        for each in block.fields:
+            choices.describe(each.key, "heading", each.heading)
     return blocks
 
 
@@ -216,7 +238,7 @@ def _names_column(lines: Sequence[Line], side: int, choices: Choices) -> int:
     """Return the column of names: the one guessed, or one with no figures that is made to count."""
     worded = [line for line in lines if line.index == side or not any(map(is_number, line.cells))]
     counted = [line for line in worded if choices.holds(line.key, guess=line.index == side)]
-    picked = (line.index for line in counted if choices.changes.get(line.key) == YES)
+    picked = (line.index for line in counted if line.index != side)
     return next(picked, side)
 
 

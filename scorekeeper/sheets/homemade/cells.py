@@ -15,7 +15,7 @@ from scorekeeper.sheets.grid.labels import label_key
 from scorekeeper.sheets.homemade import words
 
 _CURRENCY = r"[€$£₪]|(?i:ft|huf|nis|ils|eur|usd|forint|שח|ש[\"״]ח)\b"
-_REMARK = r"[*!]{1,3}|\([^\d()]{1,40}\)"
+_REMARK = r"[*!\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]{1,4}|\([^\d()]{1,40}\)"
 # A letter that touches the figure may be a slip for a digit, as in 1O, unless it is a known mark.
 _UNIT = r"(?: |(?=[^\W\d_]{2}|[AaYyPpאי€$£₪%]))(?P<unit>[€$£₪%]|[^\W\d_][^\s\d()*!?]{0,11})"
 _FIGURE = re.compile(
@@ -63,7 +63,11 @@ def is_call(text: str) -> bool:
 def is_absent(text: str) -> bool:
     if text[-1:].isdigit() or text.startswith("#"):  # "###" is a column too narrow for its figure
         return False
-    return not text or not (key := label_key(text)) or key in words.ABSENT
+    return not text or not (key := label_key(text)) or key in words.ABSENT or _says_absent(text)
+
+
+def _says_absent(text: str) -> bool:
+    return " " in text and words.only_says(text, words.ABSENT) and not re.search("[0-9]", text)
 
 
 def read_score(text: str, name: str) -> int:
@@ -91,6 +95,11 @@ def count_in(text: str) -> int | None:
 def is_date(text: str) -> bool:
     """Is it a full date? A plain number is one only under a heading that says so."""
     return not is_number(text) and bool(re.search("[0-9]", text) and possible_days(text))
+
+
+def is_partial_date(text: str) -> bool:
+    """Is it a date but for its year, as "23 Apr" is?"""
+    return bool(re.search("[0-9]", text) and possible_days(f"{text} 2000"))
 
 
 def names_a_game(text: str) -> bool:

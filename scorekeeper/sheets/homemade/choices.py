@@ -1,8 +1,10 @@
 """The reader's say in how a home-made sheet is read."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from typing import TypeVar
 
+from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.rules.names import name_key
 
 YES, NO = "yes", "no"
@@ -13,9 +15,10 @@ Option = TypeVar("Option", bound=str)
 class Choices:
     """Every guess about a sheet passes through here, under a key by which it can be changed.
 
-    `changes` has what the reader has changed. `game` is for a worksheet that names none. `known`
-    are people who are known to play, and with `only_known` nobody else counts. `left_out` has
-    headings, labels of rows and names of worksheets.
+    `changes` has what the reader has changed, and `earlier` what was `to_remember` of the sheet's
+    earlier version. `game` is for a worksheet that names none. `known` are people who are known to
+    play, and with `only_known` nobody else counts. `left_out` has headings, labels of rows and
+    names of worksheets.
     """
 
     def __init__(
@@ -23,6 +26,7 @@ class Choices:
         changes: Mapping[str, str],
         game: str,
         *,
+        earlier: Mapping[str, str] | None = None,
         known: Iterable[str] = (),
         only_known: bool = False,
         left_out: Iterable[str] = (),
@@ -31,11 +35,25 @@ class Choices:
         self._known, self._left_out = set(map(name_key, known)), set(map(name_key, left_out))
         self.guesses: dict[str, str] = {}
         self.taken: dict[str, str] = {}
+        self._earlier, self._notable = earlier or {}, set[str]()
+        self._contents: dict[str, tuple[str, int]] = {}
+        self._seen = Counter[str]()
 
-    def pick(self, key: str, guess: Option, options: Collection[Option]) -> Option:
-        """Return the reader's choice, or else the guess."""
-        taken = next((each for each in options if each == self.changes.get(key)), guess)
-        self.guesses[key], self.taken[key] = guess, taken
+    def describe(self, key: str, *content: str) -> None:
+        """Say what stands at a key. A later version is known by that, since its rows may move."""
+        if key not in self._contents:
+            self._seen[text := "\n".join(content)] += 1
+            self._contents[key] = text, self._seen[text]
+
+    def pick(
+        self, key: str, guess: Option, options: Collection[Option], *, remember: bool = False
+    ) -> Option:
+        """Return the reader's choice, or else the earlier version's, or else the guess."""
+        first = next((each for each in options if each == self.recalled(key)), guess)
+        taken = next((each for each in options if each == self.changes.get(key)), first)
+        self.guesses[key], self.taken[key] = first, taken
+        if remember or taken != guess:
+            self._notable.add(key)
         return taken
 
     def holds(self, key: str, *, guess: bool) -> bool:
@@ -44,8 +62,19 @@ class Choices:
     def is_changed(self, key: str) -> bool:
         return self.guesses.get(key) != self.taken.get(key)
 
+    def recalled(self, key: str) -> str | None:
+        return self._earlier.get(self._mark(key)) if self._earlier else None
+
+    def to_remember(self) -> dict[str, str]:
+        return {self._mark(key): self.taken[key] for key in sorted(self._notable)}
+
     def knows(self, name: str) -> bool:
         return bool(self._known) and name_key(name) in self._known
 
     def leaves_out(self, label: str) -> bool:
         return bool(self._left_out) and name_key(label) in self._left_out
+
+    def _mark(self, key: str) -> str:
+        """Return a digest of what a key is about. It is stored, so it must never change."""
+        owner, _, aspect = (key, "", "") if key in self._contents else key.rpartition(".")
+        return fingerprint(self._contents.get(owner, owner), aspect)[:12]

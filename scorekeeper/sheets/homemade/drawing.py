@@ -80,8 +80,8 @@ def drawn(page: Page, choices: Choices) -> DrawnSheet:
     shown = {key for handle in handles for key in (handle.key, handle.role_key, handle.start_key)}
     undrawn = {
         key: value
-        for key, value in choices.taken.items()
-        if key.startswith(f"{page.prefix}.") and choices.is_changed(key) and key not in shown
+        for key, value in choices.changes.items()
+        if key.startswith(f"{page.prefix}.") and value and key not in shown
     }
     return DrawnSheet(page, len(drawer.columns), rows, roles_in(page.layout), undrawn)
 

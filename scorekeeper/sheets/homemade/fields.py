@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from scorekeeper.rules.names import name_key
 from scorekeeper.sheets.grid.cells import possible_days
@@ -41,6 +42,9 @@ def give_roles(block: Block, layout: Layout, choices: Choices, *, of_hands: bool
     guessed: dict[int, Role] = {}
     for each in fields:
         role = _label_role(block, each, layout, choices)
+        # Of two words for a hand, such as Parti and Kör, the first is the game.
+        if role == "hand" and "hand" in guessed.values() and "game" not in guessed.values():
+            guessed = {place: "game" if was == "hand" else was for place, was in guessed.items()}
         if role and role not in guessed.values():
             guessed[each.place] = role
     rest = [each for each in fields if each.place not in guessed]
@@ -53,7 +57,10 @@ def give_roles(block: Block, layout: Layout, choices: Choices, *, of_hands: bool
         guessed |= {each.place: "scores" for each in (rivals if paired else rivals[-1:])}
         rivals = [] if paired or len(rivals) < 2 else rivals
     else:
-        guessed |= {each.place: "player" for each in _players(block, rest, choices)}
+        guessed |= {
+            each.place: "player"
+            for each in _players(block, rest, choices, is_dated="date" in guessed.values())
+        }
     counters = (each for each in rest if each.place not in guessed and _numbers_hands(block, each))
     if "hand" not in guessed.values() and (counter := next(counters, None)):
         guessed[counter.place] = "hand"
@@ -77,21 +84,26 @@ def _label_role(block: Block, field: Field, layout: Layout, choices: Choices) ->
         return None
     if _holds_dates(heading, texts[:CELLS_LOOKED_AT]):
         return "date"
-    kinds = [code_of("game", text) for text in texts[:CELLS_LOOKED_AT]]
-    # Under a name, Yaniv is a call.
-    is_a_player = could_be_name(heading) and all(map(is_call, filter(str.isalpha, texts)))
-    has_people = any(
-        could_be_name(text) and not code_of("game", text) for text in texts[:CELLS_LOOKED_AT]
-    )
-    if 2 * sum(map(bool, kinds)) > len(kinds) and not (is_a_player or has_people):
+    if _holds_kinds(heading, texts[:CELLS_LOOKED_AT]):
         return "kind"
     if could_be_name(heading) or words.mentions(heading, words.SCORES | words.SUMS):
         return None
-    if words.mentions(heading, words.HANDS):
-        return "hand"
     is_sparse = len(texts) < len(block.scored) / 2
+    if words.mentions(heading, words.HANDS):
+        stands_still = sum(one == other for one, other in pairwise(texts)) >= len(texts) / 2
+        return "game" if stands_still and layout != "column" else "hand"
     groups = layout == "column" or len(set(texts)) < len(texts) or is_sparse
     return "game" if groups and words.mentions(heading, words.GAMES) else None
+
+
+def _holds_kinds(heading: str, texts: Sequence[str]) -> bool:
+    """Does it say which game each line is? Yaniv may be a name or a call, and buli any game."""
+    if len(words.games_named(texts)) > 1:
+        return 2 * sum(bool(words.games_named([text])) for text in texts) > len(texts)
+    kinds = [code_of("game", text) for text in texts]
+    if words.only_says(heading, words.KINDS):
+        return any(kinds)
+    return all(kinds) and not (could_be_name(heading) and all(map(is_call, texts)))
 
 
 def _holds_dates(heading: str, texts: Sequence[str]) -> bool:
@@ -150,14 +162,16 @@ def _score_columns(block: Block, fields: Sequence[Field], *, of_hands: bool) -> 
     return (points or totals) if of_hands else (totals or points)
 
 
-def _players(block: Block, fields: Sequence[Field], choices: Choices) -> list[Field]:
+def _players(
+    block: Block, fields: Sequence[Field], choices: Choices, *, is_dated: bool
+) -> list[Field]:
     """Return the fields with scores under a name, less those that count, add up or hold money."""
     known = [each for each in fields if choices.knows(each.name)]
     if choices.only_known:
         return known
     named = [each for each in fields if could_be_name(each.heading) or each in known]
     found = [each for each in named if _holds_scores(block, each)]
-    if words.is_series([each.heading for each in found]):
+    if words.is_series([each.heading for each in found], of_months=not is_dated):
         found = []
     usual = Counter(_unit(block, each) for each in found).most_common(1)
     found = [each for each in found if _unit(block, each) in ("", usual[0][0])]

@@ -29,7 +29,7 @@ def start_key(line: Line) -> str:
 def guess_row_kind(
     blocks: Sequence[Block], lines: Sequence[Scores], *, in_a_column: bool
 ) -> RowKind:
-    played = [each for each in lines if not each.is_sum]
+    played = [each for each in lines if each.looks_played]
     headings = [each.heading for block in blocks for each in block.fields if each.counts]
     headings += [text for each in played[:1] for text in each.line.cells]
     runs: dict[Hashable, list[int]] = {}
@@ -61,22 +61,23 @@ def games_in_turn(lines: Sequence[Scores], rows: RowKind, choices: Choices) -> l
     """Cut lines that each hold all the players' figures. A game keeps the sums under it."""
     games: list[SheetGame] = []
     before: Scores | None = None
-    label, day, totals, signalled = "", None, dict[str, int](), False
+    label, day, totals, signalled, ended = "", None, dict[str, int](), False, False
     for each in lines:
         if each.is_sum:
             signalled |= not each.is_subtotal or each.follows_caption
+            ended |= each.is_subtotal is False
         else:
             if before is None or rows == "games":
                 starts = True
             else:
-                guess = _starts(each, before, label, day)
+                guess = ended or _starts(each, before, label, day)
                 if guess is None:
                     guess = signalled or _is_signalled(each, totals, rows)
                 starts = choices.holds(start_key(each.line), guess=guess)
             if starts:
                 games.append([])
                 totals = {}
-            before, signalled = each, False
+            before, signalled, ended = each, False, False
             label, day = each.game or label, each.day or day
             totals |= {name: n for name, n in each.figures.items() if name not in each.called}
         if games:
@@ -89,8 +90,11 @@ def games_by_label(lines: Sequence[Scores], rows: RowKind, choices: Choices) -> 
     games: list[SheetGame] = []
     latest: dict[Hashable, tuple[SheetGame, set[Hashable]]] = {}
     label, day, captions, previous = "", None, 0, None
-    for each in (each for each in lines if not each.is_sum):
-        label, day, captions = each.game or label, each.day or day, captions + each.follows_caption
+    played = [each for each in lines if not each.is_sum]
+    by_gaps = rows == "games" and _stand_in_groups(played)
+    for each in played:
+        label, day = each.game or label, each.day or day
+        captions += each.follows_caption or (by_gaps and each.follows_gap)
         key = label, day, captions, each.kind, each.hand if rows == "games" else None
         # Nobody has two figures for one hand, so a second one is another game's.
         figures = {(name, each.hand) for name in each.figures}
@@ -105,6 +109,13 @@ def games_by_label(lines: Sequence[Scores], rows: RowKind, choices: Choices) -> 
         found[0].append(each)
         found[1].update(figures)
     return games
+
+
+def _stand_in_groups(lines: Sequence[Scores]) -> bool:
+    """Is there nothing but empty rows to part the games, with two figures or more in each part?"""
+    starts = [place for place, each in enumerate(lines) if each.follows_gap and place]
+    sizes = (after - before for before, after in pairwise([0, *starts, len(lines)]))
+    return min(sizes) > 1 and not any(each.is_numbered or each.game for each in lines)
 
 
 def totals_of(game: SheetGame, rows: RowKind) -> dict[str, int]:

@@ -68,6 +68,7 @@ def guess_layout(rows: Sequence[Row], choices: Choices) -> Guess:
         for place in range(max((len(row.cells) for row in body), default=0))
         if (texts := [row.cell(place) for row in body if not is_absent(row.cell(place))])
     ]
+    columns = _first_table(columns)
     sides = [column for column in columns if _holds_names(column, len(body), choices)]
     if not sides:
         return Guess("across", header.index if header else None)
@@ -108,6 +109,16 @@ def _judge(
         return "column" if repeats else "across", doubt
     numbered = [each for each in scores if not each.heading or any(map(str.isdigit, each.heading))]
     return "down" if len(scores if not repeats else numbered) > 1 else "column", None
+
+
+def _first_table(columns: list[_Column]) -> list[_Column]:
+    """Return the columns up to an empty one, where a summary may stand beside the players."""
+    players = 0
+    for count, (column, following) in enumerate(pairwise(columns), 1):
+        players += could_be_name(column.heading) and any(map(is_number, column.texts))
+        if players > 1 and following.place > column.place + 1:
+            return columns[:count]
+    return columns
 
 
 def _header(rows: Sequence[Row]) -> Row | None:

@@ -1,4 +1,4 @@
-"""Reads each line of a worksheet's blocks: its figures, its date, and whether it counts."""
+"""Reads each line of a worksheet's blocks: its figures, its date, and what its labels say."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,6 @@ from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.fields import NAMED_TWICE
 from scorekeeper.rules.names import name_key
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Reason, Refusal
-from scorekeeper.sheets.grid.labels import code_of
 from scorekeeper.sheets.homemade import words
 from scorekeeper.sheets.homemade.blocks import Block, Field, Line, Role
 from scorekeeper.sheets.homemade.cells import (
@@ -20,6 +19,7 @@ from scorekeeper.sheets.homemade.cells import (
     is_call,
     is_date,
     is_number,
+    is_partial_date,
     name_in,
     names_a_game,
     read_score,
@@ -32,6 +32,7 @@ RowKind = Literal["games", "hands", "totals"]
 
 NOT_SCORES = Phrase("import.not_scores", "Passed over, since “%(text)s” is no game or hand.")
 NO_DATE = Phrase("import.no_date", "“%(text)s” is not a full date, so this game has none.")
+OTHER_GAME = Phrase("import.other_game", "Passed over, since “%(text)s” is no game that we score.")
 NO_NAME = Phrase("import.no_name", "Passed over, since no name stands beside the figure.")
 
 
@@ -58,8 +59,24 @@ class Scores:
     kind: str | None
     follows_caption: bool
     follows_header: bool
+    follows_gap: bool
     is_sum: bool = False
-    is_subtotal: bool = False
+    # Of a sum: whether a later one carries on from it. None where no later one tells.
+    is_subtotal: bool | None = None
+    # What its labels say: that it is no play, and why, or that the reader does not want it.
+    why_not: Reason | None = None
+    is_unwanted: bool = False
+    # What to say about it if it counts.
+    notes: list[Note] = field(default_factory=list)
+    faults: list[tuple[Note, type[Refusal]]] = field(default_factory=list)
+
+    @property
+    def is_numbered(self) -> bool:
+        return bool(self.day) or self.hand is not None
+
+    @property
+    def looks_played(self) -> bool:
+        return not (self.is_sum or self.why_not or self.is_unwanted)
 
 
 @dataclass
@@ -73,7 +90,7 @@ class LineReader:
     order: DateOrder
     title: str
     by_captions: bool
-    notes: list[Note] = field(default_factory=list)
+    is_down: bool
     faults: list[tuple[Note, type[Refusal]]] = field(default_factory=list)
     # The titles and captions that gave a date, or began a game.
     captions: set[str] = field(default_factory=set)
@@ -95,14 +112,17 @@ class LineReader:
             self._take_kind(title)
         self._players = block.having("player")
         self._names, self._figures = block.having("names"), block.having("scores")
-        self._labels = [each.place for each in block.fields if self._is_label(each)]
-        self._first_score = min((each.place for each in self._players + self._figures), default=0)
+        scored = [each.place for each in self._players + self._figures] or [0]
+        self._first_score, fields = scored[0], block.fields[: block.gap_after(scored[-1])]
+        self._labels = [each.place for each in fields if self._is_label(each)]
+        self._before = block.header.index
+        # A hand's number is worded as the others are, and so "Left to 200" has none.
+        counted = (words.words_of(line.cell(self._places["hand"])) for line in block.scored)
+        self._hand_words = next(iter(Counter(counted).most_common(1)), ((), 0))[0]
         self._require_distinct_names()
         found = [scores for line in block.lines if (scores := self._scores(line))]
-        self._judge(found)
-        for scores in found:
-            self._check(scores)
-        return [each for each in found if each.line.counts or each.is_sum]
+        self._read_labels(found)
+        return found
 
     def _require_distinct_names(self) -> None:
         names = Counter(name_key(each.name) for each in self._players)
@@ -141,7 +161,8 @@ class LineReader:
             yield scores.place, self._name
 
     def _scores(self, line: Line) -> Scores | None:
-        caption = line.caption
+        caption, follows_gap = line.caption, line.index > self._before + 1
+        self._before = line.index
         if line.is_header:
             self._after_header = True
             return None
@@ -158,7 +179,8 @@ class LineReader:
         written = line.cell(self._places["date"])
         day = read_day(written, self.order, self._year) if written else None
         self._captioned = None if day else self._captioned
-        self._kind = code_of("game", line.cell(self._places["kind"])) or self._kind
+        named = words.games_named([line.cell(self._places["kind"])])
+        self._kind = named.pop() if len(named) == 1 else self._kind
         scores = Scores(
             line,
             {},
@@ -166,51 +188,60 @@ class LineReader:
             day,
             written,
             self._captioned,
-            count_in(line.cell(self._places["hand"])),
+            self._hand_in(line),
             line.cell(self._places["game"]),
             self._kind,
             self._after_caption,
             self._after_header,
+            follows_gap,
         )
+        if day and (at_date := self._places["date"]) is not None:
+            line.read[at_date] = day
+        elif any(map(str.isdigit, written)):
+            scores.notes.append(Note(line, NO_DATE(text=printable(written))))
         self._after_caption = self._after_header = False
         for at, name in cells:
             self._read_cell(scores, at, name)
         return scores
 
+    def _hand_in(self, line: Line) -> int | None:
+        text = line.cell(self._places["hand"])
+        usual = words.words_of(text) in ((), self._hand_words) or words.mentions(text, words.HANDS)
+        return count_in(text) if usual else None
+
     def _read_cell(self, scores: Scores, at: int, name: str) -> None:
         line, text = scores.line, scores.line.cell(at)
         try:
             line.read[at] = scores.figures[name] = 0 if is_call(text) else read_score(text, name)
-        except Refusal:
+        except Refusal as refusal:
             line.read[at] = None
+            scores.faults.append((Note(line, refusal.reason, name), type(refusal)))
         if is_call(text):
             scores.called.add(name)
 
-    def _judge(self, found: Sequence[Scores]) -> None:
-        """Decide which lines count. One that adds up two or more above it is a sum."""
-        sums, numbered = _Sums(), [n for n, each in enumerate(found) if _is_numbered(each)]
-        # Under a list of dated or numbered lines, a line with words there is about the list.
-        last = numbered[-1] if 2 * len(numbered) >= len(found) > 0 else len(found)
-        for place, scores in enumerate(found):
-            line, labels = scores.line, self._labels_of(scores.line)
-            is_sum = any(words.mentions(text, words.SUMS) for text in labels)
-            if is_sum:
+    def _read_labels(self, found: Sequence[Scores]) -> None:
+        for scores in found:
+            scores.is_sum = any(words.mentions(t, words.SUMS) for t in self._labels_of(scores.line))
+            if scores.is_sum:
                 scores.day = scores.hand = None
-            is_sum |= not self._names and sums.adds_up(scores)
-            why = None if is_sum else self._why_not(scores, labels, is_trailing=place > last)
-            guess = not (is_sum or why or self._is_unwanted(scores, labels))
-            line.counts = self.choices.holds(line.key, guess=guess)
-            scores.is_sum = line.is_sum = is_sum and not line.counts
-            if why and not line.counts:
-                self.notes.append(Note(line, why))
-            sums.follow(scores)
+        # Around a list of dated or numbered lines, one with words there is about the list.
+        numbered = [place for place, scores in enumerate(found) if scores.is_numbered]
+        listed = range(len(found))
+        if numbered and 2 * len(numbered) >= numbered[-1] + 1:
+            listed = range(numbered[0] if self.is_down else 0, numbered[-1] + 1)
+        preamble = self._block.lines[: self._block.preamble]
+        for place, scores in enumerate(found):
+            labels = self._labels_of(scores.line)
+            scores.is_unwanted = scores.line in preamble or self._is_unwanted(scores, labels)
+            if not (scores.is_sum or scores.is_unwanted):
+                scores.why_not = self._why_not(scores, labels, is_listed=place in listed)
 
     def _labels_of(self, line: Line) -> list[str]:
         """Return what stands before the figures, and single words after them."""
         texts = ((at, text) for at in self._labels if (text := line.cell(at)))
         return [text for at, text in texts if at < self._first_score or len(text.split()) == 1]
 
-    def _why_not(self, scores: Scores, labels: list[str], *, is_trailing: bool) -> Reason | None:
+    def _why_not(self, scores: Scores, labels: list[str], *, is_listed: bool) -> Reason | None:
         if self._names and "" in scores.figures:
             return NO_NAME()
         names = scores.figures if self._names else ()
@@ -218,11 +249,12 @@ class LineReader:
         if not scores.day:
             odd += [text for text in labels if words.mentions(text, words.STATISTICS)]
             odd += [text for text in labels[:1] if words.only_says(text, words.EXTREMES)]
-        if is_trailing:
+        if not is_listed:
             texts = (scores.line.cell(self._places[role]) for role in ("date", "hand"))
-            odd += [
-                text for text in texts if words.words_of(text) and not any(map(str.isdigit, text))
-            ]
+            odd += [text for text in texts if words.words_of(text) and not is_partial_date(text)]
+        kind = scores.line.cell(self._places["kind"])
+        if not odd and words.words_of(kind) and not words.games_named([kind]):
+            return OTHER_GAME(text=printable(kind))
         return NOT_SCORES(text=printable(odd[0])) if odd else None
 
     def _is_unwanted(self, scores: Scores, labels: list[str]) -> bool:
@@ -230,25 +262,7 @@ class LineReader:
             scores.figures = {k: n for k, n in scores.figures.items() if self.choices.knows(k)}
             if not scores.figures and None not in scores.line.read.values():
                 return True
-        before_names = scores.line.index < self._block.header.index
-        return before_names or any(map(self.choices.leaves_out, labels))
-
-    def _check(self, scores: Scores) -> None:
-        """Note what cannot be read in a line that counts."""
-        line = scores.line
-        if not line.counts:
-            line.read.clear()
-            return
-        for at, name in self._cells(line) if None in line.read.values() else ():
-            if at in line.read and line.read[at] is None:
-                try:
-                    read_score(line.cell(at), name)
-                except Refusal as refusal:
-                    self.faults.append((Note(line, refusal.reason, name), type(refusal)))
-        if scores.day and (at_date := self._places["date"]) is not None:
-            line.read[at_date] = scores.day
-        elif any(map(str.isdigit, scores.written_day)):
-            self.notes.append(Note(line, NO_DATE(text=printable(scores.written_day))))
+        return any(map(self.choices.leaves_out, labels))
 
 
 def dated_titles(block: Block) -> list[str]:
@@ -262,39 +276,3 @@ def dated_titles(block: Block) -> list[str]:
 
 def _place_of(block: Block, role: Role) -> int | None:
     return next((each.place for each in block.having(role)), None)
-
-
-def _is_numbered(scores: Scores) -> bool:
-    return bool(scores.day) or scores.hand is not None
-
-
-class _Sums:
-    """Adds the lines up as they come. A sum that a later one carries on from is a subtotal."""
-
-    def __init__(self) -> None:
-        self._all, self._game, self._latest = (Counter[str]() for _ in range(3))
-        self._lines = self._latest_lines = 0
-        self._open: list[Scores] = []
-
-    def adds_up(self, scores: Scores) -> bool:
-        if scores.hand == 1 or scores.follows_caption:
-            self._game, self._latest, self._latest_lines, self._open = Counter(), Counter(), 0, []
-        figures = Counter(scores.figures)
-        sums_latest = self._latest_lines > 1 and figures == self._latest
-        sums_more = self._lines > 1 and figures in (self._all, self._game)
-        return not _is_numbered(scores) and any(figures.values()) and (sums_latest or sums_more)
-
-    def follow(self, scores: Scores) -> None:
-        if scores.line.counts:
-            for sum_ in (self._all, self._game, self._latest):
-                sum_.update(scores.figures)
-            self._lines, self._latest_lines = self._lines + 1, self._latest_lines + 1
-        elif scores.is_sum and self._latest_lines:
-            if self._open and Counter(scores.figures) == self._game:
-                for earlier in self._open:
-                    earlier.is_subtotal = True
-                self._open = []
-            elif self._open:
-                self._game, self._open = self._latest, []
-            self._open.append(scores)
-            self._latest, self._latest_lines = Counter(), 0

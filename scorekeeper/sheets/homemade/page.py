@@ -17,6 +17,7 @@ from scorekeeper.sheets.homemade.blocks import (
 )
 from scorekeeper.sheets.homemade.cells import figure_in, is_number
 from scorekeeper.sheets.homemade.choices import Choices, Option
+from scorekeeper.sheets.homemade.counting import count_lines
 from scorekeeper.sheets.homemade.dates import DateOrder
 from scorekeeper.sheets.homemade.fields import give_roles
 from scorekeeper.sheets.homemade.layout import Layout, Row, guess_layout
@@ -56,9 +57,12 @@ class Page:
     ) -> None:
         self.key, self.sheet, self._choices, self._earlier = key, sheet, choices, earlier
         self.filled = [Row(index, cells) for index, cells in enumerate(sheet.cells) if any(cells)]
+        choices.describe(key, "worksheet", sheet.title)
         guess = guess_layout(self.filled, choices)
         inherited = self._chosen("layout", LAYOUTS, own=False) if guess.doubt else None
-        self.layout = choices.pick(f"{key}.layout", inherited or guess.layout, LAYOUTS)
+        self.layout = choices.pick(
+            f"{key}.layout", inherited or guess.layout, LAYOUTS, remember=True
+        )
         self.prefix = prefix = f"{key}.{self.layout}"
         if self.layout == "across":
             self.blocks = blocks_across(self.filled, prefix, choices)
@@ -99,24 +103,37 @@ class Page:
         choices = self._choices
         naming = [text for text in self._captions() if words.games_named([text])]
         named = words.games_named(naming)
-        reader = LineReader(choices, order, self.sheet.title, by_captions=len(named) > 1)
+        reader = LineReader(
+            choices,
+            order,
+            self.sheet.title,
+            by_captions=len(named) > 1,
+            is_down=self.layout == "down",
+        )
         self.lines = [scores for block in self.blocks for scores in reader.read(block)]
-        self.notes, self.captions = reader.notes, {*reader.captions, *naming}
+        self.captions = {*reader.captions, *naming}
         self.faults = [kind(self.located(note)) for note, kind in reader.faults]
         named = words.games_named([self.sheet.title]) or named
+        self.names_a_game = len(named) == 1
         game = named.pop() if len(named) == 1 else self._chosen("game", list(GAME_TYPES), own=False)
-        self.game = choices.pick(f"{self.key}.game", game or choices.game, GAME_TYPES)
+        self.game = choices.pick(
+            f"{self.key}.game", game or choices.game, GAME_TYPES, remember=True
+        )
         self.names_its_games = bool(self.lines) and all(each.kind for each in self.lines)
 
     def read_games(self, spelled: Mapping[str, str]) -> None:
         """Turn its lines into results, once it is known how the workbook spells each player."""
         choices, lines, in_a_column = self._choices, self.lines, self.layout == "column"
         for line in lines:
-            line.figures = {spelled[name]: n for name, n in line.figures.items()}
+            line.figures = {spelled.get(name, name): n for name, n in line.figures.items()}
             line.called = {spelled.get(name, name) for name in line.called}
         rows = self._chosen("rows", ROW_KINDS, own=False)
         rows = rows or games.guess_row_kind(self.blocks, lines, in_a_column=in_a_column)
-        self.rows = choices.pick(f"{self.key}.rows", rows, ROW_KINDS)
+        self.rows = choices.pick(f"{self.key}.rows", rows, ROW_KINDS, remember=True)
+        self.notes = count_lines(lines, self.rows, choices, may_have_sums=not in_a_column)
+        faults = (fault for each in lines if each.line.counts for fault in each.faults)
+        self.faults += [kind(self.located(note)) for note, kind in faults]
+        lines = [each for each in lines if each.line.counts or each.is_sum]
         split = games.games_by_label if in_a_column else games.games_in_turn
         found = split(lines, self.rows, choices)
         for each, day in zip(found, games.days_of(found), strict=True):
@@ -124,9 +141,9 @@ class Page:
                 each, Result(each[0].kind or self.game, games.totals_of(each, self.rows), {}, day)
             )
         self.notes.sort(key=lambda note: note.line.index)
-        self.is_a_summary = self._sums_up(lines)
+        self.is_one_list = self._is_one_list(lines)
         if not self.results and (headings := self._nameless_headings()):
-            self.faults.append(Ambiguous(NO_NAMES(headings=headings)))
+            self.faults.append(Ambiguous(NO_NAMES(headings=headings), "players"))
 
     def located(self, note: Note) -> Reason:
         line, why, name = note
@@ -141,7 +158,8 @@ class Page:
     def _chosen(self, what: str, options: Sequence[Option], *, own: bool = True) -> Option | None:
         """Return the reader's latest choice. One holds for the worksheets after its own too."""
         pages = [*self._earlier, *([self] if own else [])]
-        given = (self._choices.changes.get(f"{page.key}.{what}") for page in reversed(pages))
+        keys = (f"{page.key}.{what}" for page in reversed(pages))
+        given = (self._choices.changes.get(key) or self._choices.recalled(key) for key in keys)
         return next((option for each in given for option in options if option == each), None)
 
     def _captions(self) -> Iterator[str]:
@@ -163,13 +181,11 @@ class Page:
         for each in game:
             each.line.game = len(self.results)
 
-    def _sums_up(self, lines: Sequence[Scores]) -> bool:
-        """Is it a table of wins and points, and no record of a game?"""
-        texts = (text for row in self.filled[:20] for text in row.cells)
-        numbered = any(each.day or each.hand is not None or each.game for each in lines)
+    def _is_one_list(self, lines: Sequence[Scores]) -> bool:
+        """Has it just one figure for each name, and no date or number? So has any summary."""
+        numbered = any(each.is_numbered or each.game or each.captioned for each in lines)
         figures = sum(len(each.figures) for each in lines if not each.is_sum)
-        one_each = len(self.results) == 1 and figures == len(self.results[0].totals)
-        return one_each and not numbered and any(words.mentions(t, words.WINS) for t in texts)
+        return len(self.results) == 1 and figures == len(self.results[0].totals) and not numbered
 
     def _nameless_headings(self) -> list[str]:
         """Return the headings of its figures, where two or more have some and no player does."""

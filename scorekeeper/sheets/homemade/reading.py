@@ -1,11 +1,13 @@
 """Reads a home-made workbook into results: its worksheets, and what holds for them all."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from scorekeeper.ledger.results import Result, past_result
 from scorekeeper.rules.cards.notation import printable
-from scorekeeper.rules.reasons import Ambiguous, Phrase, Reason, Refusal, Unreadable
+from scorekeeper.rules.game_types import GAME_TYPES
+from scorekeeper.rules.reasons import Ambiguous, Label, Phrase, Reason, Refusal, Unreadable
 from scorekeeper.sheets.grid.cells import possible_days
 from scorekeeper.sheets.grid.rows import Worksheet
 from scorekeeper.sheets.homemade import words
@@ -22,6 +24,7 @@ IN_WORKSHEET = Phrase("import.in_worksheet", "%(worksheet)s: %(why)s")
 NO_SCORES = Phrase(
     "import.no_scores", "No scores were found. A sheet needs two or more names, with their figures."
 )
+NO_GAME = Phrase("import.no_game", "This names no game, and is counted as %(game)s.")
 NO_RESULTS = Phrase("import.no_results", "No game has figures for two players.")
 
 
@@ -51,14 +54,15 @@ class Reading:
         spelled, self.namesakes = spellings(self.pages, choices)
         for page in self.pages:
             page.read_games(spelled)
-        self._leave_out_summaries()
+        self._choose_pages()
         counted = [page for page in self.pages if page.counts]
         self.is_money = any(page.is_money for page in counted)
         self.warnings = [self._on(p, p.located(note)) for p in counted for note in p.notes]
+        self.warnings += self._unnamed(counted)
         self.faults = [self._fault(page, fault) for page in counted for fault in _faults_of(page)]
         self.results = self._ranked([result for page in counted for result in page.results])
         if not (self.results or self.faults):
-            self.faults.append(Unreadable(NO_RESULTS()))
+            self.faults.append(Unreadable(NO_RESULTS(), "players"))
 
     @property
     def names(self) -> list[str]:
@@ -73,19 +77,26 @@ class Reading:
             found += [each.heading for each in unused if any(map(is_number, block.texts(each)))]
         return [printable(text) for text in dict.fromkeys(found) if text]
 
-    def _leave_out_summaries(self) -> None:
-        def is_wanted(page: Page) -> bool:
-            return bool(page.results or _faults_of(page)) and not page.is_a_summary
-
-        def is_called_summary(page: Page) -> bool:
-            return words.mentions(page.sheet.title, words.SUMMARIES)
-
-        has_others = any(is_wanted(page) and not is_called_summary(page) for page in self.pages)
+    def _choose_pages(self) -> None:
+        """Leave out each worksheet that records no games, or only repeats another's."""
+        useful = [page for page in self.pages if page.results or _faults_of(page)]
+        records = [
+            p for p in useful if not words.mentions(p.sheet.title, words.SUMMARIES)
+        ] or useful
         for page in self.pages:
-            guess = is_wanted(page) and not (has_others and is_called_summary(page))
-            guess |= len(self.pages) == 1 and not page.is_a_summary
+            others = [other for other in records if other is not page and not other.is_one_list]
+            earlier = (other.results for other in self.pages[: self.pages.index(page)])
+            is_a_copy = len(page.results) > 1 and page.results in earlier
+            guess = page in records or len(self.pages) == 1
+            guess &= not (is_a_copy or _is_about_others(page, others))
             wanted = not self.choices.leaves_out(page.sheet.title)
             page.counts = self.choices.holds(page.key, guess=guess and wanted)
+
+    def _unnamed(self, counted: Sequence[Page]) -> Iterator[Reason]:
+        """Yield a warning for each worksheet that names no game, where others do."""
+        if any(page.names_a_game for page in counted):
+            for page in (p for p in counted if not (p.names_a_game or p.names_its_games)):
+                yield self._on(page, NO_GAME(game=Label(GAME_TYPES[page.game].label)))
 
     def _on(self, page: Page, why: Reason) -> Reason:
         return IN_WORKSHEET(worksheet=page.sheet.title, why=why) if len(self.pages) > 1 else why
@@ -103,6 +114,22 @@ class Reading:
             except Refusal as refusal:
                 self.faults.append(refusal)
         return ranked
+
+
+def _is_about_others(page: Page, others: Sequence[Page]) -> bool:
+    """Is it a list such as the standings, the debts or the rules, and no game like the others?"""
+    if not page.is_one_list:
+        return False
+    if any(words.mentions(text, words.WINS) for row in page.filled[:20] for text in row.cells):
+        return True
+    sums = Counter[str]()
+    for result in (result for other in others for result in other.results):
+        sums.update(result.totals)
+    totals = page.results[0].totals
+    is_alike = any(other.layout == page.layout for other in others) and not sums.keys().isdisjoint(
+        totals
+    )
+    return bool(sums) and (totals == sums or not is_alike)
 
 
 def _faults_of(page: Page) -> list[Refusal]:

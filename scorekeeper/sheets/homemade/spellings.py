@@ -24,23 +24,24 @@ def spellings(pages: Sequence[Page], choices: Choices) -> tuple[dict[str, str], 
 
     Letter case makes no difference. Accents and full stops make none unless the reader says so.
     """
-    written = Counter(name for page in pages for line in page.lines for name in line.figures)
+    lines = [(page, line) for page in pages for line in page.lines if not line.why_not]
+    written = Counter(name for _, line in lines for name in line.figures)
     first: dict[str, str] = {}
     spelled = {name: first.setdefault(name_key(name), name) for name, _ in written.most_common()}
     if len(first) > MOST_HEADINGS:
         raise too_many_names()
     hands = defaultdict[str, set[Hashable]](set)
-    for page in pages:
-        for line in page.lines:
-            hand = (line.day, line.game, line.hand) if page.layout == "column" else line.line
-            for name in line.figures:
-                hands[spelled[name]].add((page.key, hand))
+    for page, line in lines:
+        hand = (line.day, line.game, line.hand) if page.layout == "column" else line.line
+        for name in line.figures:
+            hands[spelled[name]].add((page.key, hand))
     kept: dict[str, str] = {}
     pairs: list[Namesakes] = []
     for name in sorted(first.values(), key=lambda name: name_key(name) == without_accents(name)):
         heir = kept.setdefault(without_accents(name).replace(".", ""), name)
         if heir != name and hands[heir].isdisjoint(hands[name]):
             pairs.append(pair := Namesakes(f"same.{len(pairs) + 1}", name, heir))
+            choices.describe(pair.key, "spellings", name, heir)
             if choices.holds(pair.key, guess=True):
                 spelled = {typed: heir if own == name else own for typed, own in spelled.items()}
                 hands[heir] |= hands[name]

@@ -46,11 +46,13 @@ SUMS = _list(
     "részösszeg סה״כ סך סכום סיכום"
 )
 WINS = _list(
-    "wins won victories games győzelem győzelmek nyert nyerések játszott ניצחונות נצחונות משחקים"
+    "wins won lost losses victories games győzelem győzelmek nyert nyerések játszott ניצחונות "
+    "נצחונות משחקים"
 )
 # Figures that are worked out from the scores, or are no scores at all.
 STATISTICS = WINS | _list(
-    "played average avg mean minimum maximum best worst place rank position money balance "
+    "played assafs asafs calls age average avg mean minimum maximum best worst place rank position "
+    "money balance "
     "difference átlag helyezés hely pénz egyenleg különbség ממוצע מקום דירוג כסף מאזן הפרש"
 )
 EXTREMES = _list("min max")
@@ -70,7 +72,11 @@ SUMMARIES = SUMS | _list(
     "összesítő összesítés összegzés tabella ranglista statisztika טבלה דירוג סטטיסטיקה"
 )
 # In a player's column. A dash, or any other sign alone, says the same.
-ABSENT = _list("x xx xxx na out absent away dnp kiesett kint hiányzott nincs יצא יצאה בחוץ")
+ABSENT = _list(
+    "x xx xxx na out absent away dnp sick left did didnt not play playing "
+    "kiesett kint hiányzott nincs nem játszott volt beteg "
+    "יצא יצאה בחוץ לא שיחק שיחקה היה הייתה חולה"
+)
 # In place of a caller's 0.
 CALLED = _list("y yaniv יניב י")
 ASSAF = _list("a assaf asaf asszaf אסף")
@@ -97,11 +103,13 @@ def games_named(texts: Iterable[str]) -> set[str]:
     return {key for text in texts for word in words_of(text) if (key := code_of("game", word))}
 
 
-def is_series(texts: Collection[str]) -> bool:
+def is_series(texts: Collection[str], *, of_months: bool = True) -> bool:
     """Are these labels such as R1 and R2, or Jan and Feb? Player 1 and Player 2 are not."""
     if len(set(texts)) < 2:
         return False
-    if all(only_says(text, _calendar()) for text in texts):
+    if of_months and all(only_says(text, _calendar()) for text in texts):
+        return True
+    if all(re.fullmatch(r"[IVX]+\.?", text) for text in texts):
         return True
     stems = {words_of(text) for text in texts}
     numbered = all(re.search("[0-9]", text) for text in texts)

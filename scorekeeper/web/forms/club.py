@@ -28,12 +28,17 @@ _BULLET = re.compile(r"^\s*(?:[0-9]{1,3}[.)]|[-*•–]\s)\s*")
 def names_in(text: str | None) -> list[str]:
     """Read a list of names. One that is typed twice may be two people, so it is refused."""
     names: list[str] = []
-    typed = (_BULLET.sub("", each) for each in re.split("[\n\t,;]", text or ""))
+    typed = (_BULLET.sub("", each) for each in re.split("[\n,;]", text or ""))
     for name in filter(name_key, typed):
         if len(names) == MOST_PRESENT:
             raise ValidationError(_TWO_OR_MORE)
         names.append(distinct_name(name, names))
     return names
+
+
+def _still_listed(_form: Form, field: SelectMultipleField) -> None:
+    if not set(field.data or ()) <= {choice.value for choice in field.choices}:
+        raise ValidationError(_("The table’s people have changed meanwhile. Check who is ticked."))
 
 
 class ClubForm(Form):
@@ -59,7 +64,11 @@ class _RoundForm(Form):
     def build(
         cls, game_type: GameType, names: Sequence[str], ticked: Collection[str], rules: HouseRules
     ) -> Self:
-        people = SelectMultipleField(choices=options({name: name for name in names}))
+        people = SelectMultipleField(
+            validators=[_still_listed],
+            choices=options({name: name for name in names}),
+            validate_choice=False,
+        )
         fields = {"people": people, **cls.more_fields(game_type)}
         form = cls.with_fields(fields)(data=rule_data(rules))
         # Not as a default, which a post with no box ticked would fall back on.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import count
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
@@ -21,6 +21,7 @@ from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.names import name_key
 from scorekeeper.rules.reasons import Illegal, Phrase, Refusal
 from scorekeeper.store import Person, Role
+from scorekeeper.store.rounds import OVERTAKEN
 from scorekeeper.web.access import TableVisit, device, store, visit_table
 from scorekeeper.web.forms.club import USUAL_GAME, ClubForm, DrawForm, FinalForm, names_in
 from scorekeeper.web.rate_limits import count_new_table
@@ -95,6 +96,7 @@ def draw_games(table_id: str) -> ResponseReturnValue:
     if form.validate_on_submit():
         try:
             if not store().rounds.started_with(table_id, _round_key()):
+                _require_up_to_date(coming)
                 _draw(visit, coming, form, people)
         except Refusal as refusal:
             form.error, coming = refusal.reason, _next_round(visit)
@@ -140,6 +142,9 @@ def _free_labels(coming: NextRound) -> Iterator[str]:
 def final(table_id: str) -> ResponseReturnValue:
     visit, league = visit_table(table_id, Role.KEEPER), League.load(store(), table_id)
     game_type, coming = _game_type(league), _next_round(visit)
+    if request.method == "POST" and coming.end_games(read_key(request.form)):
+        flash(_("The standings have changed. Check who plays the final."))
+        return redirect(url_for(".final", table_id=table_id, game=game_type.key), 303)
     shown, rules = (
         league.standings(game_type.key, TONIGHT),
         usual_rules(store(), table_id, game_type.key),
@@ -151,6 +156,7 @@ def final(table_id: str) -> ResponseReturnValue:
     if form.validate_on_submit():
         try:
             if not (game_id := store().rounds.started_with(table_id, _round_key())):
+                _require_up_to_date(coming)
                 playing = coming.still_playing()
                 if busy := [
                     n for who, n in names.items() if who in playing and n in form.people.data
@@ -175,6 +181,12 @@ def _next_round(visit: TableVisit) -> NextRound:
     latest = store().games.of_table(visit.id, 1)
     now = read_local_time(request.form, latest[0].started if latest else None)
     return NextRound(store(), visit, request.form, now)
+
+
+def _require_up_to_date(coming: NextRound) -> None:
+    """Refuse a page that was opened before the latest game began, and so could not ask about it."""
+    if request.form.get("follows", coming.follows) != coming.follows:
+        raise Illegal(OVERTAKEN())
 
 
 def _round_key() -> str:

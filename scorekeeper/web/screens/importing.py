@@ -102,13 +102,9 @@ def _preview(file: ImportFile, visit: TableVisit | None, upload: Upload) -> Prev
         )
 
     shown = look()
-    # A sheet that names no game is of the same one as its earlier version.
     if isinstance(file, HomeSheet) and (earlier := shown.adding.replaces):
-        results = shown.adding.combined.before.results
-        games = {results[own].result.game_type for own in earlier.brought if own in results}
-        if games and file.reading.choices.game not in games:
-            file.read_as(games.pop())
-            return look()
+        file.read_like(earlier.reading)
+        return look()
     return shown
 
 

@@ -149,6 +149,9 @@ def sums() -> ResponseReturnValue:
 def rematch(game_id: str) -> ResponseReturnValue:
     """Start a game with the same people and rules, or ask who plays where they are too many."""
     visit = visit_to_save(game_id)
+    # A page that is out of date must not start a game beside the next round's.
+    if (later := next_game(store(), visit)) and later.round_number > visit.stored.round_number > 0:
+        return redirect(url_for("table.now", table_id=visit.table.id), 303)
     players = _stayed(visit.stored)
     if len(players) > visit.game.game_type.most_players:
         return redirect(url_for(".form", table=visit.table.id, rematch=visit.id), 303)

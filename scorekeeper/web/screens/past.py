@@ -1,15 +1,18 @@
 """Past results and imports: adding, listing and correcting them, and taking them away again."""
 
+from dataclasses import replace
+
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
+from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.ledger.results import Result
 from scorekeeper.ledger.table_copy import results_as_table
 from scorekeeper.play.importing import Import, by_name_alone
 from scorekeeper.play.past_results import correct_result, usual_game
 from scorekeeper.rules.names import told_apart
-from scorekeeper.rules.reasons import Refusal
+from scorekeeper.rules.reasons import Illegal, Phrase, Refusal
 from scorekeeper.store import Role
 from scorekeeper.web.access import TableVisit, device, store, visit_table
 from scorekeeper.web.forms.past_result import PastResultForm
@@ -22,6 +25,11 @@ from scorekeeper.web.submission import new_key, read_key
 bp = Blueprint("past", __name__)
 
 LATEST_SHOWN = 3
+
+CHANGED_MEANWHILE = Phrase(
+    "result.changed_meanwhile",
+    "This result was changed meanwhile, and now stands as below. Save again to replace it.",
+)
 
 
 @bp.route("/past", methods=["GET", "POST"])
@@ -93,16 +101,23 @@ def correct(table_id: str, result_id: str) -> ResponseReturnValue:
         PastResultForm.filled(old, posted),
         new_key() if posted is None else read_key(posted),
     )
+    seen, changed = fingerprint(repr(old)), None
     if posted is not None and form.validate():
         try:
             result = _as_known(visit, form.result())
+            # A second tap finds its own correction, and is no clash.
+            if posted.get("was", seen) != seen and result != replace(old, id=""):
+                changed = old
+                raise Illegal(CHANGED_MEANWHILE())
             correct_result(store(), visit, result_id, result, device=device(), key=key)
         except Refusal as refusal:
             form.show_error(refusal)
         else:
             flash(_("The result is corrected."))
             return redirect(url_for(".show", table_id=table_id), 303)
-    page = render_template("past/correct.html", form=form, key=key, table=visit.table)
+    page = render_template(
+        "past/correct.html", form=form, key=key, table=visit.table, was=seen, changed=changed
+    )
     return page, 200 if posted is None else 422
 
 
@@ -131,6 +146,7 @@ def take_back(table_id: str, import_id: str) -> ResponseReturnValue:
             "past/take_back.html",
             at=visit,
             file=found.file,
+            shared=found.shared,
             games=[game for game in store().games.of_table(table_id) if game.id in brought],
             results=[result for result in _results(table_id) if result.id in brought],
         )

@@ -70,6 +70,8 @@ def _page(visit: TableVisit, *, everything: bool = False, **context: object) -> 
 @bp.get("/t/<table_id>/now")
 def now(table_id: str) -> ResponseReturnValue:
     visit, running = visit_table(table_id), running_games(store(), table_id)
+    if "replaced" in request.args:
+        flash(_("A new draw has replaced that game."))
     return redirect(where_to_go(table_id, visit.role, visit.person, running), 303)
 
 

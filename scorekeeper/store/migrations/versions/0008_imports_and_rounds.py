@@ -21,7 +21,7 @@ def upgrade() -> None:
         sa.Column("name", sa.String, nullable=False),
         sa.Column("at", sa.String, nullable=False),
         sa.Column("brought", sa.JSON, nullable=False),
-        sa.Column("home_made", sa.Boolean, nullable=False),
+        sa.Column("reading", sa.JSON, nullable=False),
         sa.PrimaryKeyConstraint("table_id", "id", name="pk_imported_file"),
         sa.ForeignKeyConstraint(
             ["table_id"], ["table.id"], name="fk_imported_file_table_id", ondelete="CASCADE"
