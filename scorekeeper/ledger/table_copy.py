@@ -2,10 +2,10 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple, Self
 
 from scorekeeper.ledger.bills import balances
@@ -202,7 +202,16 @@ def results_as_table(
     """Past results by name, and perhaps a game that goes on from paper, with ids from `salt`."""
     people: dict[str, PersonCopy] = {}
 
-    def seated(names: Iterable[str]) -> dict[str, str]:
+    # The same few people play most of a sheet's games.
+    @cache
+    def cleaned(written: tuple[str, ...]) -> dict[str, str]:
+        names: dict[str, str] = {}
+        for name in written:
+            names[name] = distinct_name(name, list(names.values()))
+        return names
+
+    @cache
+    def seated(names: tuple[str, ...]) -> dict[str, str]:
         seats = {name: fingerprint(salt, name_key(name)) for name in names}
         for name, person in seats.items():
             people.setdefault(person, PersonCopy(person, name))
@@ -210,15 +219,12 @@ def results_as_table(
 
     copies, games = {}, {}
     for number, written in enumerate(results):
-        names: dict[str, str] = {}
-        for name in written.totals:
-            names[name] = distinct_name(name, list(names.values()))
-        result = written.renamed(names)
+        result = written.renamed(cleaned(tuple(written.totals)))
         own = fingerprint(salt, number, repr(result))
-        copies[own] = ResultCopy(own, result, seated(result.totals))
+        copies[own] = ResultCopy(own, result, seated(tuple(result.totals)))
     if unfinished:
         own = fingerprint(salt, unfinished.to_json())
-        games[own] = GameCopy(own, Log.of(unfinished), None, seated(unfinished.names))
+        games[own] = GameCopy(own, Log.of(unfinished), None, seated(tuple(unfinished.names)))
     return TableCopy("", people=people, games=games, results=copies, whole=False)
 
 

@@ -220,14 +220,16 @@ SCREENS = [
     Screen("chart", "/g/{yaniv}/chart", ".chart"),
     Screen("export", "/g/{buli}/export"),
     Screen("import, refused", "/import", ".error", importing("notes.csv", b"a,b")),
-    Screen("import preview", "/import", "main table", importing("game.json", SAMPLE)),
+    Screen("import preview", "/import", "main table", importing("game.json", SAMPLE), "stranger"),
     Screen(
         "import preview, who is who",
         "/import?table={club}",
         "#people details[open] select",
         importing("game.json", SAMPLE),
     ),
-    Screen("a table's file", "/import", ".felt .figures", importing("t.json", TABLE_FILE)),
+    Screen(
+        "a table's file", "/import", ".felt .figures", importing("t.json", TABLE_FILE), "stranger"
+    ),
     Screen(
         "a table's file, with questions",
         "/import?table={sample}",

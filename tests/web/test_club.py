@@ -231,7 +231,9 @@ def test_a_game_that_ends_for_the_final_counts_before_the_finalists_are_picked(
     for game in others:
         finish(store, game)
     a_hand(store, last)
-    went = submit(client, f"/t/{table}/final", people=others[0].players[:2], **{last.id: "end"})
+    went = submit(
+        client, f"/t/{table}/final", people=list(others[0].players[:2]), **{last.id: "end"}
+    )
     assert running_games(store, table) == []
     assert f'value="{last.players[0]}" checked' in client.get(went.location).text
 

@@ -25,6 +25,7 @@ from scorekeeper.sheets.homemade.cells import (
 )
 from scorekeeper.sheets.homemade.choices import NO, Choices
 from scorekeeper.sheets.homemade.layout import Row
+from scorekeeper.sheets.limits import MOST_COLUMNS, MOST_HEADERS, MOST_HEADINGS, too_many_names
 
 Role = Literal["player", "names", "scores", "date", "game", "hand", "kind"]
 
@@ -127,7 +128,9 @@ def blocks_down(rows: Sequence[Row], side: int, prefix: str, choices: Choices) -
     blocks = []
     for titles, band in _bands(rows, side, choices):
         key = row_key(prefix, band[-1].index)
-        crossed = [*titles, *band]
+        crossed = [*(titles := titles[-MOST_HEADINGS:]), *band]
+        if len(band) > MOST_COLUMNS or len(blocks) == MOST_HEADERS:
+            raise too_many_names()
         lines = [
             Line(f"{key}.c{column + 1}", column, [row.cell(column) for row in crossed])
             for column in range(max(len(row.cells) for row in crossed))

@@ -33,8 +33,11 @@ def guess_row_kind(
     headings = [each.heading for block in blocks for each in block.fields if each.counts]
     headings += [text for each in played[:1] for text in each.line.cells]
     runs: dict[Hashable, list[int]] = {}
-    games = Counter[str]()
-    for each in played:
+    games, above = Counter[str](), Counter[str]()
+    for place, each in enumerate(played):
+        if place > 1 and each.figures == above:  # most likely a sum, which would look like a rise
+            continue
+        above.update(each.figures)
         for name in each.figures.keys() - each.called:
             games[name] += each.hand == 1 or each.follows_header
             runs.setdefault((name, each.game, games[name]), []).append(each.figures[name])

@@ -36,8 +36,8 @@ def names_in(text: str | None) -> list[str]:
     return names
 
 
-def _still_listed(_form: Form, field: SelectMultipleField) -> None:
-    if not set(field.data or ()) <= {choice.value for choice in field.choices}:
+def _still_listed(form: "_RoundForm", field: Field) -> None:
+    if not set(field.data or ()) <= set(form.names):
         raise ValidationError(_("The table’s people have changed meanwhile. Check who is ticked."))
 
 
@@ -59,6 +59,7 @@ class ClubForm(Form):
 
 class _RoundForm(Form):
     game_type: GameType
+    names: Sequence[str]
 
     @classmethod
     def build(
@@ -74,7 +75,7 @@ class _RoundForm(Form):
         # Not as a default, which a post with no box ticked would fall back on.
         if not form.is_submitted():
             form.people.data = list(ticked)
-        form.game_type = game_type
+        form.game_type, form.names = game_type, names
         return form
 
     @classmethod
