@@ -125,7 +125,7 @@ def block_with_a_column(
 
 def blocks_down(rows: Sequence[Row], side: int, prefix: str, choices: Choices) -> list[Block]:
     """Cut wherever the list of names begins again, and turn each part on its side."""
-    blocks = []
+    blocks: list[Block] = []
     for titles, band in _bands(rows, side, choices):
         key = row_key(prefix, band[-1].index)
         crossed = [*(titles := titles[-MOST_HEADINGS:]), *band]
