@@ -109,6 +109,7 @@ def test_a_trip_through_a_spreadsheet_changes_nothing(trip):
         ("Idő,Ido,Kitty,Min,Ev,מתי / 45,5,9,1,2,3", ["Ido", "Kitty", "Min", "Ev", "מתי"]),
         ("Al,Bo,Kitty,Took / 5,9,1 200 Ft,45 min / 8,3,€3,1 min", ["Al", "Bo"]),
         ("Date,May,June,Assafs / 2024-04-23,5,9,1", ["May", "June"]),
+        ("Al's score,Bo’s score,Duration (min),Winning score / 5,9,40,5", ["Al", "Bo"]),
         ("Yaniv,Dana / 5,9 / Y,3", ["Yaniv", "Dana"]),
         ("Al (pts),Bo pont / 5,9", ["Al", "Bo"]),
         ("Player 1,Player 2 / 5,9", ["Player 1", "Player 2"]),
@@ -146,6 +147,9 @@ def test_counters_and_sums_are_no_players(text, players):
         "Game,Name,R1,R2 / 1,Al,5,8 / 1,Bo,9,3 / 2,Al,20,1 / 2,Bo,Y,1",
         "Game,1,1,2,2 / Hand,1,2,1,2 / Al,5,8,20,1 / Bo,9,3,0,1",
         "Al,5,8 / Bo,9,3 / Al,20,1 / Bo,0,1",
+        "Al,Bo / First game / 5,9 / 8,3 / משחק שני / 20,0 / 1,1",
+        "Al,Bo / 1. parti / 5,9 / 8,3 / Rematch / 20,0 / 1,1",
+        "Kör,Al,Bo / I.,5,9 / II.,8,3 / I.,20,0 / II.,1,1",
         "Parti,Kör,Al,Bo / 1,1,5,9 / 1,2,8,3 / 2,1,20,0 / 2,2,1,1",
         "Parti,Kör,Név,Pont / 1,1,Al,5 / 1,1,Bo,9 / 1,2,Al,8 / 1,2,Bo,3 / 2,1,Al,21 / 2,1,Bo,1",
         "#,Al,Bo / 1,5,9 / 2,8,3 / ,13,12 / 3,20,0 / 4,1,1 / ,21,1",
@@ -169,6 +173,7 @@ def test_a_sheet_of_hands_may_hold_several_games(text):
         "Al,Bo / 5 pont,9pts / 8 נק׳,3 p / 35 (A),Y",
         "Al,Bo,Cy / 5,9,didn't play / 8 🏆,3,nem játszott / 35,0,לא שיחקה",
         "Al,Bo,,Név,Összesen / 5,9,,Al,48 / 8,3,,Bo,12 / 35,0,,Total,60",
+        "Round,Al,Bo / 1,5,9 / 2,13,3 / Penalty,30,0 / Total,48,12",
         "3,2,1,שם / 35,8,5,Al / 0,3,9,Bo",
         ",I.,II.,III. / Al,5,8,35 / Bo,9,3,0",
         "Al,Bo / 5,9 / 8,3 / 35A,Yaniv (4)",
@@ -293,6 +298,12 @@ def test_what_is_passed_over_or_disagrees_is_said():
             Ambiguous,
             "It is not clear whose",
         ),
+        (
+            "Player 1,Score 1,Player 2,Score 2 / Al,5,Bo,9 / Cy,8,Bo,3",
+            None,
+            Ambiguous,
+            "It is not clear whose",
+        ),
         ("Winner,Loser,Points / Al,Bo,5 / Cy,Al,8", None, Ambiguous, "It is not clear whose"),
         (",Eilat,Haifa / Al,5,8 / Bo,9,3", None, Ambiguous, "It is not clear where the names"),
         (
@@ -349,6 +360,31 @@ def test_worded_lines_around_the_numbered_ones_are_no_hands(text):
 
 def test_empty_rows_part_the_games_of_a_column_that_has_nothing_else():
     assert len(totals("Name,Score / Al,5 / Bo,9 /  / Cy,8 / Di,3 /  / Al,1 / Cy,2", "games")) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("Date,Table,Name,Score / 2024-05-03,A,Al,5 / ,A,Bo,9 / ,B,Cy,8 / ,B,Di,3", "games"),
+        ("Table,Name,R1,R2 / 1,Al,5,0 / 1,Bo,0,9 / 2,Cy,8,0 / 2,Di,0,3", "hands"),
+    ],
+)
+def test_each_table_of_a_club_is_a_game(text, rows):
+    assert totals(text, rows) == [{"Al": 5, "Bo": 9}, {"Cy": 8, "Di": 3}]
+
+
+@pytest.mark.parametrize("rows", ["hands", "totals"])
+@pytest.mark.parametrize(
+    "head", [",Al,,Bo, / No,Hand,Total,Hand,Total", "No,Al,Al total,Bo,Bo total"]
+)
+def test_points_and_totals_side_by_side_give_the_same_game(head, rows):
+    assert totals(f"{head} / 1,5,5,9,9 / 2,8,13,3,12", rows) == [{"Al": 13, "Bo": 12}]
+
+
+def test_an_empty_row_between_hands_is_pointed_out():
+    assert warned("Al,Bo / 5,9 / 8,3 /  / 20,0 / 1,1", "hands") == [
+        "Row 5: Counted with the game above, though an empty row parts them."
+    ]
 
 
 def test_a_game_that_we_do_not_score_is_passed_over():
@@ -415,7 +451,9 @@ def test_each_game_is_of_the_kind_that_the_sheet_says(data, rows):
     assert found == [("buli", 5), ("yaniv", 8)]
 
 
-def test_a_copy_of_a_worksheet_is_left_out():
+def test_a_worksheet_that_copies_or_adds_up_the_others_is_left_out():
+    years = [["", "Al", "Bo"], [2024, 13, 12], [2025, 5, 9]]
+    assert reading(workbook(A=GAMES, B=GAMES[:2], Years=years), "games").left_out == ["Years"]
     assert reading(workbook(Games=GAMES, Copy=GAMES)).left_out == ["Copy"]
 
 

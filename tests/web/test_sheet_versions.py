@@ -54,7 +54,7 @@ def test_an_import_is_listed_and_taken_back_whole(store, client, phone, kept):
 def test_a_later_version_shows_its_difference_and_replaces(store, client, later, expected, shown):
     keep(client, preview(client, DATED))
     ids = {result.id for result in results(store)}
-    page = preview(client, later, "renamed (1).csv")
+    page = preview(client, later, "sheet" if shown == "Deleted" else "renamed (1).csv")
     assert shown in text(page.text.partition('id="outcome"')[2]) and len(results(store)) == 3
     for _ in range(2):  # a double tap
         assert review(client, page, keep="1").status_code == 303
@@ -145,7 +145,7 @@ def test_a_later_version_is_read_as_the_earlier_one_was(store, client):
     sheet = b"Al,Bo,Luck\n45,120,1\n9,9,9\n60,150,2\n"
     taps = {"s1.rows": "games", "s1.game": "buli", "s1.across.r3": "no", "s1.across.r1.c3": "no"}
     keep(client, review(client, preview(client, sheet), **taps))
-    keep(client, preview(client, b"Our games\n" + sheet + b"88,170,3"), version=replacing)
+    assert keep(client, preview(client, b"Our games\n" + sheet + b"88,170,3"))[1] == []
     assert totals(store) == [[45, 120], [60, 150], [88, 170]]
     assert {result.game_type for result in results(store)} == {"buli"}
 
@@ -165,3 +165,13 @@ def test_a_result_that_two_sheets_have_goes_only_with_the_last_of_them(store, cl
         assert totals(store) == left
     keep(client, preview(client, DATED))
     assert store.tables.all()[0].id == table.id and len(store.tables.all()) == 1
+
+
+def test_an_overlapping_sheet_of_another_name_is_asked_about(store, client):
+    keep(client, preview(client, DATED, "mum.csv"))
+    later = DATED.replace(b"2024-04-23,80,20\n", b"") + b"2024-05-14,9,8"
+    assert keep(client, preview(client, later, "dad.csv"), version="another", alike="once")[1] == [
+        "version",
+        "alike",
+    ]
+    assert len(results(store)) == 4

@@ -89,7 +89,10 @@ def _ask_which(union: Union, sheet: ImportedFile, arriving: Sequence[Played]) ->
     )[:SHEETS_OFFERED]
     key = f"{Ask.VERSION}-{fingerprint(union.ours.id, sheet.id)[:12]}"
     choices = [*(file.id for file in offered), ANOTHER_SHEET]
-    suggested = choices[0] if share[choices[0]] > 1 / 2 else None
+    likeliest, its = offered[0], held[offered[0].id]
+    # Under another name it may be someone else's sheet, which must not cost this one a game.
+    is_safe = likeliest.name == sheet.name or len(_paired(its, arriving)) == len(its)
+    suggested = likeliest.id if share[likeliest.id] > 1 / 2 and is_safe else None
     return union.put(Question(key, Ask.VERSION, choices, offered, [sheet], suggested))
 
 

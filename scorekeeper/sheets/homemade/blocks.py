@@ -68,10 +68,12 @@ class Field:
     role: Role = "player"
     counts: bool = False
     is_title: bool = False
+    # Whose figures it holds, where its heading does not just name them.
+    player: str = ""
 
     @property
     def name(self) -> str:
-        return name_in(self.heading)
+        return self.player or name_in(self.heading)
 
 
 @dataclass(eq=False)
@@ -181,12 +183,21 @@ def _cut_at(rows: Sequence[Row], guessed: set[int], prefix: str, choices: Choice
     for block in blocks:
         width = max(len(line.cells) for line in (block.header, *block.lines))
         block.fields = [
-            Field(f"{block.header.key}.c{place + 1}", place, place, block.header.cell(place))
+            Field(f"{block.header.key}.c{place + 1}", place, place, _heading(block, place))
             for place in range(width)
         ]
         for each in block.fields:
             choices.describe(each.key, "heading", each.heading)
     return blocks
+
+
+def _heading(block: Block, place: int) -> str:
+    """Return a column's heading. A name may span two, with Hand and Total in the row below."""
+    own = block.header.cell(place)
+    below = block.lines[0].cell(place) if block.lines else ""
+    if own or not (place and words.mentions(below, words.SUMS | words.RUNNING)):
+        return own
+    return f"{block.header.cell(place - 1)} {below}".strip()
 
 
 def _rows_of_names(rows: Sequence[Row], prefix: str, choices: Choices) -> Iterator[int]:
@@ -228,7 +239,10 @@ def _most_names(rows: Sequence[Row], columns: set[int], last: Row | None) -> Row
         texts = (text for place, text in enumerate(row.cells) if place in columns)
         return {name_key(t) for t in texts if not (is_number(t) or is_absent(t) or is_date(t))}
 
-    best = max(reversed(rows), key=lambda row: len(names(row)), default=None)
+    def likeliness(row: Row) -> tuple[int, int]:
+        return sum(map(could_be_name, names(row))), len(names(row))
+
+    best = max(reversed(rows), key=likeliness, default=None)
     if best is None or len(names(best)) < 2:
         return None
     # Figures that were mistyped are a fault in a row, and no new header.
@@ -259,7 +273,10 @@ def _bands(
             waiting.append(row)
             continue
         opening = next((n for n, each in enumerate(waiting) if _opens_a_band(each, side)), None)
-        if not band or opening is not None or name_key(row.cell(side)) in names:
+        is_another = name_key(row.cell(side)) in names or _at_another_table(
+            row, band, headings, side
+        )
+        if not band or opening is not None or is_another:
             cut = 0 if not band else len(waiting) if opening is None else opening
             before, above = band + waiting[:cut], waiting[cut:]
             if len(names) > 1:
@@ -275,6 +292,17 @@ def _bands(
         names.add(name_key(row.cell(side)))
     if band:
         yield titles, [*headings, *band, *waiting]
+
+
+def _at_another_table(row: Row, band: Sequence[Row], headings: Sequence[Row], side: int) -> bool:
+    """Does a column before the names put this player in another game than the band's first?"""
+    return any(
+        words.mentions(heading.cell(at), words.GAMES | words.TABLES)
+        and row.cell(at) not in ("", first.cell(at))
+        for heading in headings
+        for first in band[:1]
+        for at in range(side)
+    )
 
 
 def _is_a_player(row: Row, side: int, choices: Choices) -> bool:

@@ -25,6 +25,12 @@ _FIGURE = re.compile(
 # "5 ezer" is not 5, and "2. kör" is no score.
 _NO_UNITS = words.HANDS | words.GAMES | {"k", "e", "ezer", "thousand", "אלף"}
 
+_ROMAN = [
+    tens + ones
+    for tens in ("", "X")
+    for ones in ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X"]
+]
+
 
 class Figure(NamedTuple):
     """A number as it was written, and the word or sign that went with it."""
@@ -87,7 +93,9 @@ def rough_score(text: str) -> int | None:
 
 
 def count_in(text: str) -> int | None:
-    """Return the number in `3`, `3.` or `Hand 3`."""
+    """Return the number in `3`, `3.`, `III.` or `Hand 3`."""
+    if text.rstrip(".") in _ROMAN:
+        return _ROMAN.index(text.rstrip(".")) + 1
     found = re.fullmatch(r"\D{0,12}([0-9]{1,6})(?:[.,]0+)?\D{0,12}", text)
     return int(found[1]) if found else None
 
@@ -103,8 +111,10 @@ def is_partial_date(text: str) -> bool:
 
 
 def names_a_game(text: str) -> bool:
-    """Does it head a game, as "Game 2" or "2. játék" does?"""
-    return bool(count_in(text)) and words.mentions(text, words.GAMES)
+    """Does it head a game, as "Game 2", "2. parti" or "Rematch" does?"""
+    is_numbered = bool(count_in(text)) or words.mentions(text, words.ORDINALS)
+    named = words.mentions(text, words.GAMES | {"parti"})
+    return (named and is_numbered) or words.mentions(text, words.REMATCH)
 
 
 @lru_cache(4096)
@@ -113,6 +123,7 @@ def name_in(text: str) -> str:
     with suppress(Refusal):
         said = clean_text(unescape_formula(text), 200).split()
         name = " ".join(word for word in said if not words.only_says(word, words.SCORES))
+        name = re.sub("['’]s$", "", name) if name != " ".join(said) else name
         return (name if len(name) > 1 else " ".join(said))[:LONGEST_NAME].rstrip(": ")
     return ""
 
@@ -125,6 +136,6 @@ def could_be_name(text: str) -> bool:
     if words.only_says(name, words.PLAYERS) and count_in(name) is not None:
         return True
     ours = words.SUMS | words.SCORES | words.WINS  # "Al total" stands beside Al
-    if words.only_says(name, words.HEADINGS) or words.mentions(name, ours):
+    if words.only_says(name.removesuffix("(min)"), words.HEADINGS) or words.mentions(name, ours):
         return False
     return not name[0].isdigit() or name != text  # a name such as 007 is kept behind an apostrophe

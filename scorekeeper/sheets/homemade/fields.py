@@ -33,10 +33,10 @@ def role_key(field: Field) -> str:
     return f"{field.key}.is"
 
 
-def give_roles(block: Block, layout: Layout, choices: Choices, *, of_hands: bool) -> list[Field]:
+def give_roles(block: Block, layout: Layout, choices: Choices, *, rows: str | None) -> list[Field]:
     """Give every field its role. Return the fields that may equally be a column's scores.
 
-    `of_hands` says that the reader wants each hand's points, where a sheet has the totals too.
+    `rows` is what the reader has said a figure is, for a sheet that has both points and totals.
     """
     fields = [each for each in block.fields if not each.is_title]
     guessed: dict[int, Role] = {}
@@ -45,22 +45,24 @@ def give_roles(block: Block, layout: Layout, choices: Choices, *, of_hands: bool
         # Of two words for a hand, such as Parti and Kör, the first is the game.
         if role == "hand" and "hand" in guessed.values() and "game" not in guessed.values():
             guessed = {place: "game" if was == "hand" else was for place, was in guessed.items()}
-        if role and role not in guessed.values():
+        if role == "game" or (role and role not in guessed.values()):
             guessed[each.place] = role
     rest = [each for each in fields if each.place not in guessed]
     rest = [each for each in rest if not choices.leaves_out(each.heading)]
     rivals: list[Field] = []
     if layout == "column":
-        names, rivals = _name_columns(block, rest), _score_columns(block, rest, of_hands=of_hands)
+        names, rivals = (
+            _name_columns(block, rest),
+            _score_columns(block, rest, of_hands=rows == "hands"),
+        )
         paired = len(names) == len(rivals)
         guessed |= {each.place: "names" for each in (names if paired else names[:1])}
         guessed |= {each.place: "scores" for each in (rivals if paired else rivals[-1:])}
         rivals = [] if paired or len(rivals) < 2 else rivals
     else:
-        guessed |= {
-            each.place: "player"
-            for each in _players(block, rest, choices, is_dated="date" in guessed.values())
-        }
+        players = _players(block, rest, choices, is_dated="date" in guessed.values())
+        players = [_their_totals(each, rest) for each in players] if rows == "totals" else players
+        guessed |= {each.place: "player" for each in players}
     counters = (each for each in rest if each.place not in guessed and _numbers_hands(block, each))
     if "hand" not in guessed.values() and (counter := next(counters, None)):
         guessed[counter.place] = "hand"
@@ -69,6 +71,17 @@ def give_roles(block: Block, layout: Layout, choices: Choices, *, of_hands: bool
         role = guessed.get(each.place) or _if_counted(block, each, layout)
         each.role = choices.pick(role_key(each), role, roles_in(layout))
     return rivals
+
+
+def _their_totals(player: Field, fields: Sequence[Field]) -> Field:
+    """Return the field such as "Al total" that stands beside a player's, now under their name."""
+    for each in fields:
+        said = words.words_of(each.heading)
+        name = tuple(word for word in said if word not in words.SUMS | words.RUNNING)
+        if name and name != said and name == words.words_of(player.name):
+            each.player = player.name
+            return each
+    return player
 
 
 def holds_names(block: Block, field: Field) -> bool:
@@ -93,7 +106,7 @@ def _label_role(block: Block, field: Field, layout: Layout, choices: Choices) ->
         stands_still = sum(one == other for one, other in pairwise(texts)) >= len(texts) / 2
         return "game" if stands_still and layout != "column" else "hand"
     groups = layout == "column" or len(set(texts)) < len(texts) or is_sparse
-    return "game" if groups and words.mentions(heading, words.GAMES) else None
+    return "game" if groups and words.mentions(heading, words.GAMES | words.TABLES) else None
 
 
 def _holds_kinds(heading: str, texts: Sequence[str]) -> bool:

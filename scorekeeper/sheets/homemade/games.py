@@ -19,6 +19,10 @@ OTHER_SUM = Phrase(
     "The sum says %(written)s, but the hands add up to %(figure)s, which counts.",
 )
 
+AFTER_A_GAP = Phrase(
+    "import.after_a_gap", "Counted with the game above, though an empty row parts them."
+)
+
 SheetGame = list[Scores]
 
 
@@ -151,6 +155,13 @@ def other_sums(game: SheetGame, totals: dict[str, int]) -> Iterator[Note]:
         for name, figure in each.figures.items():
             if figure != totals.get(name, 0):
                 yield Note(each.line, OTHER_SUM(written=figure, figure=totals.get(name, 0)), name)
+
+
+def unexplained_gaps(game: SheetGame) -> Iterator[Note]:
+    """Yield each empty row between runs of hands, which may or may not part two games."""
+    played = [each for each in game if not each.is_sum]
+    if _stand_in_groups(played):
+        yield from (Note(each.line, AFTER_A_GAP()) for each in played[1:] if each.follows_gap)
 
 
 def _added(lines: Iterable[Scores]) -> dict[str, int]:

@@ -163,7 +163,7 @@ def _holds_names(column: _Column, rows: int, choices: Choices) -> bool:
     labels = sum(words.only_says(text, words.HEADINGS) for text in set(column.texts))
     different = set(map(name_key, names))
     if (
-        len(different) < 2
+        len(different) < (1 if _says_players(column) else 2)
         or len(names) <= (len(column.texts) - labels) / 2
         or words.is_series(names)
     ):

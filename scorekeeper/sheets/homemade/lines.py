@@ -101,7 +101,8 @@ class LineReader:
 
     def read(self, block: Block) -> list[Scores]:
         self._block, self._name, self._after_header = block, "", True
-        self._places = {role: _place_of(block, role) for role in ("date", "game", "hand", "kind")}
+        self._places = {role: _place_of(block, role) for role in ("date", "hand", "kind")}
+        self._games = {each.place: "" for each in block.having("game")}
         titles = [text for row in block.titles[-20:] for text in row.cells if text]
         self._year = year_in([*titles, self.title])
         for title in (self.title, *(text for text in titles if text in dated_titles(block))):
@@ -172,6 +173,8 @@ class LineReader:
             self._after_caption |= not is_date(caption)
             self.captions.add(caption)
             return None
+        if words.mentions(caption, words.HANDS):
+            return None
         cells = [(at, name) for at, name in self._cells(line) if not is_absent(line.cell(at))]
         texts = [line.cell(at) for at, _ in cells]
         if not any(is_number(text) or text[0].isdigit() or is_call(text) for text in texts):
@@ -189,7 +192,7 @@ class LineReader:
             written,
             self._captioned,
             self._hand_in(line),
-            line.cell(self._places["game"]),
+            self._game_in(line),
             self._kind,
             self._after_caption,
             self._after_header,
@@ -204,10 +207,18 @@ class LineReader:
             self._read_cell(scores, at, name)
         return scores
 
+    def _game_in(self, line: Line) -> str:
+        """Return what tells a line's game, such as its number and table. A blank is as above."""
+        if not any(map(line.cell, self._games)):
+            return ""
+        self._games = {at: line.cell(at) or above for at, above in self._games.items()}
+        return " ".join(self._games.values())
+
     def _hand_in(self, line: Line) -> int | None:
         text = line.cell(self._places["hand"])
         usual = words.words_of(text) in ((), self._hand_words) or words.mentions(text, words.HANDS)
-        return count_in(text) if usual else None
+        is_roman = not any(map(str.isdigit, text))
+        return count_in(text) if usual or is_roman else None
 
     def _read_cell(self, scores: Scores, at: int, name: str) -> None:
         line, text = scores.line, scores.line.cell(at)
@@ -224,11 +235,15 @@ class LineReader:
             scores.is_sum = any(words.mentions(t, words.SUMS) for t in self._labels_of(scores.line))
             if scores.is_sum:
                 scores.day = scores.hand = None
-        # Around a list of dated or numbered lines, one with words there is about the list.
+        # Around a list of dated or numbered lines, one with words there is about the list,
+        # unless the sum is still to come.
         numbered = [place for place, scores in enumerate(found) if scores.is_numbered]
         listed = range(len(found))
         if numbered and 2 * len(numbered) >= numbered[-1] + 1:
-            listed = range(numbered[0] if self.is_down else 0, numbered[-1] + 1)
+            sums = (
+                place for place, each in enumerate(found) if each.is_sum and place > numbered[-1]
+            )
+            listed = range(numbered[0] if self.is_down else 0, next(sums, numbered[-1] + 1))
         preamble = self._block.lines[: self._block.preamble]
         for place, scores in enumerate(found):
             labels = self._labels_of(scores.line)

@@ -72,10 +72,8 @@ class Page:
             self.blocks = block_with_a_column(self.filled, guess.header, prefix, choices)
         if len(self.blocks) > MOST_HEADERS:
             raise too_many_names()
-        of_hands = self._chosen("rows", ROW_KINDS) == "hands"
-        rivals = [
-            f for b in self.blocks for f in give_roles(b, self.layout, choices, of_hands=of_hands)
-        ]
+        rows = self._chosen("rows", ROW_KINDS)
+        rivals = [f for b in self.blocks for f in give_roles(b, self.layout, choices, rows=rows)]
         headings = [printable(each.heading) for each in rivals]
         doubt = guess.doubt or (WHICH_SCORES(headings=headings) if rivals else None)
         self.doubt = None if self._chosen("layout", LAYOUTS) else doubt
@@ -177,6 +175,8 @@ class Page:
             return
         if self.rows == "hands" and self.layout != "column":
             self.notes += games.other_sums(game, dict(totals))
+        if self.rows == "hands" and self.layout == "across":
+            self.notes += games.unexplained_gaps(game)
         self.results.append(result)
         for each in game:
             each.line.game = len(self.results)

@@ -117,19 +117,24 @@ class Reading:
 
 
 def _is_about_others(page: Page, others: Sequence[Page]) -> bool:
-    """Is it a list such as the standings, the debts or the rules, and no game like the others?"""
+    """Is it their sums, or a list such as the debts or the rules, and no game like theirs?"""
+    theirs = [result for other in others for result in other.results]
+    sums = _sums(theirs)
+    if len(page.results) < len(theirs) and _sums(page.results) == sums:
+        return True
     if not page.is_one_list:
         return False
     if any(words.mentions(text, words.WINS) for row in page.filled[:20] for text in row.cells):
         return True
+    strangers = sums.keys().isdisjoint(page.results[0].totals)
+    return bool(theirs) and (strangers or all(other.layout != page.layout for other in others))
+
+
+def _sums(results: Sequence[Result]) -> Counter[str]:
     sums = Counter[str]()
-    for result in (result for other in others for result in other.results):
+    for result in results:
         sums.update(result.totals)
-    totals = page.results[0].totals
-    is_alike = any(other.layout == page.layout for other in others) and not sums.keys().isdisjoint(
-        totals
-    )
-    return bool(sums) and (totals == sums or not is_alike)
+    return sums
 
 
 def _faults_of(page: Page) -> list[Refusal]:

@@ -33,6 +33,12 @@ def _list(text: str) -> frozenset[str]:
 DATES = _list("date day when dátum nap mikor időpont תאריך יום")
 HANDS = _list("hand round deal parti kör leosztás osztás menet forduló יד סיבוב סבב")
 GAMES = _list("game match játék játszma meccs buli משחק")
+TABLES = _list("table group asztal csoport שולחן בית")
+REMATCH = _list("rematch visszavágó גומלין")
+ORDINALS = _list(
+    "first second third fourth fifth next new another első második harmadik negyedik ötödik "
+    "következő új ראשון שני שלישי רביעי חמישי הבא חדש"
+)
 KINDS = GAMES | _list("type kind típus fajta סוג")
 PLAYERS = _list(
     "player players name names who játékos játékosok név nevek שחקן שחקנית שחקנים שם שמות"
@@ -57,15 +63,28 @@ STATISTICS = WINS | _list(
 )
 EXTREMES = _list("min max")
 _OTHER_HEADINGS = _list(
-    "no nr num number id evening night week month year season time table stake limit pot hands "
-    "rounds minutes dealer dealt winner loser caller remark remarks note notes comment comments "
+    "no nr num number id evening night week month year season time duration length winning losing "
+    "highest lowest stake limit pot hands "
+    "rounds minutes mins dealer dealt winner loser caller remark remarks note notes comment "
+    "comments "
     "where venue location host hosted event occasion at of by final "
-    "sorszám ssz sz szám este hét hónap év szezon idő asztal tét kassza osztó győztes vesztes "
+    "sorszám ssz sz szám este hét hónap év szezon idő időtartam tét kassza osztó győztes vesztes "
     "megjegyzés hol helyszín házigazda alkalom "
-    "מס מספר ערב שבוע חודש שנה עונה שעה שולחן הימור גבול קופה מחלק מנצח מפסיד הערה הערות איפה "
+    "מס מספר ערב שבוע חודש שנה עונה שעה משך הימור גבול קופה מחלק מנצח מפסיד הערה הערות איפה "
     "אצל אירוע"
 )
-HEADINGS = DATES | HANDS | KINDS | PLAYERS | SCORES | RUNNING | SUMS | STATISTICS | _OTHER_HEADINGS
+HEADINGS = (
+    DATES
+    | HANDS
+    | TABLES
+    | KINDS
+    | PLAYERS
+    | SCORES
+    | RUNNING
+    | SUMS
+    | STATISTICS
+    | _OTHER_HEADINGS
+)
 # As the name of a worksheet.
 SUMMARIES = SUMS | _list(
     "summary standings stats statistics ranking rankings leaderboard "

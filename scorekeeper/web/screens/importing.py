@@ -8,6 +8,7 @@ from flask_babel import gettext as _
 from flask_babel import ngettext
 from werkzeug.datastructures import FileStorage
 
+from scorekeeper.ledger.combining.questions import Ask
 from scorekeeper.ledger.table_copy import LONGEST_FILE_NAME
 from scorekeeper.play.importing import Import
 from scorekeeper.rules.names import clean_text
@@ -102,9 +103,15 @@ def _preview(file: ImportFile, visit: TableVisit | None, upload: Upload) -> Prev
         )
 
     shown = look()
-    if isinstance(file, HomeSheet) and (earlier := shown.adding.replaces):
+    if not isinstance(file, HomeSheet):
+        return shown
+    asked = (q.ours[0] for q in shown.adding.combined.open_questions if q.ask == Ask.VERSION)
+    # It may look like its earlier version only once it is read as that was.
+    if earlier := shown.adding.replaces or next(asked, None):
         file.read_like(earlier.reading)
-        return look()
+        if (alike := look()).adding.replaces or shown.adding.replaces:
+            return alike
+        file.read_like({})
     return shown
 
 
