@@ -7,12 +7,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Awaitable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from time import perf_counter
 
 from benchmarks.measuring import PLAYERS, figures, long_game
 from benchmarks.serving import FAULTS, Phone, Reply, Server
 from benchmarks.usage import cpu_seconds, megabytes
+from scorekeeper.rules.game import Game
+from scorekeeper.store import Store
 
 PAUSE, WAIT = 1.5, 20  # seconds between polls, and that one may be held, as in static/js/live.js
 HURRIED = 10  # seconds between a table's hands: far quicker than people play
@@ -50,16 +51,14 @@ class Table:
         self.sent_at = 0.0
         self.saver: Phone | None = None
 
-    async def sit_down(self, game_file: str) -> None:
+    async def sit_down(self, game_file: str, store: Store | None) -> None:
+        """Start the game in the server's store, or without one, as the first release imports it."""
         keeper = self.phones[0]
-        # A table's file needs no sheet reader, which a server that only keeps scores never loads.
-        if form := await keeper.preview_import(as_table_file(game_file)):
-            kept = await keeper.ask("/import", form, wants_fragment=False)
-            table = await keeper.ask(
-                re.search(r"location: (\S+)", kept.head)[1], wants_fragment=False
-            )
-            game = re.search(r"/g/\w+", table.text)[0]
-        else:  # the first release, which `load` compares with
+        # Not by an import, whose decoder a server that only keeps scores never loads.
+        if store:
+            played = Game.from_json(json.loads(game_file))
+            game = f"/g/{store.games.create(None, played, device=keeper.device, key='k').id}"
+        else:
             form = {"csrf_token": (await keeper.ask("/csrf")).text, "key": "k", "game": game_file}
             kept = await keeper.ask("/import/keep", form, wants_fragment=False)
             game = re.search(r"location: (\S+)", kept.head)[1]
@@ -105,21 +104,13 @@ class Table:
         return sum(abs(held[hand] - n) for hand, n in Counter(self.acknowledged).items())
 
 
-def as_table_file(game_file: str) -> str:
-    seats = {name: f"person{seat}" for seat, name in enumerate(PLAYERS)}
-    game = {"id": "game", "started": datetime.now(UTC).isoformat(), "people": seats}
-    table = {"kind": "scorekeeper table", "format": 2, "id": "table"}
-    table["people"] = [{"id": own, "name": name} for name, own in seats.items()]
-    return json.dumps(table | {"games": [game | {"file": json.loads(game_file)}]})
-
-
-async def seat_tables(server: Server, count: int) -> list[Table]:
+async def seat_tables(server: Server, count: int, *, first_release: bool = False) -> list[Table]:
     game = long_game(HANDS_BEFORE, len(PLAYERS))
     # Without the house rules that an earlier release does not know.
     game_file = json.dumps(game.to_json() | {"rules": {"limit": None}})
     tables = [Table(server.port, number) for number in range(count)]
     for table in tables:
-        await table.sit_down(game_file)
+        await table.sit_down(game_file, None if first_release else server.store)
     return tables
 
 

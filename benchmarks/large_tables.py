@@ -48,7 +48,7 @@ async def kept(phone: Phone, path: str, form: dict[str, str]) -> Reply:
 
 
 async def imported(phone: Phone, file: bytes, key: str) -> str:
-    reply = await kept(phone, "/import", {"key": key, "data": carry(file)})
+    reply = await kept(phone, "/import", {"key": key, "data": carry(file), "new_table": "1"})
     return re.search(r"location: (\S+)", reply.head)[1]
 
 

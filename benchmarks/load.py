@@ -54,7 +54,8 @@ def allow_open_files() -> None:
 
 def evening_on(server: Server, tables: int, seconds: int, *, held: bool = True) -> Evening:
     async def evening() -> Evening:
-        return await play(server, await seat_tables(server, tables), seconds, held=held)
+        seated = await seat_tables(server, tables, first_release=not held)
+        return await play(server, seated, seconds, held=held)
 
     played = asyncio.run(evening())
     print(f"{tables} tables, a hand every {HURRIED} s for {seconds} s: {played.busy:.0%} of a core")

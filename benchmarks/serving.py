@@ -129,13 +129,13 @@ class Phone:
         reply = await self.ask(f"{self.game}/{page}", form)
         return self._show(reply) if page == "hand" else reply
 
-    async def preview_import(self, file: str) -> dict[str, str] | None:
-        """The form that keeps the file, at a new table. None from a release with another form."""
+    async def preview_import(self, file: str) -> dict[str, str]:
+        """The form that keeps the file, at a new table."""
         form = {"csrf_token": (await self.ask("/csrf")).text, "key": secrets.token_hex(8)}
-        form["data"] = carry(file.encode())
+        form |= {"data": carry(file.encode()), "new_table": "1"}
         page = await self.ask("/import", form, wants_fragment=False)
         seen = re.search(r'name="seen" value="(\w+)"', page.text)
-        return form | {"seen": seen[1], "keep": "1"} if seen else None
+        return form | {"seen": seen[1], "keep": "1"}
 
     async def ask(
         self,

@@ -365,7 +365,7 @@ SCREENS = [
     Screen("club night, a round", "/t/{drawn}/big", "#round"),
     Screen("club night, after the final", "/t/{decided}/big", "#final"),
     Screen("picture of a final", "/t/{decided}/picture?period=tonight", ".picture img"),
-    Screen("a club's names", "/club"),
+    Screen("a club's names", "/new/club"),
     Screen("drawing games", "/t/{club}/draw", ".fates"),
     Screen("drawing buli again", "/t/{drawn}/draw?game=buli", ".fates [value=replace]"),
     Screen("picking a seat between rounds", "/t/{decided}/seat", ".chairs"),

@@ -48,7 +48,7 @@ def test_a_home_made_sheet_becomes_standings_that_go_to_the_share_sheet(server, 
     page.get_by_label("A spreadsheet").set_input_files(HOME_SHEETS / "evenings.csv")
     look_at(page.get_by_role("button", name="Show what it holds")).click()
     look_at(page.get_by_label("Buli")).check()
-    look_at(page.get_by_label("Dov")).uncheck()
+    look_at(page.get_by_label("Leave out column H")).check()
     page.locator("#understood").get_by_text("Dov").first.wait_for(state="detached")
     look_at(page.get_by_role("button", name="Import", exact=True)).click()
     page.get_by_text("4 results are added.").wait_for()

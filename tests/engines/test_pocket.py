@@ -43,6 +43,7 @@ def test_it_installs_plays_exports_and_imports(driver, host, tmp_path):  # noqa:
     with driver.file_detector_context(UselessFileDetector):  # the file is on this machine
         phone.all("[type=file]")[0].send_keys(str(SAMPLES / "buli-format-1.json"))
     phone.open("main .button.primary")
+    phone.open("#familiar .button.primary")
     phone.open("main .button.primary")
     phone.find(".winner")
     phone.go("/")

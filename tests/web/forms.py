@@ -50,7 +50,7 @@ def same_table(client, page, yes=True):
     if 'id="familiar"' not in page.text:
         return page
     url, fields = form_of(page)
-    if yes:
+    if yes and "formaction" in page.text:
         return client.post(
             html.unescape(re.search('formaction="(.*?)"', page.text)[1]), data=fields
         )

@@ -138,7 +138,7 @@ def offered(page):
 
 def test_a_table_starts_from_a_list_whose_people_can_sit_before_any_game(store, client, phone):
     listed = "\n".join(f"{n}. {name}" for n, name in enumerate(SIXTEEN, 1))
-    form = client.get("/club")
+    form = client.get("/new/club")
     first, second = (submit(client, form, names=listed, name="Club") for _ in range(2))
     (table,) = store.tables.all()
     assert first.location == second.location == f"/t/{table.id}/draw"
@@ -152,7 +152,7 @@ def test_a_table_starts_from_a_list_whose_people_can_sit_before_any_game(store, 
     drawn = [store.games.get(game.id).game for game in store.games.of_table(table.id)]
     assert [(len(game.names), game.state.limit) for game in drawn] == [(4, 100)] * 4
     assert "Your game" in guest.get(seated.request.path).text
-    again = same_table(client, submit(client, "/club", names="Bba, Cca, Dda, New"))
+    again = same_table(client, submit(client, "/new/club", names="Bba, Cca, Dda, New"))
     ticked = re.findall(r'name="people" value="(\w+)" checked', client.get(again.location).text)
     assert (ticked, len(store.tables.all())) == (["Bba", "Cca", "Dda", "New"], 1)
 

@@ -97,7 +97,7 @@ WAYS_IN = {
     "join": ("/g/{game}/add/join", {"player": "Dora"}),
     "rename": ("/g/{game}/add/rename", {"player": "1", "to": "Dora"}),
     "draw": ("/t/{table}/draw", {"newcomers": "Dora\nZed\nYael", "people": []}),
-    "club": ("/club?table={table}", {"names": "Dora\nZed"}),
+    "club": ("/new/club?table={table}", {"names": "Dora\nZed"}),
 }
 
 

@@ -38,7 +38,7 @@ STILL_PLAYING = Phrase(
 )
 
 
-@bp.route("/club", methods=["GET", "POST"])
+@bp.route("/new/club", methods=["GET", "POST"])
 def start() -> ResponseReturnValue:
     """Start a table from a list of names, or add them to the one that it turns out to be."""
     table_id, form = request.args.get("table"), ClubForm()
