@@ -174,6 +174,8 @@ def test_a_sheet_of_hands_may_hold_several_games(text):
         "Al,Bo,Cy / 5,9,didn't play / 8 🏆,3,nem játszott / 35,0,לא שיחקה",
         "Al,Bo,,Név,Összesen / 5,9,,Al,48 / 8,3,,Bo,12 / 35,0,,Total,60",
         "Round,Al,Bo / 1,5,9 / 2,13,3 / Penalty,30,0 / Total,48,12",
+        "R1,R2,Name,R3,Total / 5,8,Al,35,48 / 9,3,Bo,0,12",
+        "Total,Round 3,Round 2,Round 1,Name / 48,35,8,5,Al / 12,0,3,9,Bo",
         "3,2,1,שם / 35,8,5,Al / 0,3,9,Bo",
         ",I.,II.,III. / Al,5,8,35 / Bo,9,3,0",
         "Al,Bo / 5,9 / 8,3 / 35A,Yaniv (4)",

@@ -182,8 +182,9 @@ def _says_players(column: _Column) -> bool:
 def _is_counter(column: _Column, side: _Column) -> bool:
     heading = column.heading
     if words.only_says(heading, words.HEADINGS - words.SCORES - words.SUMS - words.RUNNING):
-        is_one_game = any(map(str.isdigit, heading)) or words.games_named([heading])
-        return not is_one_game or column.place < side.place
+        # "Round 1" heads a hand's scores, and so may "Buli" a game's.
+        is_one_game = words.games_named([heading]) and column.place > side.place
+        return not (is_one_game or any(map(str.isdigit, heading)))
     return column.place < side.place and counts_up(column.texts, strictly=False)
 
 

@@ -247,7 +247,8 @@ class LineReader:
         preamble = self._block.lines[: self._block.preamble]
         for place, scores in enumerate(found):
             labels = self._labels_of(scores.line)
-            scores.is_unwanted = scores.line in preamble or self._is_unwanted(scores, labels)
+            is_preamble = scores.line in preamble and not any(map(count_in, labels))
+            scores.is_unwanted = is_preamble or self._is_unwanted(scores, labels)
             if not (scores.is_sum or scores.is_unwanted):
                 scores.why_not = self._why_not(scores, labels, is_listed=place in listed)
 
