@@ -68,7 +68,6 @@ def test_a_sheet_and_paper_results_from_home_make_one_table_however_often(store,
             page = submit(client, same_table(client, page), **{"same:Dora": "yes"})
             if again:
                 page = submit(client, page, **dict.fromkeys(questions(page), "once"))
-                page = submit(client, page, **{"same:Dora": "yes"})
             assert page.status_code == 303
     (table,) = store.tables.all()
     assert len(store.past_results.of_table(table.id)) == 4

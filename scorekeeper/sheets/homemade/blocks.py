@@ -137,9 +137,8 @@ def blocks_down(rows: Sequence[Row], side: int, prefix: str, choices: Choices) -
             Line(f"{key}.c{column + 1}", column, [row.cell(column) for row in crossed])
             for column in range(max(len(row.cells) for row in crossed))
         ]
-        for line in lines:  # a title is no part of any hand
-            line.cells[: len(titles)] = [""] * len(titles)
         for line in lines:
+            line.cells[: len(titles)] = [""] * len(titles)  # a title is no part of any hand
             choices.describe(line.key, "column", *filter(None, line.cells))
         header = lines[_names_column(lines, side, choices)]
         fields = [
