@@ -405,6 +405,7 @@ def test_a_worded_row_under_the_dated_ones_is_no_game(label):
 
 
 GAMES = [["Date", "Al", "Bo"], ["2024-04-23", 5, 9], ["2024-04-24", 8, 3]]
+LATER = [GAMES[0], ["2025-01-05", 1, 7]]
 
 
 def workbook(**worksheets):
@@ -454,9 +455,110 @@ def test_each_game_is_of_the_kind_that_the_sheet_says(data, rows):
 
 
 def test_a_worksheet_that_copies_or_adds_up_the_others_is_left_out():
-    years = [["", "Al", "Bo"], [2024, 13, 12], [2025, 5, 9]]
-    assert reading(workbook(A=GAMES, B=GAMES[:2], Years=years), "games").left_out == ["Years"]
-    assert reading(workbook(Games=GAMES, Copy=GAMES)).left_out == ["Copy"]
+    years = [["", "Al", "Bo"], [2024, 13, 12], [2025, 1, 7]]
+    data = workbook(A=GAMES, B=LATER, All=[*GAMES, LATER[1]], Copy=GAMES[:2], Years=years)
+    assert reading(data, "games").left_out == ["All", "Copy", "Years"]
+    assert len(totals(data, "games")) == 3
+    assert len(totals(data, "games", s4="yes")) == 4
+
+
+def test_a_dated_game_that_an_earlier_worksheet_has_counts_once():
+    data = workbook(Old=GAMES, New=[*GAMES, LATER[1]])
+    assert [each["Al"] for each in totals(data, "games")] == [5, 8, 1]
+    assert ["earlier worksheet" in each for each in warned(data, "games")] == [True, True]
+    undated = [["Al", "Bo"], [5, 9]]
+    assert len(totals(workbook(A=undated, B=undated), "games")) == 2
+
+
+@pytest.mark.parametrize("won", [["-10 Ft", "30 Ft"], [-10, 10]])
+def test_the_money_of_the_same_games_is_no_game(won):
+    money = [GAMES[0], *([row[0], *won] for row in GAMES[1:])]
+    assert reading(workbook(A=money, B=GAMES), "games").left_out == ["A"]
+    # Where another game is kept in money, only there may the highest win.
+    both = reading(workbook(Yaniv=GAMES, Buli=money), "games", **{"highest-wins": "yes"})
+    assert [result.winners for result in both.results] == [["Al"], ["Bo"], ["Bo"], ["Bo"]]
+
+
+@pytest.mark.parametrize("more", ["$", "(Ft)", "place", "balance"])
+def test_a_players_other_column_is_no_player(more):
+    text = f"Al,Al {more},Al B,Bo {more},Bo / 5,1,7,2,9 / 8,2,7,1,3"
+    assert reading(text, "games").names == ["Al", "Al B", "Bo"]
+
+
+@pytest.mark.parametrize("numbers", [[""] * 8, [1, 2, 3, "", 1, 2, 3, ""]])
+def test_a_sum_with_one_slip_still_ends_its_game(numbers):
+    rows = ["0,12,9", "14,0,30", "35,8,0", "49,20,38", "20,0,7", "0,25,3", "4,30,0", "24,55,10"]
+    text = " / ".join(["#,Al,Bo,Cy", *(f"{n},{row}" for n, row in zip(numbers, rows, strict=True))])
+    assert [list(each.values()) for each in totals(text, "hands")] == [[49, 20, 39], [24, 55, 10]]
+    assert ["says 38" in each for each in warned(text, "hands")] == [True]
+
+
+@pytest.mark.parametrize("places", ["2nd;1st", "2.;1.", "2. hely;1. hely"])
+def test_a_row_of_places_is_no_hand(places):
+    assert totals(f"Al;Bo / 9;0 / 30;12 / {places}", "totals") == [{"Al": 30, "Bo": 12}]
+
+
+def test_a_sheet_may_keep_only_places():
+    assert totals("Al,Bo / 1st,2nd / 2nd,1st", "games") == [{"Al": 1, "Bo": 2}, {"Al": 2, "Bo": 1}]
+
+
+@pytest.mark.parametrize("reset", ["100→50", "100 -> 50"])
+def test_the_figure_after_an_arrow_stands(reset):
+    assert totals(f"Al,Bo / 70,0 / {reset},9", "totals") == [{"Al": 50, "Bo": 9}]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Table,Round 1,Table,Round 2 / Al,1,8,1,1 / Bo,1,4,2,5 / Cy,2,9,1,7 / Di,2,6,2,3",
+        "Name,Round 1,Table,Round 2,Table / Al,8,A,1,A / Bo,4,A,5,B / Cy,9,B,7,A / Di,6,B,3,B",
+        "Round,Table,Player,Score / 1,A,Al,8 / 1,A,Bo,4 / 1,B,Cy,9 / 1,B,Di,6 / "
+        "2,A,Al,1 / 2,A,Cy,7 / 2,B,Bo,5 / 2,B,Di,3",
+    ],
+)
+def test_each_table_of_a_clubs_round_is_a_game(text):
+    assert totals(text) == [
+        {"Al": 8, "Bo": 4},
+        {"Cy": 9, "Di": 6},
+        {"Al": 1, "Cy": 7},
+        {"Bo": 5, "Di": 3},
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Table,R1,R2 / Al,1,8,1 / Cy,2,9,7 / Bo,1,4,5 / Di,2,6,3",
+        "Table,Name,R1,R2 / 1,Al,8,1 / 2,Cy,9,7 / 1,Bo,4,5 / 2,Di,6,3",
+        "Table,Name,R1,R2 / 1,Al,8,1 / 1,Bo,4,5 / 2,Cy,9,7 / 2,Di,6,3",
+    ],
+)
+def test_players_are_parted_by_their_table_in_any_order(text):
+    assert totals(text, "hands") == [{"Al": 9, "Bo": 9}, {"Cy": 16, "Di": 9}]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,R1,R2 / Al,0,4 / Bo,2,0 / , / Cy,9,3 / Di,0,1",
+        "Date,Name,Score / 1 May 2024,Al,8 / ,Bo,4 / , / ,Cy,3 / ,Di,5",
+    ],
+)
+def test_an_empty_row_between_groups_of_players_is_pointed_out(text):
+    assert ["empty row" in each for each in warned(text)] == [True]
+
+
+@pytest.mark.parametrize(
+    ("text", "years"),
+    [
+        ("Yaniv 2023 / Date,Al,Bo / 14 Nov,1,2 / 24 Dec,3,4 / 5 Jan,5,6", [2023, 2023, 2024]),
+        ("Yaniv 2023 / Date,Al,Bo / 24 Dec,1,2 / 14 Nov,3,4 / 5 Jan,5,6", [2023, 2023, 2023]),
+        ("Date,Al,Bo / 2023 / 4 Apr,1,2 / 2024 / 5 May,3,4", [2023, 2024]),
+        ("2023 / Date,Al,Bo / 4 Apr,1,2 / 2024 / Date,Bo,Al / 5 May,3,4", [2023, 2024]),
+    ],
+)
+def test_a_date_with_no_year_is_in_the_year_that_the_sheet_has_reached(text, years):
+    assert [day.year for day in days(text)] == years
 
 
 def test_money_is_read_and_the_reader_says_which_way_it_counts():

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from itertools import count
+from itertools import accumulate, count, groupby
 from typing import Literal
 
 from scorekeeper.rules.names import name_key
@@ -40,6 +40,8 @@ class Line:
     is_header: bool = False
     counts: bool = False
     is_sum: bool = False
+    # It says at which table each player sat.
+    is_seating: bool = False
     # By field, what a cell was read as. None is for one that could not be.
     read: dict[int, int | date | None] = field(default_factory=dict)
     # The number of the game that it belongs to, once that counts.
@@ -267,14 +269,16 @@ def _bands(
     band: list[Row] = []
     waiting: list[Row] = []  # since the last player
     names: set[str] = set()
+    players = [row for row in rows if _is_a_player(row, side, choices)]
+    grouping = [at for at in range(side) if _stands_in_runs([row.cell(at) for row in players])]
     for row in rows:
         if not _is_a_player(row, side, choices):
             waiting.append(row)
             continue
         opening = next((n for n, each in enumerate(waiting) if _opens_a_band(each, side)), None)
-        is_another = name_key(row.cell(side)) in names or _at_another_table(
-            row, band, headings, side
-        )
+        # A name straight after itself is a namesake's, and no new list.
+        is_again = len(names) > 1 and name_key(row.cell(side)) in names
+        is_another = is_again or _at_another_table(row, band, headings, grouping)
         if not band or opening is not None or is_another:
             cut = 0 if not band else len(waiting) if opening is None else opening
             before, above = band + waiting[:cut], waiting[cut:]
@@ -293,14 +297,23 @@ def _bands(
         yield titles, [*headings, *band, *waiting]
 
 
-def _at_another_table(row: Row, band: Sequence[Row], headings: Sequence[Row], side: int) -> bool:
-    """Does a column before the names put this player in another game than the band's first?"""
+def _stands_in_runs(labels: Sequence[str]) -> bool:
+    """Do most labels hold for the next row too, where they are repeated or left blank?"""
+    filled: Iterator[str] = accumulate(labels, lambda above, label: label or above)
+    runs = [len(list(run)) for _, run in groupby(filled)]
+    return 4 * runs.count(1) <= len(runs)
+
+
+def _at_another_table(
+    row: Row, band: Sequence[Row], headings: Sequence[Row], columns: Sequence[int]
+) -> bool:
+    """Does one of these columns put this player in another game than the band's first?"""
     return any(
         words.mentions(heading.cell(at), words.GAMES | words.TABLES)
         and row.cell(at) not in ("", first.cell(at))
         for heading in headings
         for first in band[:1]
-        for at in range(side)
+        for at in columns
     )
 
 

@@ -18,7 +18,10 @@ _CURRENCY = r"[€$£₪]|(?i:ft|huf|nis|ils|eur|usd|forint|שח|ש[\"״]ח)\b"
 _REMARK = r"[*!\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]{1,4}|\([^\d()]{1,40}\)"
 # A letter that touches the figure may be a slip for a digit, as in 1O, unless it is a known mark.
 _UNIT = r"(?: |(?=[^\W\d_]{2}|[AaYyPpאי€$£₪%]))(?P<unit>[€$£₪%]|[^\W\d_][^\s\d()*!?]{0,11})"
+# Of "100→50", the 50 stands.
+_FORMERLY = r"[0-9]+ ?(?:[→←➔➜]|[-=]>) ?"
 _FIGURE = re.compile(
+    rf"(?:{_FORMERLY})?"
     rf"(?P<sign>[-+]?)(?:(?P<currency>{_CURRENCY}) ?)?(?P<number>[-+]?[0-9](?:[0-9 .,+]*[0-9])?)"
     rf"(?:[.,]-)?(?:{_UNIT})? ?(?:{_REMARK})?"
 )
@@ -64,6 +67,11 @@ def is_number(text: str) -> bool:
 def is_call(text: str) -> bool:
     """Is it the mark that stands for a caller's 0, such as `Y` or `Yaniv (5)`?"""
     return words.only_says(text, words.CALLED) and not re.search(r"(?<![(0-9])[0-9]", text)
+
+
+def is_place(text: str) -> bool:
+    """Is it a place in a game, such as `2nd`, `2.` or `2. hely`?"""
+    return bool(re.fullmatch(r"(?i)[0-9]{1,2}(?:st|nd|rd|th|\.(?: ?hely)?)", text))
 
 
 def is_absent(text: str) -> bool:
@@ -115,6 +123,13 @@ def names_a_game(text: str) -> bool:
     is_numbered = bool(count_in(text)) or words.mentions(text, words.ORDINALS)
     named = words.mentions(text, words.GAMES | {"parti"})
     return (named and is_numbered) or words.mentions(text, words.REMATCH)
+
+
+def about_whom(heading: str) -> str:
+    """Return the name in a heading such as "Anna $" or "Anna place". Any other has none."""
+    name, _, last = heading.rpartition(" ")
+    last = last.strip("()[]")
+    return name if re.fullmatch(_CURRENCY, last) or words.only_says(last, words.STATISTICS) else ""
 
 
 @lru_cache(4096)

@@ -48,9 +48,16 @@ class _Sums:
         if scores.hand == 1 or scores.follows_caption or scores.follows_header:
             self._latest, self._latest_lines = Counter(), 0
         figures = Counter(scores.figures)
-        sums_latest = self._latest_lines > 1 and figures == self._latest
+        sums_latest = self._latest_lines > 1 and (figures == self._latest or self._slips(figures))
         sums_more = self._lines > 1 and figures in (self._all, self._game)
         return not scores.is_numbered and any(figures.values()) and (sums_latest or sums_more)
+
+    def _slips(self, figures: Counter[str]) -> bool:
+        """Is it the sum but for one figure? With fewer lines or players, chance could do that."""
+        right = [figure for name, figure in figures.items() if figure == self._latest[name]]
+        return (
+            self._latest_lines > 2 and len(right) == len(figures) - 1 and sum(map(bool, right)) > 1
+        )
 
     def follow(self, scores: Scores) -> None:
         if scores.line.counts:

@@ -193,6 +193,8 @@ class _Drawer:
     def _look(self, text: str, line: Line, field: Field) -> Look:
         if field.place in line.read and line.read[field.place] is None:
             return "fault"
+        if line.is_seating:
+            return "label"
         if not line.counts and text in self._page.captions and not any(map(is_number, line.cells)):
             return "label"
         if not (field.counts and line.counts and (line.is_header or line.game)):

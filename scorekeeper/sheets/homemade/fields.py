@@ -10,6 +10,7 @@ from scorekeeper.sheets.grid.labels import code_of
 from scorekeeper.sheets.homemade import words
 from scorekeeper.sheets.homemade.blocks import Block, Field, Role
 from scorekeeper.sheets.homemade.cells import (
+    about_whom,
     could_be_name,
     count_in,
     figure_in,
@@ -184,6 +185,8 @@ def _players(
         return known
     named = [each for each in fields if could_be_name(each.heading) or each in known]
     found = [each for each in named if _holds_scores(block, each)]
+    names = {each.name for each in found if each.name}
+    found = [each for each in found if about_whom(each.name) not in names]
     if words.is_series([each.heading for each in found], of_months=not is_dated):
         found = []
     usual = Counter(_unit(block, each) for each in found).most_common(1)

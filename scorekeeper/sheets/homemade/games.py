@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date
-from itertools import pairwise, takewhile
+from itertools import compress, pairwise, takewhile
 
 from scorekeeper.rules.reasons import Phrase
 from scorekeeper.sheets.homemade import words
@@ -48,6 +49,10 @@ def guess_row_kind(
     rises = [after >= before for run in runs.values() for before, after in pairwise(run)]
     if in_a_column and not any(block.having("hand") for block in blocks) and not rises:
         return "games"
+    if any(each.tables for each in played[1:] if each.tables != played[0].tables) or (
+        in_a_column and _change_opponents(played)
+    ):
+        return "games"
     if any(words.mentions(heading, words.RUNNING) for heading in headings):
         return "totals"
     if len(rises) > len(runs) and sum(rises) >= 0.85 * len(rises):
@@ -64,11 +69,23 @@ def guess_row_kind(
     return "games" if sum(large) > len(large) / 5 else "hands"
 
 
+def _change_opponents(lines: Sequence[Scores]) -> bool:
+    """Do some come and others go between most rounds at a table? Each round is then a game."""
+    tables: dict[Hashable, dict[int, set[str]]] = {}
+    for each in lines:
+        if each.game and each.hand is not None:
+            rounds = tables.setdefault((each.day, each.game), {})
+            rounds.setdefault(each.hand, set()).update(each.figures)
+    steps = [pair for rounds in tables.values() for pair in pairwise(rounds.values())]
+    return 2 * sum(bool(one - other and other - one) for one, other in steps) > len(steps)
+
+
 def games_in_turn(lines: Sequence[Scores], rows: RowKind, choices: Choices) -> list[SheetGame]:
     """Cut lines that each hold all the players' figures. A game keeps the sums under it."""
     games: list[SheetGame] = []
     before: Scores | None = None
-    label, day, totals, signalled, ended = "", None, dict[str, int](), False, False
+    label, day, hand = "", None, None
+    totals, signalled, ended = dict[str, int](), False, False
     for each in lines:
         if each.is_sum:
             signalled |= not each.is_subtotal or each.follows_caption
@@ -77,13 +94,14 @@ def games_in_turn(lines: Sequence[Scores], rows: RowKind, choices: Choices) -> l
             if before is None or rows == "games":
                 starts = True
             else:
-                guess = ended or _starts(each, before, label, day)
+                guess = ended or _starts(each, before, label, day, hand)
                 if guess is None:
                     guess = signalled or _is_signalled(each, totals, rows)
                 starts = choices.holds(start_key(each.line), guess=guess)
             if starts:
                 games.append([])
-                totals = {}
+                totals, hand = {}, None
+            hand = hand if each.hand is None else each.hand
             before, signalled, ended = each, False, False
             label, day = each.game or label, each.day or day
             totals |= {name: n for name, n in each.figures.items() if name not in each.called}
@@ -92,13 +110,30 @@ def games_in_turn(lines: Sequence[Scores], rows: RowKind, choices: Choices) -> l
     return games
 
 
+def at_each_table(game: SheetGame) -> list[SheetGame]:
+    """Part lines whose players sat at several tables into a game for each."""
+    tables = game[0].tables
+    seated: dict[str, set[str]] = {}
+    for name in (name for each in game for name in each.figures):
+        seated.setdefault(tables.get(name, ""), set()).add(name)
+    if len(seated) < 2:
+        return [game]
+    return [
+        [
+            replace(each, figures={k: n for k, n in each.figures.items() if k in names})
+            for each in game
+        ]
+        for names in seated.values()
+    ]
+
+
 def games_by_label(lines: Sequence[Scores], rows: RowKind, choices: Choices) -> list[SheetGame]:
     """Gather lines that each hold one player's figure, in whatever order they stand."""
     games: list[SheetGame] = []
     latest: dict[Hashable, tuple[SheetGame, set[Hashable]]] = {}
     label, day, captions, previous = "", None, 0, None
     played = [each for each in lines if not each.is_sum]
-    by_gaps = rows == "games" and _stand_in_groups(played)
+    by_gaps = rows == "games" and _stand_in_groups(played) and not any(e.day for e in played)
     for each in played:
         label, day = each.game or label, each.day or day
         captions += each.follows_caption or (by_gaps and each.follows_gap)
@@ -119,10 +154,14 @@ def games_by_label(lines: Sequence[Scores], rows: RowKind, choices: Choices) -> 
 
 
 def _stand_in_groups(lines: Sequence[Scores]) -> bool:
-    """Is there nothing but empty rows to part the games, with two figures or more in each part?"""
-    starts = [place for place, each in enumerate(lines) if each.follows_gap and place]
-    sizes = (after - before for before, after in pairwise([0, *starts, len(lines)]))
-    return min(sizes) > 1 and not any(each.is_numbered or each.game for each in lines)
+    """Have they no numbers to tell their games by, and two or more between empty rows?"""
+    numbered = any(each.hand is not None or each.game for each in lines)
+    return _are_runs([each.follows_gap for each in lines]) and not numbered
+
+
+def _are_runs(follows_gap: Sequence[bool]) -> bool:
+    starts = [place for place, follows in enumerate(follows_gap) if follows and place]
+    return all(after - before > 1 for before, after in pairwise([0, *starts, len(follows_gap)]))
 
 
 def totals_of(game: SheetGame, rows: RowKind) -> dict[str, int]:
@@ -158,10 +197,19 @@ def other_sums(game: SheetGame, totals: dict[str, int]) -> Iterator[Note]:
 
 
 def unexplained_gaps(game: SheetGame) -> Iterator[Note]:
-    """Yield each empty row between runs of hands, which may or may not part two games."""
+    """Yield each empty row between runs of figures, which may or may not part two games."""
     played = [each for each in game if not each.is_sum]
     if _stand_in_groups(played):
         yield from (Note(each.line, AFTER_A_GAP()) for each in played[1:] if each.follows_gap)
+
+
+def gaps_between_names(block: Block) -> Iterator[Note]:
+    """Yield each empty row between groups of players, where the names run down the side."""
+    rows, players = {each.index for each in block.fields}, block.having("player")
+    follows_gap = [each.index - 1 not in rows for each in players]
+    if _are_runs(follows_gap) and not any(line.is_seating for line in block.lines):
+        parted = list(compress(players[1:], follows_gap[1:]))
+        yield from (Note(block.header, AFTER_A_GAP(), each.name) for each in parted)
 
 
 def _added(lines: Iterable[Scores]) -> dict[str, int]:
@@ -171,14 +219,19 @@ def _added(lines: Iterable[Scores]) -> dict[str, int]:
     return dict(totals)
 
 
-def _starts(line: Scores, before: Scores, label: str, day: date | None) -> bool | None:
-    """Does the sheet say that a game starts here? None where it does not say."""
-    if line.kind != before.kind:
+def _starts(
+    line: Scores, before: Scores, label: str, day: date | None, hand: int | None
+) -> bool | None:
+    """Does the sheet say that a game starts here? None where it does not say.
+
+    `label`, `day` and `hand` are the latest that were written.
+    """
+    if line.kind != before.kind or not line.tables.items() <= before.tables.items():
         return True
     if line.game and label:
         return line.game != label or line.follows_caption
-    if line.hand is not None and before.hand is not None:
-        return line.hand <= 1 <= before.hand
+    if line.hand is not None and hand is not None:
+        return line.hand <= 1 <= hand
     return True if line.follows_caption or (line.day and day and line.day != day) else None
 
 

@@ -20,12 +20,13 @@ from scorekeeper.sheets.homemade.cells import (
     is_date,
     is_number,
     is_partial_date,
+    is_place,
     name_in,
     names_a_game,
     read_score,
 )
 from scorekeeper.sheets.homemade.choices import Choices
-from scorekeeper.sheets.homemade.dates import DateOrder, read_day, year_in
+from scorekeeper.sheets.homemade.dates import Calendar
 from scorekeeper.sheets.homemade.fields import holds_names
 
 RowKind = Literal["games", "hands", "totals"]
@@ -60,6 +61,8 @@ class Scores:
     follows_caption: bool
     follows_header: bool
     follows_gap: bool
+    # With the names down the side: at which table each player sat, if the sheet says.
+    tables: dict[str, str] = field(default_factory=dict)
     is_sum: bool = False
     # Of a sum: whether a later one carries on from it. None where no later one tells.
     is_subtotal: bool | None = None
@@ -87,7 +90,7 @@ class LineReader:
     """
 
     choices: Choices
-    order: DateOrder
+    calendar: Calendar
     title: str
     by_captions: bool
     is_down: bool
@@ -104,7 +107,7 @@ class LineReader:
         self._places = {role: _place_of(block, role) for role in ("date", "hand", "kind")}
         self._games = {each.place: "" for each in block.having("game")}
         titles = [text for row in block.titles[-20:] for text in row.cells if text]
-        self._year = year_in([*titles, self.title])
+        self.calendar.take_titles([*titles, self.title])
         for title in (self.title, *(text for text in titles if text in dated_titles(block))):
             self._take_date(title)
         if self._places["date"] is not None:
@@ -123,6 +126,8 @@ class LineReader:
         self._require_distinct_names()
         found = [scores for line in block.lines if (scores := self._scores(line))]
         self._read_labels(found)
+        self._pass_over_places(found)
+        self._seat(found)
         return found
 
     def _require_distinct_names(self) -> None:
@@ -138,7 +143,7 @@ class LineReader:
         return not has_scores and not holds_names(self._block, each)
 
     def _take_date(self, text: str) -> bool:
-        day = None if is_number(text) else read_day(text, self.order, self._year)
+        day = None if is_number(text) else self.calendar.day(text)
         self._after_caption |= bool(day and day != self._captioned)
         self._captioned = day or self._captioned
         self.captions.update([text] if day else ())
@@ -173,14 +178,17 @@ class LineReader:
             self._after_caption |= not is_date(caption)
             self.captions.add(caption)
             return None
-        if words.mentions(caption, words.HANDS):
-            return None
         cells = [(at, name) for at, name in self._cells(line) if not is_absent(line.cell(at))]
         texts = [line.cell(at) for at, _ in cells]
+        if not texts and self.calendar.take_year(line.cells):
+            self.captions.update(filter(None, line.cells))
+        line.is_seating = self._is_seating(line, texts)
+        if line.is_seating or words.mentions(caption, words.HANDS):
+            return None
         if not any(is_number(text) or text[0].isdigit() or is_call(text) for text in texts):
             return None  # a remark
         written = line.cell(self._places["date"])
-        day = read_day(written, self.order, self._year) if written else None
+        day = self.calendar.day(written) if written else None
         self._captioned = None if day else self._captioned
         named = words.games_named([line.cell(self._places["kind"])])
         self._kind = named.pop() if len(named) == 1 else self._kind
@@ -206,6 +214,35 @@ class LineReader:
         for at, name in cells:
             self._read_cell(scores, at, name)
         return scores
+
+    def _is_seating(self, line: Line, texts: Sequence[str]) -> bool:
+        """Is it a column headed Table, in which several players have each number or letter?"""
+        if not (self.is_down and 0 < 2 * len(set(texts)) <= len(texts)):
+            return False
+        headed = any(words.mentions(text, words.TABLES) for text in self._labels_of(line))
+        return headed and not self.choices.holds(line.key, guess=False)
+
+    def _seat(self, found: Sequence[Scores]) -> None:
+        """Give each line the tables before it, or after it where the sheet writes them last."""
+        by_line = {scores.line: scores for scores in found if scores.looks_played}
+        lines = [line for line in self._block.lines if line.is_seating or line in by_line]
+        tables: dict[str, str] = {}
+        for line in reversed(lines) if lines and lines[-1].is_seating else lines:
+            if line.is_seating:
+                tables = {name: line.cell(at) for at, name in self._cells(line)}
+            else:
+                by_line[line].tables = tables
+
+    def _pass_over_places(self, found: Sequence[Scores]) -> None:
+        """Mark lines such as "2nd, 1st, 3rd" as no play, unless the sheet keeps only places."""
+        written = [
+            (each, [each.line.cell(at) for at, _ in self._cells(each.line)]) for each in found
+        ]
+        places = [
+            (each, texts) for each, texts in written if all(map(is_place, filter(None, texts)))
+        ]
+        for scores, texts in places if len(places) < len(found) else ():
+            scores.why_not = scores.why_not or NOT_SCORES(text=printable(max(texts)))
 
     def _game_in(self, line: Line) -> str:
         """Return what tells a line's game, such as its number and table. A blank is as above."""

@@ -1,6 +1,7 @@
 """Reads one worksheet of a home-made workbook, and keeps how it read each row and column."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import get_args
 
 from scorekeeper.ledger.results import Result
@@ -18,7 +19,7 @@ from scorekeeper.sheets.homemade.blocks import (
 from scorekeeper.sheets.homemade.cells import figure_in, is_number
 from scorekeeper.sheets.homemade.choices import Choices, Option
 from scorekeeper.sheets.homemade.counting import count_lines
-from scorekeeper.sheets.homemade.dates import DateOrder
+from scorekeeper.sheets.homemade.dates import Calendar, DateOrder
 from scorekeeper.sheets.homemade.fields import give_roles
 from scorekeeper.sheets.homemade.layout import Layout, Row, guess_layout
 from scorekeeper.sheets.homemade.lines import LineReader, Note, RowKind, Scores, dated_titles
@@ -37,6 +38,11 @@ WHICH_SCORES = Phrase(
 )
 ALONE = Phrase("import.alone", "Passed over, since only one player has a figure.")
 ALL_ZERO = Phrase("import.all_zero", "Passed over, since every total is 0.")
+REPEATED = Phrase("import.repeated", "Passed over, since an earlier worksheet has this game.")
+
+
+def content(result: Result) -> Hashable:
+    return result.game_type, result.day, frozenset(result.totals.items())
 
 
 def page_key(number: int) -> str:
@@ -81,6 +87,7 @@ class Page:
         self.notes: list[Note] = []
         self.faults: list[Refusal] = []
         self.results: list[Result] = []
+        self._games: list[games.SheetGame] = []
 
     @property
     def written_dates(self) -> Iterator[str]:
@@ -90,8 +97,12 @@ class Page:
             yield from dated_titles(block)
             yield from (line.caption for line in block.lines if line.caption)
 
-    @property
+    @cached_property
     def is_money(self) -> bool:
+        """Have its figures a currency, or does each line's loss equal its gain?"""
+        played = [each.figures.values() for each in self.lines if each.line.counts]
+        if len(played) > 1 and any(map(any, played)) and not any(map(sum, played)):
+            return True
         fields = ((b, f) for b in self.blocks for f in (*b.having("player"), *b.having("scores")))
         figures = [figure_in(text) for block, each in fields for text in block.texts(each)[:5]]
         return 2 * sum(bool(each and each.is_money) for each in figures) > len(figures)
@@ -103,7 +114,7 @@ class Page:
         named = words.games_named(naming)
         reader = LineReader(
             choices,
-            order,
+            Calendar(order),
             self.sheet.title,
             by_captions=len(named) > 1,
             is_down=self.layout == "down",
@@ -125,6 +136,7 @@ class Page:
         for line in lines:
             line.figures = {spelled.get(name, name): n for name, n in line.figures.items()}
             line.called = {spelled.get(name, name) for name in line.called}
+            line.tables = {spelled.get(name, name): table for name, table in line.tables.items()}
         rows = self._chosen("rows", ROW_KINDS, own=False)
         rows = rows or games.guess_row_kind(self.blocks, lines, in_a_column=in_a_column)
         self.rows = choices.pick(f"{self.key}.rows", rows, ROW_KINDS, remember=True)
@@ -134,14 +146,27 @@ class Page:
         lines = [each for each in lines if each.line.counts or each.is_sum]
         split = games.games_by_label if in_a_column else games.games_in_turn
         found = split(lines, self.rows, choices)
-        for each, day in zip(found, games.days_of(found), strict=True):
-            self._add(
-                each, Result(each[0].kind or self.game, games.totals_of(each, self.rows), {}, day)
-            )
-        self.notes.sort(key=lambda note: note.line.index)
+        for game, day in zip(found, games.days_of(found), strict=True):
+            for each in games.at_each_table(game):
+                totals = games.totals_of(each, self.rows)
+                self._add(each, Result(each[0].kind or self.game, totals, {}, day))
+        for block in self.blocks if self.layout == "down" else ():
+            self.notes += games.gaps_between_names(block)
         self.is_one_list = self._is_one_list(lines)
         if not self.results and (headings := self._nameless_headings()):
             self.faults.append(Ambiguous(NO_NAMES(headings=headings), "players"))
+
+    def number_games(self, earlier: Container[Hashable]) -> None:
+        """Number its games, less the dated ones whose `content` an earlier worksheet has."""
+        found, self.results = zip(self._games, self.results, strict=True), []
+        for game, result in found:
+            if result.day and content(result) in earlier:
+                self.notes.append(Note(game[0].line, REPEATED()))
+                continue
+            self.results.append(result)
+            for each in game:
+                each.line.game = each.line.game or len(self.results)
+        self.notes.sort(key=lambda note: note.line.index)
 
     def located(self, note: Note) -> Reason:
         line, why, name = note
@@ -175,11 +200,10 @@ class Page:
             return
         if self.rows == "hands" and self.layout != "column":
             self.notes += games.other_sums(game, dict(totals))
-        if self.rows == "hands" and self.layout == "across":
+        if (self.layout, self.rows) in (("across", "hands"), ("column", "games")):
             self.notes += games.unexplained_gaps(game)
+        self._games.append(game)
         self.results.append(result)
-        for each in game:
-            each.line.game = len(self.results)
 
     def _is_one_list(self, lines: Sequence[Scores]) -> bool:
         """Has it just one figure for each name, and no date or number? So has any summary."""

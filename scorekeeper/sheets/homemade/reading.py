@@ -1,7 +1,7 @@
 """Reads a home-made workbook into results: its worksheets, and what holds for them all."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import get_args
 
 from scorekeeper.ledger.results import Result, past_result
@@ -14,7 +14,7 @@ from scorekeeper.sheets.homemade import words
 from scorekeeper.sheets.homemade.cells import is_number
 from scorekeeper.sheets.homemade.choices import Choices
 from scorekeeper.sheets.homemade.dates import DateOrder, order_shown_by
-from scorekeeper.sheets.homemade.page import Page, page_key
+from scorekeeper.sheets.homemade.page import Page, content, page_key
 from scorekeeper.sheets.homemade.spellings import spellings
 
 DATE_ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
@@ -60,7 +60,7 @@ class Reading:
         self.warnings = [self._on(p, p.located(note)) for p in counted for note in p.notes]
         self.warnings += self._unnamed(counted)
         self.faults = [self._fault(page, fault) for page in counted for fault in _faults_of(page)]
-        self.results = self._ranked([result for page in counted for result in page.results])
+        self.results = [result for page in counted for result in self._ranked(page)]
         if not (self.results or self.faults):
             self.faults.append(Unreadable(NO_RESULTS(), "players"))
 
@@ -83,14 +83,18 @@ class Reading:
         records = [
             p for p in useful if not words.mentions(p.sheet.title, words.SUMMARIES)
         ] or useful
+        earlier = set[Hashable]()
         for page in self.pages:
             others = [other for other in records if other is not page and not other.is_one_list]
-            earlier = (other.results for other in self.pages[: self.pages.index(page)])
-            is_a_copy = len(page.results) > 1 and page.results in earlier
+            # Two games with no date may end alike by chance.
+            telling = len(page.results) > 1 or any(result.day for result in page.results)
+            is_a_copy = telling and earlier.issuperset(map(content, page.results))
             guess = page in records or len(self.pages) == 1
             guess &= not (is_a_copy or _is_about_others(page, others))
             wanted = not self.choices.leaves_out(page.sheet.title)
             page.counts = self.choices.holds(page.key, guess=guess and wanted)
+            page.number_games(() if is_a_copy else earlier)
+            earlier.update(map(content, page.results if page.counts else ()))
 
     def _unnamed(self, counted: Sequence[Page]) -> Iterator[Reason]:
         """Yield a warning for each worksheet that names no game, where others do."""
@@ -104,10 +108,10 @@ class Reading:
     def _fault(self, page: Page, fault: Refusal) -> Refusal:
         return type(fault)(self._on(page, fault.reason), fault.field)
 
-    def _ranked(self, results: list[Result]) -> list[Result]:
-        highest = self.is_money and self.choices.holds(HIGHEST_WINS, guess=False)
+    def _ranked(self, page: Page) -> list[Result]:
+        highest = page.is_money and self.choices.holds(HIGHEST_WINS, guess=False)
         ranked = []
-        for each in results:
+        for each in page.results:
             order = {name: -total for name, total in each.totals.items()} if highest else None
             try:
                 ranked.append(past_result(each.game_type, each.totals, each.day, order))
@@ -117,8 +121,13 @@ class Reading:
 
 
 def _is_about_others(page: Page, others: Sequence[Page]) -> bool:
-    """Is it their sums, or a list such as the debts or the rules, and no game like theirs?"""
-    theirs = [result for other in others for result in other.results]
+    """Is it their sums, their money, or a list such as the rules, and no game like theirs?"""
+    if page.is_money:
+        scored = {(r.game_type, r.day) for o in others if not o.is_money for r in o.results}
+        if any((result.game_type, result.day) in scored for result in page.results):
+            return True
+    found = (result for other in others for result in other.results)
+    theirs = list({content(each) if each.day else id(each): each for each in found}.values())
     sums = _sums(theirs)
     if len(page.results) < len(theirs) and _sums(page.results) == sums:
         return True

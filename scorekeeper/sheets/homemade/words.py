@@ -63,8 +63,8 @@ STATISTICS = WINS | _list(
 )
 EXTREMES = _list("min max")
 _OTHER_HEADINGS = _list(
-    "no nr num number id evening night week month year season time duration length winning losing "
-    "highest lowest stake limit pot hands "
+    "no nr num number id to evening night week month year season time duration length "
+    "winning losing highest lowest stake limit pot hands "
     "rounds minutes mins dealer dealt winner loser caller remark remarks note notes comment "
     "comments "
     "where venue location host hosted event occasion at of by final "
