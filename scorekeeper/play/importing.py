@@ -73,9 +73,12 @@ class Import:
 
     def keep(self) -> bool:
         """Store all of it. False, with nothing stored, while a question is open."""
+        shown = self.replaced
         for _ in range(TRIES):
             if self.combined.open_questions:
                 return False
+            if self.combined.overwrites and self.replaced != shown:
+                break
             self.check()
             try:
                 self._store.combining.write(self._ours, self.combined, self._device, self._other)
@@ -96,6 +99,16 @@ class Import:
         """The earlier version of this sheet, as it was."""
         own = next(iter(self.theirs.imported), "") if not self.theirs.whole else ""
         return self.combined.before.imported.get(self.combined.ids.get(own, ""))
+
+    @property
+    def replaced(self) -> str:
+        """A digest of the earlier version, and of what this one changes or deletes of it."""
+        if not (earlier := self.replaces):
+            return ""
+        combined = self.combined
+        results = [*combined.results.removed, *(old for old, _ in combined.corrected)]
+        states = [(each.id, str(each.corrected)) for each in results]
+        return fingerprint(earlier.id, states, [game.id for game in combined.games.removed])
 
     def game_id(self) -> str | None:
         """The address of their first game at the table, if it is there."""

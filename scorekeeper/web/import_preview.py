@@ -33,20 +33,18 @@ class Preview:
 
     @property
     def seen(self) -> str:
-        """Changes with the table, the records, the people asked about and the sheet replaced."""
+        """Changes with the table, the records, the people asked about and what is replaced."""
         adding = self.adding
         suggested = [question.key for question in adding.combined.questions if question.suggested]
         records = [*adding.theirs.games, *adding.theirs.results]
-        return fingerprint(
-            adding.table_id, records, suggested, adding.replaces and adding.replaces.id
-        )
+        return fingerprint(adding.table_id, records, suggested, adding.replaced)
 
     def keep(self) -> bool:
         """Store it if the form says to, and nothing about it is unseen or unanswered."""
         if "keep" not in request.form or self.fault:
             return False
         if self.adding.combined.anything and request.form.get("seen") != self.seen:
-            self.fault = _("Your choices changed what is added. Check it, and go on.")
+            self.fault = _("What the table gets has changed. Check it, and go on.")
             return False
         if self.adding.makes_a_table:
             count_new_table()

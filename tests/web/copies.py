@@ -44,7 +44,7 @@ def keep(phone, page, action="/import", **answers):
             return page, asked
         url, fields = form_of(page, action)
         open_ones = {key: each for key, each in questions(page).items() if key not in fields}
-        assert open_ones or page.status_code == 200 or "changed what is added" in page.text, text(
+        assert open_ones or page.status_code == 200 or "gets has changed" in page.text, text(
             page.text
         )
         for key in open_ones:

@@ -175,3 +175,17 @@ def test_an_overlapping_sheet_of_another_name_is_asked_about(store, client):
         "alike",
     ]
     assert len(results(store)) == 4
+
+
+@pytest.mark.parametrize("kept_before", [False, True], ids=["second phone", "Back"])
+def test_a_preview_that_is_out_of_date_deletes_nothing_unseen(store, client, kept_before):
+    keep(client, preview(client, DATED))
+    ours = DATED + b"2024-05-14,9,8\n"
+    page = preview(client, ours)
+    if kept_before:
+        keep(client, page)
+    keep(client, preview(client, (ours if kept_before else DATED) + b"2024-05-21,6,7"))
+    again = review(client, page, keep="1")
+    assert again.status_code == 422 and "Deleted" in again.text and [6, 7] in totals(store)
+    assert review(client, again, keep="1").status_code == 303
+    assert totals(store) == [[80, 20], [70, 120], [1, 2], [9, 8]]
