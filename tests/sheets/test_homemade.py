@@ -551,21 +551,58 @@ def test_an_empty_row_between_groups_of_players_is_pointed_out(text):
 @pytest.mark.parametrize(
     ("text", "years"),
     [
-        ("Yaniv 2023 / Date,Al,Bo / 14 Nov,1,2 / 24 Dec,3,4 / 5 Jan,5,6", [2023, 2023, 2024]),
+        ("Yaniv 2023 / Name,14 Nov,24 Dec / Al,1,2 / Bo,3,4", [2023, 2023]),
         ("Yaniv 2023 / Date,Al,Bo / 24 Dec,1,2 / 14 Nov,3,4 / 5 Jan,5,6", [2023, 2023, 2023]),
         ("Date,Al,Bo / 2023 / 4 Apr,1,2 / 2024 / 5 May,3,4", [2023, 2024]),
         ("2023 / Date,Al,Bo / 4 Apr,1,2 / 2024 / Date,Bo,Al / 5 May,3,4", [2023, 2024]),
     ],
 )
-def test_a_date_with_no_year_is_in_the_year_that_the_sheet_has_reached(text, years):
-    assert [day.year for day in days(text)] == years
+def test_a_date_with_no_year_takes_the_one_above_it(text, years):
+    assert [day.year for day in days(text)] == years and warned(text, "games") == []
+
+
+def test_dates_that_may_have_passed_new_year_are_pointed_out():
+    text = "Yaniv 2023 / Date,Al,Bo / 14 Nov,1,2 / 24 Dec,3,4 / 5 Jan,5,6 / 9 Feb,7,8"
+    assert ["taken to be in 2023" in each for each in warned(text, "games")] == [True]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "count"),
+    [
+        ([[2, 1, 3], [1, 3, 2], [3, 2, 1]], [[1, 3, 2], [2, 1, 3]], 5),
+        ([[20, -15, -5], [-15, 20, -5]], [[10, -5, -4], [-20, 30, -5]], 4),
+        ([[88, 41, 203], [207, 130, 61]], [[88, 41, 203], [207, 130, 61], [15, 210, 99]], 3),
+    ],
+    ids=["places", "money with slips", "a copy that has grown"],
+)
+def test_undated_worksheets_repeat_each_other_only_beyond_chance(first, second, count):
+    names = ["Al", "Bo", "Cy"]
+    assert len(totals(workbook(A=[names, *first], B=[names, *second]), "games")) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "sizes"),
+    [
+        ("Al,Bo,Cy / 0,3,7 / 4,0,2 / 0,6,0 / 4,9,0 / 0,12,5", "hands", [3]),
+        (
+            "Name,Group,Game 1,Game 2 / Al,Kids,7,9 / Bo,Kids,2,5 / Cy,Old,1,2 / Di,Old,4,3",
+            "games",
+            [4, 4],
+        ),
+        ("Date,Al,Bo / 2024-05-03,80,20 / 2024-05-10,2nd,1st", "games", [2, 2]),
+        ("Al,Bo,Cy / 1,2,3 / 2,1,3", "games", [3, 3]),
+    ],
+)
+def test_what_only_looks_like_a_sum_or_a_table_counts(text, rows, sizes):
+    assert [len(each) for each in totals(text, rows)] == sizes
 
 
 def test_money_is_read_and_the_reader_says_which_way_it_counts():
     text = "Al;Bo / 1 200 Ft;-300 Ft"
     assert reading(text).is_money and totals(text) == [{"Al": 1200, "Bo": -300}]
     assert reading(text).results[0].winners == ["Bo"]
-    assert reading(text, **{"highest-wins": "yes"}).results[0].winners == ["Al"]
+    for each in (text, "Al;Bo / 1200;300"):
+        assert reading(each, **{"highest-wins": "yes"}).results[0].winners == ["Al"]
 
 
 def test_spellings_that_never_meet_are_one_person_unless_told_otherwise():

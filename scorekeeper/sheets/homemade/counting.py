@@ -54,10 +54,10 @@ class _Sums:
 
     def _slips(self, figures: Counter[str]) -> bool:
         """Is it the sum but for one figure? With fewer lines or players, chance could do that."""
-        right = [figure for name, figure in figures.items() if figure == self._latest[name]]
-        return (
-            self._latest_lines > 2 and len(right) == len(figures) - 1 and sum(map(bool, right)) > 1
-        )
+        wrong = [figure for name, figure in figures.items() if figure != self._latest[name]]
+        # A 0 is a caller's, and no slip.
+        is_near = len(wrong) == 1 and all(wrong) and sum(map(bool, figures.values())) > 2
+        return is_near and self._latest_lines > 2
 
     def follow(self, scores: Scores) -> None:
         if scores.line.counts:

@@ -11,7 +11,7 @@ from scorekeeper.sheets.grid.cells import possible_days
 DateOrder = Literal["day-first", "month-first"]
 
 _YEAR = "(?:19|20)[0-9]{2}"
-_HALF_A_YEAR = 182
+_MONTHS = 120  # in days
 _SLASHED = re.compile(r"\D*([0-9]{1,2}) ?[/-] ?([0-9]{1,2}) ?[/-] ?[0-9]{2}")
 
 
@@ -28,46 +28,33 @@ def order_shown_by(texts: Iterable[str]) -> DateOrder | None:
     return orders.pop() if len(orders) == 1 else None
 
 
-class Calendar:
-    """Reads a worksheet's dates in turn. One such as 23 Apr takes the year written above it."""
+def read_day(text: str, order: DateOrder, year: str = "") -> date | None:
+    """`year` completes a date that names its month, such as 23 Apr."""
+    days = possible_days(text)
+    if not days and any(map(str.isalpha, text)) and len(re.findall("[0-9]+", text)) == 1:
+        days = possible_days(f"{text} {year}")
+    return days[0 if order == "day-first" else -1] if days else None
 
-    _latest: date | None
-    _rises: bool
 
-    def __init__(self, order: DateOrder) -> None:
-        self._order, self._titled = order, ""
-        self._start("")
+def year_in(titles: Sequence[str]) -> str | None:
+    """Return the year that they name, or None. It is empty if they name two, as 2023/24 does."""
+    years = set(re.findall(rf"\b{_YEAR}\b(?: ?[-–/] ?[0-9]+)?", " ".join(titles[-20:])))
+    if not years:
+        return None
+    return year if len(years) == 1 and (year := years.pop()).isdigit() else ""
 
-    def take_titles(self, titles: Sequence[str]) -> None:
-        """Take the year that they name, if just one: a season such as 2023/24 has two."""
-        years = set(re.findall(rf"\b{_YEAR}\b(?: ?[-–/] ?[0-9]+)?", " ".join(titles[-20:])))
-        if years and (titled := " ".join(sorted(years))) != self._titled:
-            self._titled = titled
-            self._start(titled if titled.isdigit() else "")
 
-    def take_year(self, cells: Sequence[str]) -> bool:
-        """Take a year that stands alone in its row. Return whether there was one."""
-        if found := re.fullmatch(rf"({_YEAR})\.?", " ".join(filter(None, cells))):
-            self._start(found[1])
-        return bool(found)
+def year_alone(cells: Sequence[str]) -> str | None:
+    found = re.fullmatch(rf"({_YEAR})\.?", " ".join(filter(None, cells)))
+    return found[1] if found else None
 
-    def day(self, text: str) -> date | None:
-        if days := possible_days(text):
-            return days[0 if self._order == "day-first" else -1]
-        if not any(map(str.isalpha, text)) or len(re.findall("[0-9]+", text)) != 1:
-            return None
-        day = next(iter(possible_days(f"{text} {self._year}")), None)
-        if day and self._latest and day < self._latest:
-            # After rising dates, January follows December. Falling ones are the newest first.
-            if self._rises and (self._latest - day).days > _HALF_A_YEAR:
-                self._start(str(day.year + 1))
-                return self.day(text)
-            self._rises = False
-        self._latest = day or self._latest
-        return day
 
-    def _start(self, year: str) -> None:
-        self._year, self._latest, self._rises = year, None, True
+def turn_of_the_year(days: Sequence[date]) -> int | None:
+    """Return where rising dates first fall back by months, as January does after December."""
+    for place, (before, after) in enumerate(pairwise(days), 1):
+        if after < before:
+            return place if days[0] < before and (before - after).days > _MONTHS else None
+    return None
 
 
 def once_an_evening(written: Sequence[str]) -> bool:

@@ -17,6 +17,7 @@ from scorekeeper.sheets.homemade.cells import (
     is_call,
     is_date,
     is_number,
+    is_partial_date,
     rough_score,
 )
 from scorekeeper.sheets.homemade.choices import Choices
@@ -121,7 +122,8 @@ def _holds_kinds(heading: str, texts: Sequence[str]) -> bool:
 
 
 def _holds_dates(heading: str, texts: Sequence[str]) -> bool:
-    if 2 * sum(map(is_date, texts)) > len(texts):
+    worded = (text for text in texts if words.words_of(text) and is_partial_date(text))
+    if 2 * len([*filter(is_date, texts)] or [*worded]) > len(texts):
         return True
     # A date that is a number, or that cannot be read, counts only under a heading that says so.
     partial = (text for text in texts if not is_number(text) and any(map(str.isdigit, text)))
@@ -226,4 +228,6 @@ def _only_counts(block: Block, fields: Sequence[Field]) -> bool:
 
 def _sums_the_rest(block: Block, fields: Sequence[Field]) -> bool:
     lines = [[rough_score(line.cell(each.place)) or 0 for each in fields] for line in block.scored]
+    if all(max(line) <= len(line) for line in lines):  # places, where 1 and 2 make 3
+        return False
     return sum(map(any, lines)) > 1 and all(sum(line[:-1]) == line[-1] for line in lines)

@@ -26,13 +26,23 @@ from scorekeeper.sheets.homemade.cells import (
     read_score,
 )
 from scorekeeper.sheets.homemade.choices import Choices
-from scorekeeper.sheets.homemade.dates import Calendar
+from scorekeeper.sheets.homemade.dates import (
+    DateOrder,
+    read_day,
+    turn_of_the_year,
+    year_alone,
+    year_in,
+)
 from scorekeeper.sheets.homemade.fields import holds_names
 
 RowKind = Literal["games", "hands", "totals"]
 
 NOT_SCORES = Phrase("import.not_scores", "Passed over, since “%(text)s” is no game or hand.")
 NO_DATE = Phrase("import.no_date", "“%(text)s” is not a full date, so this game has none.")
+WHICH_YEAR = Phrase(
+    "import.which_year",
+    "“%(text)s” is taken to be in %(year)s. If a new year starts here, write it in a row above.",
+)
 OTHER_GAME = Phrase("import.other_game", "Passed over, since “%(text)s” is no game that we score.")
 NO_NAME = Phrase("import.no_name", "Passed over, since no name stands beside the figure.")
 
@@ -90,13 +100,14 @@ class LineReader:
     """
 
     choices: Choices
-    calendar: Calendar
+    order: DateOrder
     title: str
     by_captions: bool
     is_down: bool
     faults: list[tuple[Note, type[Refusal]]] = field(default_factory=list)
     # The titles and captions that gave a date, or began a game.
     captions: set[str] = field(default_factory=set)
+    _year: str = ""
     _captioned: date | None = None
     _kind: str | None = None
     _after_caption: bool = False
@@ -107,7 +118,8 @@ class LineReader:
         self._places = {role: _place_of(block, role) for role in ("date", "hand", "kind")}
         self._games = {each.place: "" for each in block.having("game")}
         titles = [text for row in block.titles[-20:] for text in row.cells if text]
-        self.calendar.take_titles([*titles, self.title])
+        if (year := year_in(titles if self._year else [*titles, self.title])) is not None:
+            self._year = year
         for title in (self.title, *(text for text in titles if text in dated_titles(block))):
             self._take_date(title)
         if self._places["date"] is not None:
@@ -128,6 +140,7 @@ class LineReader:
         self._read_labels(found)
         self._pass_over_places(found)
         self._seat(found)
+        _doubt_the_year(found)
         return found
 
     def _require_distinct_names(self) -> None:
@@ -143,7 +156,7 @@ class LineReader:
         return not has_scores and not holds_names(self._block, each)
 
     def _take_date(self, text: str) -> bool:
-        day = None if is_number(text) else self.calendar.day(text)
+        day = None if is_number(text) else read_day(text, self.order, self._year)
         self._after_caption |= bool(day and day != self._captioned)
         self._captioned = day or self._captioned
         self.captions.update([text] if day else ())
@@ -180,7 +193,8 @@ class LineReader:
             return None
         cells = [(at, name) for at, name in self._cells(line) if not is_absent(line.cell(at))]
         texts = [line.cell(at) for at, _ in cells]
-        if not texts and self.calendar.take_year(line.cells):
+        if not texts and (year := year_alone(line.cells)):
+            self._year = year
             self.captions.update(filter(None, line.cells))
         line.is_seating = self._is_seating(line, texts)
         if line.is_seating or words.mentions(caption, words.HANDS):
@@ -188,7 +202,7 @@ class LineReader:
         if not any(is_number(text) or text[0].isdigit() or is_call(text) for text in texts):
             return None  # a remark
         written = line.cell(self._places["date"])
-        day = self.calendar.day(written) if written else None
+        day = read_day(written, self.order, self._year) if written else None
         self._captioned = None if day else self._captioned
         named = words.games_named([line.cell(self._places["kind"])])
         self._kind = named.pop() if len(named) == 1 else self._kind
@@ -217,9 +231,11 @@ class LineReader:
 
     def _is_seating(self, line: Line, texts: Sequence[str]) -> bool:
         """Is it a column headed Table, in which several players have each number or letter?"""
-        if not (self.is_down and 0 < 2 * len(set(texts)) <= len(texts)):
+        if not (self.is_down and 0 < 2 * len(set(map(name_key, texts))) <= len(texts)):
             return False
-        headed = any(words.mentions(text, words.TABLES) for text in self._labels_of(line))
+        # A group with a name, such as Kids, need not have played apart.
+        wording = words.TABLES if max(map(len, texts)) < 3 else words.TABLES - words.GROUPS
+        headed = any(words.mentions(text, wording) for text in self._labels_of(line))
         return headed and not self.choices.holds(line.key, guess=False)
 
     def _seat(self, found: Sequence[Scores]) -> None:
@@ -229,7 +245,7 @@ class LineReader:
         tables: dict[str, str] = {}
         for line in reversed(lines) if lines and lines[-1].is_seating else lines:
             if line.is_seating:
-                tables = {name: line.cell(at) for at, name in self._cells(line)}
+                tables = {name: name_key(line.cell(at)) for at, name in self._cells(line)}
             else:
                 by_line[line].tables = tables
 
@@ -242,7 +258,8 @@ class LineReader:
             (each, texts) for each, texts in written if all(map(is_place, filter(None, texts)))
         ]
         for scores, texts in places if len(places) < len(found) else ():
-            scores.why_not = scores.why_not or NOT_SCORES(text=printable(max(texts)))
+            if not (scores.day or scores.why_not):
+                scores.why_not = NOT_SCORES(text=printable(max(texts)))
 
     def _game_in(self, line: Line) -> str:
         """Return what tells a line's game, such as its number and table. A blank is as above."""
@@ -316,6 +333,16 @@ class LineReader:
             if not scores.figures and None not in scores.line.read.values():
                 return True
         return any(map(self.choices.leaves_out, labels))
+
+
+def _doubt_the_year(found: Sequence[Scores]) -> None:
+    """Point out a date with no year that may be in the next one. It may as well be a late entry."""
+    dated = [(each, each.day) for each in found if each.day]
+    if turn := turn_of_the_year([day for _, day in dated]):
+        scores, day = dated[turn]
+        if not is_date(scores.written_day) and not is_number(scores.written_day):
+            why = WHICH_YEAR(text=printable(scores.written_day), year=str(day.year))
+            scores.notes.append(Note(scores.line, why))
 
 
 def dated_titles(block: Block) -> list[str]:

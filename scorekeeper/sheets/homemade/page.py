@@ -19,7 +19,7 @@ from scorekeeper.sheets.homemade.blocks import (
 from scorekeeper.sheets.homemade.cells import figure_in, is_number
 from scorekeeper.sheets.homemade.choices import Choices, Option
 from scorekeeper.sheets.homemade.counting import count_lines
-from scorekeeper.sheets.homemade.dates import Calendar, DateOrder
+from scorekeeper.sheets.homemade.dates import DateOrder
 from scorekeeper.sheets.homemade.fields import give_roles
 from scorekeeper.sheets.homemade.layout import Layout, Row, guess_layout
 from scorekeeper.sheets.homemade.lines import LineReader, Note, RowKind, Scores, dated_titles
@@ -99,9 +99,10 @@ class Page:
 
     @cached_property
     def is_money(self) -> bool:
-        """Have its figures a currency, or does each line's loss equal its gain?"""
+        """Have its figures a currency, or does the loss equal the gain in most lines?"""
         played = [each.figures.values() for each in self.lines if each.line.counts]
-        if len(played) > 1 and any(map(any, played)) and not any(map(sum, played)):
+        even = sum(any(figures) and not sum(figures) for figures in played)
+        if even > max(1, len(played) / 2):
             return True
         fields = ((b, f) for b in self.blocks for f in (*b.having("player"), *b.having("scores")))
         figures = [figure_in(text) for block, each in fields for text in block.texts(each)[:5]]
@@ -114,7 +115,7 @@ class Page:
         named = words.games_named(naming)
         reader = LineReader(
             choices,
-            Calendar(order),
+            order,
             self.sheet.title,
             by_captions=len(named) > 1,
             is_down=self.layout == "down",
@@ -157,10 +158,10 @@ class Page:
             self.faults.append(Ambiguous(NO_NAMES(headings=headings), "players"))
 
     def number_games(self, earlier: Container[Hashable]) -> None:
-        """Number its games, less the dated ones whose `content` an earlier worksheet has."""
+        """Number its games, less those whose `content` an earlier worksheet has."""
         found, self.results = zip(self._games, self.results, strict=True), []
         for game, result in found:
-            if result.day and content(result) in earlier:
+            if content(result) in earlier:
                 self.notes.append(Note(game[0].line, REPEATED()))
                 continue
             self.results.append(result)

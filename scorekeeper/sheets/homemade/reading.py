@@ -56,11 +56,12 @@ class Reading:
             page.read_games(spelled)
         self._choose_pages()
         counted = [page for page in self.pages if page.counts]
-        self.is_money = any(page.is_money for page in counted)
+        self._in_money = {r.game_type for page in counted if page.is_money for r in page.results}
+        self.is_money = bool(self._in_money)
         self.warnings = [self._on(p, p.located(note)) for p in counted for note in p.notes]
         self.warnings += self._unnamed(counted)
         self.faults = [self._fault(page, fault) for page in counted for fault in _faults_of(page)]
-        self.results = [result for page in counted for result in self._ranked(page)]
+        self.results = self._ranked([result for page in counted for result in page.results])
         if not (self.results or self.faults):
             self.faults.append(Unreadable(NO_RESULTS(), "players"))
 
@@ -86,15 +87,16 @@ class Reading:
         earlier = set[Hashable]()
         for page in self.pages:
             others = [other for other in records if other is not page and not other.is_one_list]
-            # Two games with no date may end alike by chance.
-            telling = len(page.results) > 1 or any(result.day for result in page.results)
-            is_a_copy = telling and earlier.issuperset(map(content, page.results))
+            before = (other.results for other in self.pages[: self.pages.index(page)])
+            is_a_copy = len(page.results) > 1 and page.results in before
+            is_a_copy |= bool(page.results) and earlier.issuperset(map(content, page.results))
             guess = page in records or len(self.pages) == 1
             guess &= not (is_a_copy or _is_about_others(page, others))
             wanted = not self.choices.leaves_out(page.sheet.title)
             page.counts = self.choices.holds(page.key, guess=guess and wanted)
             page.number_games(() if is_a_copy else earlier)
-            earlier.update(map(content, page.results if page.counts else ()))
+            if page.counts:
+                earlier.update(content(each) for each in page.results if _is_unique(each))
 
     def _unnamed(self, counted: Sequence[Page]) -> Iterator[Reason]:
         """Yield a warning for each worksheet that names no game, where others do."""
@@ -108,11 +110,13 @@ class Reading:
     def _fault(self, page: Page, fault: Refusal) -> Refusal:
         return type(fault)(self._on(page, fault.reason), fault.field)
 
-    def _ranked(self, page: Page) -> list[Result]:
-        highest = page.is_money and self.choices.holds(HIGHEST_WINS, guess=False)
+    def _ranked(self, results: list[Result]) -> list[Result]:
+        highest = self.choices.holds(HIGHEST_WINS, guess=False)
         ranked = []
-        for each in page.results:
-            order = {name: -total for name, total in each.totals.items()} if highest else None
+        for each in results:
+            # Beside a game that is kept in money, the other is still won by the lowest.
+            is_turned = highest and (each.game_type in self._in_money or not self.is_money)
+            order = {name: -total for name, total in each.totals.items()} if is_turned else None
             try:
                 ranked.append(past_result(each.game_type, each.totals, each.day, order))
             except Refusal as refusal:
@@ -120,14 +124,25 @@ class Reading:
         return ranked
 
 
+def _is_unique(result: Result) -> bool:
+    """Could no other game end so by chance? With no date, places or fixed stakes often do."""
+    totals = result.totals.values()
+    are_scores = len(set(totals)) > 2 and max(totals) > len(totals) and sum(totals) != 0
+    return bool(result.day) or are_scores
+
+
 def _is_about_others(page: Page, others: Sequence[Page]) -> bool:
     """Is it their sums, their money, or a list such as the rules, and no game like theirs?"""
     if page.is_money:
         scored = {(r.game_type, r.day) for o in others if not o.is_money for r in o.results}
-        if any((result.game_type, result.day) in scored for result in page.results):
+        is_labelled = words.mentions(page.sheet.title, words.STATISTICS)
+        own = {(r.game_type, r.day) for r in page.results if r.day or is_labelled}
+        if 2 * len(own & scored) > len(own):
             return True
     found = (result for other in others for result in other.results)
-    theirs = list({content(each) if each.day else id(each): each for each in found}.values())
+    theirs = list(
+        {content(each) if _is_unique(each) else id(each): each for each in found}.values()
+    )
     sums = _sums(theirs)
     if len(page.results) < len(theirs) and _sums(page.results) == sums:
         return True

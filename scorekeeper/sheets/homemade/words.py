@@ -33,7 +33,8 @@ def _list(text: str) -> frozenset[str]:
 DATES = _list("date day when dátum nap mikor időpont תאריך יום")
 HANDS = _list("hand round deal parti kör leosztás osztás menet forduló יד סיבוב סבב")
 GAMES = _list("game match játék játszma meccs buli משחק")
-TABLES = _list("table group asztal csoport שולחן בית")
+GROUPS = _list("group csoport בית")
+TABLES = GROUPS | _list("table asztal שולחן")
 REMATCH = _list("rematch visszavágó גומלין")
 ORDINALS = _list(
     "first second third fourth fifth next new another első második harmadik negyedik ötödik "
