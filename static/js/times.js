@@ -8,3 +8,4 @@ function showTimes() {
 }
 showTimes();
 document.addEventListener("board:shown", showTimes);
+document.addEventListener("htmx:afterSettle", showTimes);

@@ -537,6 +537,12 @@ def test_players_are_parted_by_their_table_in_any_order(text):
     assert totals(text, "hands") == [{"Al": 9, "Bo": 9}, {"Cy": 16, "Di": 9}]
 
 
+def test_a_table_column_that_is_left_out_parts_nobody():
+    text = "Name,Table,R1,R2 / Al,A,8,1 / Cy,B,9,7 / Bo,A,4,5 / Di,B,6,3"
+    assert len(totals(text, "hands")) == 2
+    assert totals(text, "hands", s1_down_r5_c2="no") == [{"Al": 9, "Cy": 16, "Bo": 9, "Di": 9}]
+
+
 @pytest.mark.parametrize(
     "text",
     [

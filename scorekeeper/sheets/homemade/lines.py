@@ -196,8 +196,10 @@ class LineReader:
         if not texts and (year := year_alone(line.cells)):
             self._year = year
             self.captions.update(filter(None, line.cells))
-        line.is_seating = self._is_seating(line, texts)
-        if line.is_seating or words.mentions(caption, words.HANDS):
+        if self._is_seating(line, texts):
+            line.is_seating = line.counts = self.choices.holds(line.key, guess=True)
+            return None
+        if words.mentions(caption, words.HANDS):
             return None
         if not any(is_number(text) or text[0].isdigit() or is_call(text) for text in texts):
             return None  # a remark
@@ -235,8 +237,7 @@ class LineReader:
             return False
         # A group with a name, such as Kids, need not have played apart.
         wording = words.TABLES if max(map(len, texts)) < 3 else words.TABLES - words.GROUPS
-        headed = any(words.mentions(text, wording) for text in self._labels_of(line))
-        return headed and not self.choices.holds(line.key, guess=False)
+        return any(words.mentions(text, wording) for text in self._labels_of(line))
 
     def _seat(self, found: Sequence[Scores]) -> None:
         """Give each line the tables before it, or after it where the sheet writes them last."""
