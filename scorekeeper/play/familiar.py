@@ -32,12 +32,8 @@ def alike(typed: Sequence[str], known: Sequence[str]) -> dict[str, str]:
 
 def tables_to_play_at(store: Store, device: str, limit: int) -> list[Table]:
     """Where this phone may start a game. The latest comes first."""
-    return [
-        table
-        for table in store.tables.of_device(device, limit)
-        if (access := store.links.access(device, table.id))
-        and TableVisit(table, access.role, access.seat, access.person).may_save
-    ]
+    tables = store.tables.of_device(device, limit)
+    return [table for table in tables if _may_add(store, device, table, Role.PLAYER)]
 
 
 def familiar_tables(
@@ -47,13 +43,19 @@ def familiar_tables(
 
     Adding to one takes this role, and leave to save.
     """
-    found, open_to_it = [], tables_to_play_at(store, device, TABLES_COMPARED)
+    found = []
     for table in store.tables.of_device(device, TABLES_COMPARED):
         people = [person.name for person in store.people.of_table(table.id)]
         # One whose only import was taken back is still called after its people.
         people = people or table.name.split(", ")
         known = list(alike(names, people).values())
         if 2 * len(known) > min(len(names), len(people)):
-            access = store.links.access(device, table.id) if table in open_to_it else None
-            found.append(FamiliarTable(table, known, bool(access and access.role >= role)))
+            found.append(FamiliarTable(table, known, _may_add(store, device, table, role)))
     return sorted(found, key=lambda each: (not each.may_add, -len(each.known)))
+
+
+def _may_add(store: Store, device: str, table: Table, role: Role) -> bool:
+    access = store.links.access(device, table.id)
+    if access is None or access.role < role:
+        return False
+    return TableVisit(table, access.role, access.seat, access.person).may_save
