@@ -1,8 +1,9 @@
 """Each kind of file as the table that it adds, with what its preview shows of it."""
 
 from collections.abc import Mapping
+from copy import copy
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from flask import request
 
@@ -71,14 +72,18 @@ class HomeSheet:
     ) -> None:
         self._sheet, self._upload, self._table_id, self._posted = sheet, upload, table_id, posted
         self.code_page, self.form = code_page_of(sheet), GoingOnForm()
-        self.read_like({})
+        self._known = [person.name for person in store().people.of_table(table_id)]
+        self._usual_game = usual_game(store(), table_id)
+        self._read({})
 
-    def read_like(self, earlier: Mapping[str, str]) -> None:
-        """Read it, beginning from the choices that its earlier version was read with."""
-        known = [person.name for person in store().people.of_table(self._table_id)]
-        choices = Choices(
-            self._posted, usual_game(store(), self._table_id), earlier=earlier, known=known
-        )
+    def read_like(self, earlier: Mapping[str, str]) -> Self:
+        """Return another reading, which begins from the choices made for its earlier version."""
+        again = copy(self)
+        again._read(earlier)
+        return again
+
+    def _read(self, earlier: Mapping[str, str]) -> None:
+        choices = Choices(self._posted, self._usual_game, earlier=earlier, known=self._known)
         self.reading = Reading(self._sheet.worksheets, choices)
         self.faults: list[Reason] = [fault.reason for fault in self.reading.faults]
         self.finished: list[Result] = []

@@ -47,8 +47,9 @@ def preview() -> ResponseReturnValue:
         return file_form(table_id, _("Choose a file first.")), 422
     if chosen and table_id not in (table.id for table in tables_offered(table_id, Role.PLAYER)):
         table_id = ""
-    # Before the file is read, since the table's people have a say in that.
-    visit, upload = visit_to_add_to(table_id), _upload(chosen)
+    # The link is checked before the file is read, since the table's people have a say in that.
+    visit_to_add_to(table_id)
+    upload = _upload(chosen)
     try:
         file = read_import(upload, table_id)
         role = Role.KEEPER if isinstance(file, TableFile) else Role.PLAYER
@@ -58,7 +59,7 @@ def preview() -> ResponseReturnValue:
         carried["data"] = carry(upload.data) if chosen else request.form["data"]
         if not (visit or wants_fragment()):
             _ask_if_same_table(file, carried, role)
-        shown = _preview(file, visit, upload)
+        file, shown = _preview(file, visit, upload)
     except Refusal as refusal:
         return file_form(table_id, refusal.reason), 422
     if (file.table.people or isinstance(file, TableFile)) and shown.keep():
@@ -95,24 +96,25 @@ def _ask_if_same_table(file: ImportFile, carried: dict[str, str], role: Role) ->
     ask_if_same_table(names, lambda own: url_for(".preview", table=own), posted=posted, role=role)
 
 
-def _preview(file: ImportFile, visit: TableVisit | None, upload: Upload) -> Preview:
-    def look() -> Preview:
-        key, now = upload.key, upload.now
-        return Preview(
-            partial(Import, store(), visit, file.table, device=device(), key=key, now=now)
-        )
+def _preview(
+    file: ImportFile, visit: TableVisit | None, upload: Upload
+) -> tuple[ImportFile, Preview]:
+    """Return the file as it is best read, and what it would then do to the table."""
 
-    shown = look()
+    def look(at: ImportFile) -> Preview:
+        key, now = upload.key, upload.now
+        return Preview(partial(Import, store(), visit, at.table, device=device(), key=key, now=now))
+
+    shown = look(file)
     if not isinstance(file, HomeSheet):
-        return shown
+        return file, shown
     asked = (q.ours[0] for q in shown.adding.combined.open_questions if q.ask == Ask.VERSION)
     # It may look like its earlier version only once it is read as that was.
     if earlier := shown.adding.replaces or next(asked, None):
-        file.read_like(earlier.reading)
-        if (alike := look()).adding.replaces or shown.adding.replaces:
-            return alike
-        file.read_like({})
-    return shown
+        again = file.read_like(earlier.reading)
+        if (alike := look(again)).adding.replaces or shown.adding.replaces:
+            return again, alike
+    return file, shown
 
 
 def _likely_table(file: ImportFile, wanted: str, role: Role) -> str:
