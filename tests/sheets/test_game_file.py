@@ -18,7 +18,9 @@ from scorekeeper.sheets.files import read_file
 from tests.games import call, refusal, yaniv
 from tests.sheets.long_games import SAMPLES, STARTED, sample
 
-PAGE = (Path(__file__).parents[2] / "docs" / "game-file.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "reference" / "game-file.md").read_text(
+    encoding="utf-8"
+)
 EVERY_GAME_TYPE = pytest.mark.parametrize("game_type", GAME_TYPES.values(), ids=GAME_TYPES)
 
 RESULTS = {

@@ -19,7 +19,7 @@ from tests.store.playing import add_results
 from tests.web.forms import form_of
 from tests.web.money_pages import upload
 
-DOC = (Path(__file__).parents[2] / "docs" / "tables.md").read_text(encoding="utf-8")
+DOC = (Path(__file__).parents[2] / "docs" / "reference" / "tables.md").read_text(encoding="utf-8")
 LINKS = Role.WATCH, Role.PLAYER, Role.KEEPER
 # By each row of the doc's first table, what it says under each link.
 ALLOWED = {

@@ -1,4 +1,4 @@
-"""A game in the fragment of a link. docs/game-link.md describes the format."""
+"""A game in the fragment of a link. docs/reference/game-link.md describes the format."""
 
 import re
 from dataclasses import replace
