@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from scorekeeper.play.figures import Figures, differing, figures_of
+from scorekeeper.play.conflicts import Figures, differing, figures_of
 from scorekeeper.play.saving import Accepted, Submission, save
 from scorekeeper.play.typed_hand import PLAYER_FIELDS, TypedHand
 from scorekeeper.play.visits import GameVisit

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from scorekeeper.ledger.seasons import BETWEEN_EVENINGS
+from scorekeeper.play.running_games import LATEST_GAMES, under_way
 from scorekeeper.play.saving import Submission, save
-from scorekeeper.play.tonight import LATEST_GAMES, under_way
 from scorekeeper.play.visits import GameVisit, TableVisit
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.scoring.moves import End

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from scorekeeper.ledger.accounts import ending
-from scorekeeper.play.conflicts import Conflict, describe_conflict, instead_of
-from scorekeeper.play.merging import merge_correction
+from scorekeeper.play.conflicts import Conflict, describe_conflict
+from scorekeeper.play.corrections import instead_of, merge_correction
 from scorekeeper.play.visits import GameVisit
 from scorekeeper.rules.changes import Changes, changes
 from scorekeeper.rules.deals import is_lined_up

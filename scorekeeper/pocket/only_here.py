@@ -6,7 +6,7 @@ page posts to that address once the copy has been handed over.
 
 from flask import Blueprint, Flask, render_template, request
 
-from scorekeeper.store.copied import Copied, OnlyHere
+from scorekeeper.store.copy_tracking import Copied, OnlyHere
 from scorekeeper.store.records import ListedGame
 from scorekeeper.web.access import store, visit_game, visit_table
 

@@ -1,13 +1,23 @@
 """Where tables, people and games are kept: SQLite by default, or PostgreSQL."""
 
+from pathlib import Path
+from typing import Self
+
+from sqlmodel import select
+
+from scorekeeper.ledger.sizes import ON_A_SERVER, Room
 from scorekeeper.ledger.table_copy import (
     LONGEST_LABEL,
     LONGEST_NOTE,
     LONGEST_SEASON_NAME,
     LONGEST_TABLE_NAME,
 )
+from scorekeeper.store import backups
 from scorekeeper.store.backups import check_backup
-from scorekeeper.store.database import shown_url, sqlite_url
+from scorekeeper.store.combining import Combining
+from scorekeeper.store.copy_tracking import Copied
+from scorekeeper.store.database import LOCK_TIMEOUT, Database, shown_url, sqlite_url
+from scorekeeper.store.entries import Entries
 from scorekeeper.store.errors import (
     ConflictError,
     DamagedDatabase,
@@ -17,8 +27,22 @@ from scorekeeper.store.errors import (
     StoreUnavailable,
 )
 from scorekeeper.store.files import dated_file, set_aside
+from scorekeeper.store.games import Games
+from scorekeeper.store.imports import Imports
+from scorekeeper.store.links import Links
+from scorekeeper.store.models import SettingRow
+from scorekeeper.store.past_results import PastResults
+from scorekeeper.store.payments import Payments
+from scorekeeper.store.people import People
 from scorekeeper.store.records import Access, ListedGame, Person, Role, Saved, StoredGame, Table
-from scorekeeper.store.store import Store
+from scorekeeper.store.replay_cache import ReplayCache
+from scorekeeper.store.reports import Reports
+from scorekeeper.store.rounds import Rounds
+from scorekeeper.store.schema import migrate
+from scorekeeper.store.seasons import Seasons
+from scorekeeper.store.summaries import Summaries
+from scorekeeper.store.table_copies import TableCopies
+from scorekeeper.store.tables import Tables
 
 __all__ = [
     "LONGEST_LABEL",
@@ -45,3 +69,74 @@ __all__ = [
     "shown_url",
     "sqlite_url",
 ]
+
+
+class Store:
+    """One for each process, shared by its threads. Any call may raise `StoreUnavailable`.
+
+    It does not ask who is calling: the web layer checks `links.access` first.
+    """
+
+    def __init__(self, database: Database, room: Room) -> None:
+        self._database = database
+        self._replays = ReplayCache()
+        self.tables = Tables(database)
+        self.links = Links(database)
+        self.people = People(database)
+        self.summaries = Summaries(database, self._replays)
+        self.games = Games(database, self._replays, self.tables, self.summaries, room)
+        self.entries = Entries(database, self._replays, self.games, room)
+        self.reports = Reports(database, self.games)
+        self.payments = Payments(database, room)
+        self.past_results = PastResults(database)
+        self.imports = Imports(database)
+        self.rounds = Rounds(database, self.games)
+        self.seasons = Seasons(database, room)
+        self.combining = Combining(database, room)
+        self.table_copies = TableCopies(database)
+        self.copied: Copied | None = None
+
+    @classmethod
+    def open(cls, url: str, lock_timeout: float = LOCK_TIMEOUT, room: Room = ON_A_SERVER) -> Self:
+        """Create or migrate the database. `lock_timeout` is how many seconds to wait for a lock."""
+        database = Database(url, lock_timeout)
+        try:
+            migrate(database)
+            store = cls(database, room)
+            store.combining.sweep_leftovers()
+            store.summaries.fill_in()
+        except BaseException:
+            database.close()
+            raise
+        return store
+
+    def track_copies(self) -> None:
+        """Keep `copied` from now on. Only a phone does: a server's host backs up everything."""
+        self.copied = Copied(self._database)
+
+    def secret(self) -> str:
+        """Made with the database, so that all its servers sign cookies alike."""
+        with self._database.connect() as connection:
+            query = select(SettingRow.value).where(SettingRow.key == "secret")
+            return str(connection.execute(query).scalar_one())
+
+    def check(self) -> None:
+        """Raise `StoreUnavailable` unless the database answers."""
+        self.secret()
+
+    def back_up(self, file: Path) -> None:
+        """Write one moment of the database to a SQLite file, while games go on."""
+        backups.back_up(self._database, file)
+
+    def restore(self, backup: Path, *, keep_in: Path | None) -> None:
+        """Replace everything with a backup's contents. What is replaced is saved to `keep_in`."""
+        backups.restore(self._database, backup, keep_in)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()

@@ -5,45 +5,20 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Table, bindparam
-from sqlmodel import Session, col, delete, insert, select, update
+from sqlmodel import delete, insert, update
 
-from scorekeeper.rules.game import Game
-from scorekeeper.store.ids import safe_id
-from scorekeeper.store.models import METADATA, EntryRow, GameRow, Model
-from scorekeeper.store.replays import ReplayCache
+from scorekeeper.store.models import METADATA, Model
 
 T = TypeVar("T")
 Values = dict[str, Any]  # of one row, by column
 
 ROWS_AT_ONCE = 2000
-_GAMES_READ = 100  # in one query
 
 
-def replay_each(
-    session: Session, replays: ReplayCache, table_id: str, ids: Sequence[str]
-) -> Iterator[tuple[GameRow, Game]]:
-    """The replays are not kept: old games would push out those being played."""
-    for batch in batches(ids):
-        rows = rows_of(session, table_id, batch)
-        games = {row.id: replays.exact(row.id, row.tag) for row in rows}
-        logs: dict[str, list[object]] = {id_: [] for id_, game in games.items() if not game}
-        entries = select(EntryRow.game_id, EntryRow.data).where(col(EntryRow.game_id).in_(logs))
-        for game_id, data in session.exec(entries.order_by(col(EntryRow.number))):
-            logs[game_id].append(data)
-        for row in rows:
-            yield row, games[row.id] or Game.from_json({**row.opening, "entries": logs[row.id]})
-
-
-def batches(items: Iterable[T], size: int = _GAMES_READ) -> Iterator[list[T]]:
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
     rest = iter(items)
     while batch := list(islice(rest, size)):
         yield batch
-
-
-def rows_of(session: Session, table_id: str, ids: list[str]) -> list[GameRow]:
-    """Games of another table, and deleted ones, are passed over."""
-    rows = session.exec(select(GameRow).where(col(GameRow.id).in_(list(map(safe_id, ids)))))
-    return [row for row in rows if row.table_id == table_id]
 
 
 def table_of(model: type[Model]) -> Table:

@@ -20,7 +20,7 @@ from scorekeeper.store.models import EntryRow, now
 from scorekeeper.store.payments import follow_seats, pay_at_once
 from scorekeeper.store.people import Roster
 from scorekeeper.store.records import Saved
-from scorekeeper.store.replays import ReplayCache
+from scorekeeper.store.replay_cache import ReplayCache
 from scorekeeper.store.reports import drop_played
 from scorekeeper.store.summaries import keep_summary
 

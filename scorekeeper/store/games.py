@@ -15,14 +15,13 @@ from scorekeeper.ledger.table_copy import LONGEST_LABEL, LONGEST_NOTE, compact, 
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import unstamped
 from scorekeeper.rules.names import clean_text
-from scorekeeper.store.aliases import leave_tombstone
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
-from scorekeeper.store.ids import new_id, safe_id
+from scorekeeper.store.ids import leave_tombstone, new_id, safe_id
 from scorekeeper.store.models import EntryRow, FormerAddressRow, GameRow, TableRow, local, now
 from scorekeeper.store.people import Roster
 from scorekeeper.store.records import ListedGame, StoredGame
-from scorekeeper.store.replays import ReplayCache
+from scorekeeper.store.replay_cache import ReplayCache
 from scorekeeper.store.summaries import COLUMNS, Summaries, keep_summary
 from scorekeeper.store.tables import Tables, add_table, lock_table, name_after
 

@@ -11,8 +11,8 @@ from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
 from scorekeeper.store.ids import new_token, safe_id
 from scorekeeper.store.models import GameRow, GrantRow, LinkRow, PersonRow, TableRow
+from scorekeeper.store.people import leave_seat
 from scorekeeper.store.records import Access, Role, Table
-from scorekeeper.store.seats import leave_seat
 from scorekeeper.store.tables import as_table, lock_table
 
 _LINK = select(LinkRow.table_id, LinkRow.role).where(LinkRow.token == bindparam("token"))

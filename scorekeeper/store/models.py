@@ -222,7 +222,7 @@ class AliasRow(Model, table=True):
 
 
 class CopiedRow(Model, table=True):
-    """A game, past result or payment that also exists off this phone: see copied.py."""
+    """A game, past result or payment that also exists off this phone: see copy_tracking.py."""
 
     __tablename__ = "copied"
 

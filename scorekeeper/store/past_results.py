@@ -6,9 +6,8 @@ from sqlmodel import Session, col, select
 
 from scorekeeper.ledger import sizes
 from scorekeeper.ledger.results import Result
-from scorekeeper.store.aliases import leave_tombstone
 from scorekeeper.store.database import Database
-from scorekeeper.store.ids import safe_id
+from scorekeeper.store.ids import leave_tombstone, safe_id
 from scorekeeper.store.models import PastResultRow, TableRow
 from scorekeeper.store.people import Roster
 from scorekeeper.store.tables import lock_table

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, delete, select, update
 
 from scorekeeper.ledger import sizes
 from scorekeeper.ledger.colours import least_used
@@ -20,11 +20,11 @@ from scorekeeper.store.models import (
     PastResultRow,
     PaymentRow,
     PersonRow,
+    ReportRow,
     TableRow,
     now,
 )
 from scorekeeper.store.records import Person
-from scorekeeper.store.seats import leave_seat, pass_seat, phone_of
 from scorekeeper.store.tables import lock_table
 
 
@@ -213,3 +213,29 @@ class Roster:
         for person in people:
             self._people[person].games += games
             self._people[person].last_game_id = game_id
+
+
+def phone_of(session: Session, person_id: str) -> GrantRow | None:
+    return session.exec(select(GrantRow).where(GrantRow.person_id == person_id)).first()
+
+
+def leave_seat(session: Session, phone: GrantRow | None) -> None:
+    """Take a phone's seat away, with the figures that it has sent from there."""
+    if phone and phone.person_id:
+        session.exec(delete(ReportRow).where(col(ReportRow.person_id) == phone.person_id))
+        phone.person_id = None
+        session.flush()
+
+
+def pass_seat(session: Session, phone: GrantRow | None, heir: str | None) -> None:
+    """The phone's person turns out to be `heir`. It stays theirs, unless they have a phone."""
+    if not (phone and heir):
+        return
+    if phone_of(session, heir):
+        leave_seat(session, phone)
+        return
+    if phone.person_id:
+        session.exec(delete(ReportRow).where(col(ReportRow.person_id) == heir))
+        sent = col(ReportRow.person_id) == phone.person_id
+        session.exec(update(ReportRow).where(sent).values(person_id=heir))
+    phone.person_id = heir

@@ -9,10 +9,9 @@ from sqlmodel import Session, col, select
 from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Illegal, Phrase
-from scorekeeper.store.aliases import DELETED, leave_tombstone
 from scorekeeper.store.database import Database
 from scorekeeper.store.games import Games, delete_game
-from scorekeeper.store.ids import safe_id
+from scorekeeper.store.ids import DELETED, leave_tombstone, safe_id
 from scorekeeper.store.models import AliasRow, GameRow, GrantRow
 from scorekeeper.store.people import Roster
 from scorekeeper.store.records import ListedGame

@@ -10,10 +10,9 @@ from scorekeeper.ledger.seasons import Season
 from scorekeeper.ledger.table_copy import LONGEST_SEASON_NAME
 from scorekeeper.rules.names import clean_text, name_key
 from scorekeeper.rules.reasons import Illegal, Phrase
-from scorekeeper.store.aliases import leave_tombstone
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
-from scorekeeper.store.ids import new_id, safe_id
+from scorekeeper.store.ids import leave_tombstone, new_id, safe_id
 from scorekeeper.store.models import SeasonRow
 from scorekeeper.store.tables import lock_table
 

@@ -3,7 +3,7 @@
 It is only a cache: one of another format, or of another version of the game, is made again.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -11,23 +11,24 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import Row, bindparam
 from sqlalchemy.exc import IntegrityError
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from scorekeeper.ledger.summary import GameSummary, summarize
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Refusal
-from scorekeeper.store.bulk import batches, replay_each, rows_of
+from scorekeeper.store.bulk import batches
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing, StoreUnavailable
 from scorekeeper.store.ids import safe_id
-from scorekeeper.store.models import GameRow, SettingRow, TableRow, local
-from scorekeeper.store.replays import ReplayCache
+from scorekeeper.store.models import EntryRow, GameRow, SettingRow, TableRow, local
+from scorekeeper.store.replay_cache import ReplayCache
 from scorekeeper.store.tables import lock_table
 
 FORMAT = 3
 # Summing a game up takes as long as it is. Past this many entries, a save leaves it to a reader.
 LONG_GAME = 200
 GAMES_FILLED_AT_START = 2000
+_GAMES_AT_ONCE = 100
 
 COLUMNS = col(GameRow.id), col(GameRow.tag), col(GameRow.summary)
 _OF_TABLE = (
@@ -108,14 +109,14 @@ class Summaries:
         with self._database.reading() as session:
             made = {
                 row.id: (_made_from(row), _summary_of(row, game))
-                for row, game in replay_each(session, self._replays, table_id, ids)
+                for row, game in _replay_each(session, self._replays, table_id, ids)
             }
         # A database that cannot be written to can still be read.
         with suppress(StoreUnavailable, Missing):
-            for batch in batches(list(made)):
+            for batch in batches(made, _GAMES_AT_ONCE):
                 with self._database.writing() as session:
                     lock_table(session, table_id)
-                    for row in rows_of(session, table_id, batch):
+                    for row in _game_rows(session, table_id, batch):
                         source, summary = made[row.id]
                         if source == _made_from(row):
                             row.summary = summary_text(row.tag, summary)
@@ -124,3 +125,24 @@ class Summaries:
 
 def _made_from(row: GameRow) -> object:
     return row.tag, row.people, row.started
+
+
+def _replay_each(
+    session: Session, replays: ReplayCache, table_id: str, ids: Sequence[str]
+) -> Iterator[tuple[GameRow, Game]]:
+    """The replays are not kept: old games would push out those being played."""
+    for batch in batches(ids, _GAMES_AT_ONCE):
+        rows = _game_rows(session, table_id, batch)
+        games = {row.id: replays.exact(row.id, row.tag) for row in rows}
+        logs: dict[str, list[object]] = {id_: [] for id_, game in games.items() if not game}
+        entries = select(EntryRow.game_id, EntryRow.data).where(col(EntryRow.game_id).in_(logs))
+        for game_id, data in session.exec(entries.order_by(col(EntryRow.number))):
+            logs[game_id].append(data)
+        for row in rows:
+            yield row, games[row.id] or Game.from_json({**row.opening, "entries": logs[row.id]})
+
+
+def _game_rows(session: Session, table_id: str, ids: list[str]) -> list[GameRow]:
+    """Games of another table, and deleted ones, are passed over."""
+    rows = session.exec(select(GameRow).where(col(GameRow.id).in_(list(map(safe_id, ids)))))
+    return [row for row in rows if row.table_id == table_id]

@@ -22,10 +22,9 @@ from scorekeeper.ledger.table_copy import (
     TableCopy,
     compact,
 )
-from scorekeeper.store.aliases import DELETED
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
-from scorekeeper.store.ids import safe_id
+from scorekeeper.store.ids import DELETED, safe_id
 from scorekeeper.store.imports import imported_files
 from scorekeeper.store.models import (
     AliasRow,

@@ -14,8 +14,8 @@ from scorekeeper.ledger.table_copy import compact
 from scorekeeper.ledger.transfers import Transfer
 from scorekeeper.ledger.upgrading import OldPayment, Share, upgraded
 from scorekeeper.ledger.upgrading.cash import in_utc
-from scorekeeper.store.aliases import alias_targets
 from scorekeeper.store.bulk import insert_rows, update_rows
+from scorekeeper.store.ids import alias_targets
 from scorekeeper.store.models import (
     AliasRow,
     GameRow,

@@ -7,7 +7,7 @@ from flask import render_template
 from scorekeeper.ledger.awards import awards
 from scorekeeper.play.paying import Books
 from scorekeeper.play.reports import fields, open_hand
-from scorekeeper.play.tonight import next_game
+from scorekeeper.play.running_games import next_game
 from scorekeeper.rules.deals import brought_in_by, last_deal
 from scorekeeper.store import Role
 from scorekeeper.store.reports import Report

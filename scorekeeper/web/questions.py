@@ -7,7 +7,7 @@ from flask import render_template
 
 from scorekeeper.ledger.accounts import ending
 from scorekeeper.play.conflicts import Conflict
-from scorekeeper.play.line_up import swapped, write_order
+from scorekeeper.play.queue_order import swapped, write_order
 from scorekeeper.play.queues import ProposedOrder
 from scorekeeper.play.reports import Disagreement
 from scorekeeper.play.saving import NeedsConfirmation

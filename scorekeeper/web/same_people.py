@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection, Sequence
 from flask import abort, make_response, render_template, request
 from werkzeug.datastructures import MultiDict
 
-from scorekeeper.play.familiar import alike, familiar_tables
 from scorekeeper.play.importing import new_table_id
+from scorekeeper.play.known_tables import alike, familiar_tables
 from scorekeeper.rules.names import name_key
 from scorekeeper.store import Role
 from scorekeeper.web.access import device, store

@@ -19,7 +19,7 @@ from scorekeeper.rules.game import Game
 from scorekeeper.sheets.imported import Imported
 from scorekeeper.sheets.reading import read_any
 from scorekeeper.store import Store, sqlite_url
-from scorekeeper.store.copied import OnlyHere
+from scorekeeper.store.copy_tracking import OnlyHere
 from tests.pocket.test_phone import post
 from tests.store.playing import add_results, as_keeper, hand, play
 

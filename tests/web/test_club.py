@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from scorekeeper.play.rounds import NextRound, draw
-from scorekeeper.play.tonight import running_games
+from scorekeeper.play.running_games import running_games
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Illegal
 from scorekeeper.store import Role, games

@@ -10,7 +10,7 @@ from scorekeeper.ledger.results import past_result
 from scorekeeper.ledger.sizes import Room
 from scorekeeper.rules.reasons import Illegal, Refusal
 from scorekeeper.sheets.reading import read_any
-from scorekeeper.store import Role, Store, StoreUnavailable, combined_rows, combining
+from scorekeeper.store import Role, Store, StoreUnavailable, combining
 from scorekeeper.store.errors import FULL
 from scorekeeper.store.models import GameRow, TableRow
 from scorekeeper.web import settings
@@ -132,7 +132,7 @@ def test_games_are_written_a_few_at_a_time_and_appear_at_once(store, phone, monk
     for _ in range(7):
         club.start(buli(), ANNA)
     page, seen = bus.preview(club.file), []
-    monkeypatch.setattr(combined_rows, "GAMES_AT_ONCE", 2)
+    monkeypatch.setattr(combining, "GAMES_AT_ONCE", 2)
     insert = combining.insert_rows
 
     def watching(run, model, rows):
@@ -152,13 +152,13 @@ def test_a_large_import_that_breaks_off_shows_nothing_and_can_be_done_again(
     club, bus = Side(store, phone(), "Fridays"), Side(store, phone(), name)
     club.start(buli(), ANNA)
     pay_all(club.phone, club.money)
-    monkeypatch.setattr(combined_rows, "ROWS_AT_ONCE", 1)
+    monkeypatch.setattr(combining, "ROWS_AT_ONCE", 1)
 
     def fail(*_):
         raise StoreUnavailable(FULL())
 
     with monkeypatch.context() as broken:
-        broken.setattr(combined_rows.CombinedRows, "hand_over", fail)
+        broken.setattr(combining.CombinedRows, "hand_over", fail)
         assert submit(bus.phone, bus.preview(club.file), "/import", keep="1").status_code == 503
     assert len(store.tables.all()) == 1 + bool(name)
     assert not name or (bus.games, bus.paid, bus.balances) == ([], [], {})

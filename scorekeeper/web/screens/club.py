@@ -14,7 +14,7 @@ from scorekeeper.play.importing import list_people
 from scorekeeper.play.league import TONIGHT, League
 from scorekeeper.play.past_results import usual_rules
 from scorekeeper.play.rounds import NextRound, draw, fates_of
-from scorekeeper.play.tonight import LATEST_GAMES, game_of, under_way
+from scorekeeper.play.running_games import LATEST_GAMES, game_of, under_way
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.game_types import GAME_TYPES

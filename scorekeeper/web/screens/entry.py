@@ -7,7 +7,7 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.play.mending import correction, keep_as_played
+from scorekeeper.play.corrections import correction, keep_as_played
 from scorekeeper.play.saving import Accepted, Outcome, save, under_present_names
 from scorekeeper.play.typed_hand import TypedHand
 from scorekeeper.rules.game import Game

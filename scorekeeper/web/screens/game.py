@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from scorekeeper.play.mending import correction
+from scorekeeper.play.corrections import correction
 from scorekeeper.play.typed_hand import TypedHand
 from scorekeeper.rules.cards.notation import read_shown
 from scorekeeper.rules.game import Game

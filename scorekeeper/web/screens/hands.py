@@ -7,9 +7,8 @@ from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import Forbidden, NotFound
 
-from scorekeeper.play.figures import figures_of
-from scorekeeper.play.lost_replies import withdraw
-from scorekeeper.play.queues import QueueSaved, save_queue
+from scorekeeper.play.conflicts import figures_of
+from scorekeeper.play.queues import QueueSaved, save_queue, withdraw
 from scorekeeper.play.reports import record_complete_set
 from scorekeeper.play.saving import Accepted, save
 from scorekeeper.play.typed_hand import TypedHand

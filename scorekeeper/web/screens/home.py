@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template, request
 
-from scorekeeper.play.familiar import tables_to_play_at
+from scorekeeper.play.known_tables import tables_to_play_at
 from scorekeeper.web.access import device, store
 from scorekeeper.web.settings import settings
 

@@ -15,7 +15,7 @@ from scorekeeper.rules.reasons import Refusal
 from scorekeeper.sheets import table_file
 from scorekeeper.sheets.reading import require_at_most
 from scorekeeper.store import Role
-from scorekeeper.store.rescued import backups_in, is_database
+from scorekeeper.store.uploaded_database import backups_in, is_database
 from scorekeeper.web.access import TableVisit, device, store, visit_to_save
 from scorekeeper.web.import_files import (
     GameFile,

@@ -16,7 +16,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from markupsafe import Markup
 
-from scorekeeper.play.tonight import LATEST_GAMES, under_way
+from scorekeeper.play.running_games import LATEST_GAMES, under_way
 from scorekeeper.store import Access, Role
 from scorekeeper.web import rate_limits
 from scorekeeper.web.access import device, store

@@ -9,8 +9,8 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
 from scorekeeper.ledger.seasons import BETWEEN_EVENINGS
-from scorekeeper.play.familiar import tables_to_play_at
-from scorekeeper.play.tonight import next_game
+from scorekeeper.play.known_tables import tables_to_play_at
+from scorekeeper.play.running_games import next_game
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.game_types import GAME_TYPES

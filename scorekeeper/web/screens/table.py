@@ -9,7 +9,7 @@ from flask_babel import gettext as _
 
 from scorekeeper.ledger.seasons import BETWEEN_EVENINGS
 from scorekeeper.ledger.summary import summarize
-from scorekeeper.play.tonight import game_of, running_games
+from scorekeeper.play.running_games import game_of, running_games
 from scorekeeper.rules.names import clean_text
 from scorekeeper.rules.reasons import Phrase, Refusal
 from scorekeeper.store import LONGEST_TABLE_NAME, ListedGame, Role, StoredGame

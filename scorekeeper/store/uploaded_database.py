@@ -12,10 +12,9 @@ from tempfile import TemporaryDirectory
 
 from scorekeeper.ledger.table_copy import TableCopy
 from scorekeeper.rules.reasons import Unreadable
-from scorekeeper.store import errors
+from scorekeeper.store import Store, errors
 from scorekeeper.store.database import sqlite_url
 from scorekeeper.store.schema import create_schema, revisions
-from scorekeeper.store.store import Store
 
 # Rows cannot outweigh their file, unless its pages lead to each other. A number counts as 8 bytes.
 _MOST_READ_PER_BYTE = 10

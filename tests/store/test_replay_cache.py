@@ -4,7 +4,7 @@ import pytest
 
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.game_log import GameLog
-from scorekeeper.store.replays import ReplayCache
+from scorekeeper.store.replay_cache import ReplayCache
 from tests.store.playing import PLAYERS, at_once, hand, note, play, start
 
 

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import product
 from typing import NamedTuple
 
-from scorekeeper.play.figures import Figures, differing, figures_of
+from scorekeeper.play.conflicts import Figures, differing, figures_of
 from scorekeeper.rules.deals import is_deal, played_since
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.scoring.hand import Hand

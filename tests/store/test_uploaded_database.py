@@ -11,7 +11,7 @@ import pytest
 from scorekeeper.rules.reasons import Unreadable
 from scorekeeper.sheets import table_file
 from scorekeeper.store import Store, errors, sqlite_url
-from scorekeeper.store.rescued import backups_in, is_database
+from scorekeeper.store.uploaded_database import backups_in, is_database
 from tests.store.make_sample import SAMPLES
 
 LATEST = max(SAMPLES.glob("????.db"))
