@@ -11,12 +11,19 @@ import click
 from scorekeeper.cli import BadInput
 from scorekeeper.cli.sheet_options import opened
 from scorekeeper.ledger.combining import combine
-from scorekeeper.ledger.combining.questions import BOTH, ONCE, OURS, THEIRS, Ask, Question
-from scorekeeper.ledger.likeness import day_of, without_accents
-from scorekeeper.ledger.logs import joined
+from scorekeeper.ledger.combining.duplicates import day_of, without_accents
+from scorekeeper.ledger.combining.logs import join_logs
+from scorekeeper.ledger.combining.questions import (
+    BOTH,
+    ONCE,
+    OURS,
+    THEIRS,
+    MergeQuestion,
+    QuestionKind,
+)
 from scorekeeper.ledger.payments import Balances
 from scorekeeper.ledger.results import Result
-from scorekeeper.ledger.table_copy import GameCopy, Played, TableCopy, results_as_table
+from scorekeeper.ledger.table_copy import GameCopy, GameOrResult, TableCopy, results_as_table
 from scorekeeper.rules.names import name_key, told_apart
 from scorekeeper.rules.reasons import Reason
 from scorekeeper.sheets.homemade.choices import YES, Choices
@@ -83,34 +90,34 @@ class _File(NamedTuple):
             self._note("This game is not finished, and does not count.")
         return found.as_table(self.place, now)
 
-    def answer(self, question: Question) -> str | None:
+    def answer(self, question: MergeQuestion) -> str | None:
         """Nobody can be asked here, so each answer that could be wrong comes with a warning."""
-        match question.ask:
-            case Ask.PERSON if known := _with_other_accents(question):
+        match question.kind:
+            case QuestionKind.PERSON if known := _with_other_accents(question):
                 self._note(f"{question.theirs[0].name} is taken for {known}.")
                 return question.suggested
-            case Ask.PERSON:
-                return question.unasked
-            case Ask.ALIKE if _part_ways(question.ours[0], question.theirs[0]):
+            case QuestionKind.PERSON:
+                return question.default_person
+            case QuestionKind.ALIKE if _part_ways(question.ours[0], question.theirs[0]):
                 return BOTH
-            case Ask.ALIKE if all(map(day_of, (*question.ours, *question.theirs))):
+            case QuestionKind.ALIKE if all(map(day_of, (*question.ours, *question.theirs))):
                 count = len(question.theirs)
                 self._note(f"Games that an earlier file holds too, and that count once: {count}.")
                 return ONCE
-            case Ask.ALIKE:
+            case QuestionKind.ALIKE:
                 self._note("With no date, games that look like an earlier file's count again.")
                 return BOTH
-            case Ask.PARTED:
+            case QuestionKind.PARTED:
                 self._note("A game went on differently in an earlier file, whose version counts.")
-            case Ask.DELETED_HERE | Ask.DELETED_THERE:
+            case QuestionKind.DELETED_HERE | QuestionKind.DELETED_THERE:
                 self._note("What one file holds and another has deleted does not count.")
-                return OURS if question.ask == Ask.DELETED_HERE else THEIRS
-            case Ask.WHOSE:
+                return OURS if question.kind == QuestionKind.DELETED_HERE else THEIRS
+            case QuestionKind.WHOSE:
                 kept, gone = (person.name for person in question.theirs)
                 self._note(f"One file has merged {gone} into {kept}. A payment counts as {kept}'s.")
-            case Ask.PARTIES:
+            case QuestionKind.PARTIES:
                 self._note("An earlier file has a payment between other people, and that counts.")
-            case Ask.PAID:
+            case QuestionKind.PAID:
                 self._note(
                     f"It has {len(question.theirs)} payments, and an earlier file has "
                     f"{len(question.ours)} others, that may be the same cash. All of them count."
@@ -184,15 +191,15 @@ def _choices(options: SheetOptions, game: str, worksheets: int) -> Choices:
     )
 
 
-def _with_other_accents(question: Question) -> str | None:
+def _with_other_accents(question: MergeQuestion) -> str | None:
     """Return the suggested person's name, where it differs only in its accents."""
     asked = without_accents(question.theirs[0].name)
     alike = (p.name for p in question.ours if p.id == question.suggested and not question.sure)
     return next((name for name in alike if without_accents(name) == asked), None)
 
 
-def _part_ways(one: Played, other: Played) -> bool:
+def _part_ways(one: GameOrResult, other: GameOrResult) -> bool:
     """Are these games that begin alike, and then go on to different totals?"""
     if not (isinstance(one, GameCopy) and isinstance(other, GameCopy)):
         return False
-    return one.summary.totals != other.summary.totals and not joined(one, other)
+    return one.summary.totals != other.summary.totals and not join_logs(one, other)

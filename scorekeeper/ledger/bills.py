@@ -8,9 +8,9 @@ from scorekeeper.ledger.payments import (
     Balances,
     Party,
     Transfers,
-    added,
     negated,
-    received,
+    net_received,
+    sum_amounts,
     transfers_for,
 )
 from scorekeeper.ledger.transfers import Transfer
@@ -49,13 +49,13 @@ def balances(
     for currency, transfer in paid:
         transfers[currency].append(transfer)
     for currency, made in transfers.items():
-        amounts[currency].append(negated(received(made)))
-    return {currency: owed for currency, each in amounts.items() if (owed := added(each))}
+        amounts[currency].append(negated(net_received(made)))
+    return {currency: owed for currency, each in amounts.items() if (owed := sum_amounts(each))}
 
 
 def bill_for(currency: str, owed: Mapping[str, int], agreed: Transfers = ()) -> Bill:
     """People have been told whom to pay, so the `agreed` transfers hold while they are right."""
-    if owed and received(agreed) == owed:
+    if owed and net_received(agreed) == owed:
         seats: dict[Party, int] = {person: seat for seat, person in enumerate(owed)}
         order = sorted(agreed, key=lambda each: [seats.get(who, len(seats)) for who in each[:2]])
         return Bill(currency, tuple(order))

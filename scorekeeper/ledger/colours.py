@@ -25,7 +25,7 @@ def least_used(taken: Iterable[int]) -> int:
     return min(range(len(INKS)), key=Counter(taken).__getitem__)
 
 
-def distinct(own: Mapping[str, int]) -> dict[str, int]:
+def distinct_colours(own: Mapping[str, int]) -> dict[str, int]:
     """Colours for one game. Where two players have the same, the later one borrows a free one."""
     given: dict[str, int] = {}
     for name, colour in own.items():

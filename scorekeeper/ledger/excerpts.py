@@ -1,14 +1,16 @@
 """One game cut out of its table, with the people and the payments that go with it."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 
-from scorekeeper.ledger.ids import original
-from scorekeeper.ledger.payments import Payment
+from scorekeeper.ledger.ids import base_id
+from scorekeeper.ledger.payments import Payment, negated, net_received
 from scorekeeper.ledger.table_copy import GameCopy, Sender, TableCopy
-from scorekeeper.ledger.timeline import hand_times, unsettled_since
+from scorekeeper.ledger.times import hand_times
 
 OTHER_PAYMENTS_LISTED = 16
 
@@ -27,7 +29,7 @@ class Excerpt(NamedTuple):
     def game(self) -> GameCopy:
         return next(iter(self.table.games.values()))
 
-    def other_balances(
+    def differing_balances(
         self, table: TableCopy, ids: Mapping[str, str]
     ) -> dict[str | None, tuple[int, int]]:
         """Return each player whose balance at `table` is another: that one, and then ours.
@@ -45,7 +47,7 @@ class Excerpt(NamedTuple):
 
 def excerpt_of(table: TableCopy, game_id: str) -> Excerpt:
     """Cut out the game with this permanent id."""
-    game, root = table.games[game_id], original(game_id)
+    game, root = table.games[game_id], base_id(game_id)
     payments = {each.id: each for each in _payments_for(game, table)}
     named = [*game.people.values(), *(who for each in payments.values() for who in each.people)]
     held = {table.id, root, *named, *payments}
@@ -91,7 +93,7 @@ def _payments_for(game: GameCopy, table: TableCopy) -> Iterator[Payment]:
     for payment in table.payments.values():
         player = payment.payer or payment.payee
         if payment.during:
-            if payment.during == original(game.id):
+            if payment.during == base_id(game.id):
                 yield payment
         elif hands and player in summary.names and payment.currency in currencies:
             end = next_end(player, payment.currency)
@@ -107,7 +109,7 @@ def _currencies(game: GameCopy) -> set[str | None]:
 
 
 def _sender(game: GameCopy, table: TableCopy, sent: Mapping[str, Payment]) -> Sender:
-    since = unsettled_since(game, table.games.values(), table.payments.values())
+    since = _unsettled_since(game, table.games.values(), table.payments.values())
     payers = {each.payer for each in sent.values()}
     marked = (p for p in table.payments.values() if not (p.during or p.undone or p.id in sent))
     others = sorted((p for p in marked if p.payer in payers and p.at >= since), key=lambda p: p.at)
@@ -124,3 +126,24 @@ def _balances(table: TableCopy, game: GameCopy) -> Mapping[str, int]:
 
 def _debts_of_others(balances: Mapping[str, int], players: Container[str | None]) -> int:
     return -sum(coins for who, coins in balances.items() if coins < 0 and who not in players)
+
+
+def _unsettled_since(
+    game: GameCopy, games: Iterable[GameCopy], payments: Iterable[Payment]
+) -> datetime:
+    """Return the start of the first game since everyone was last square, before this one."""
+    # Its day may have been changed to a later one.
+    currency, since = game.summary.currency or "", min([game.summary.started, *hand_times(game)])
+    earlier = [each for each in games if each.started and each.started < since]
+    won = [(each.summary.started, each.summary.won.get(currency, {})) for each in earlier]
+    paid = [p for p in payments if p.currency == currency and p.at < since and not p.undone]
+    owed, opened = Counter[str](), None
+    for at, change in sorted([*won, *map(_as_change, paid)], key=itemgetter(0)):
+        owed.update(change)
+        opened = (opened or at) if any(owed.values()) else None
+    return opened or since
+
+
+def _as_change(payment: Payment) -> tuple[datetime, Mapping[str, int]]:
+    """Return its time, and what it does to each person's balance."""
+    return payment.at, negated(net_received([payment.transfer]))

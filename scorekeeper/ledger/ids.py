@@ -38,7 +38,7 @@ def came_without_id(game_id: str) -> bool:
 
     Two copies of such a game may have been given different ids.
     """
-    return len(original(game_id)) == _FINGERPRINT_LENGTH
+    return len(base_id(game_id)) == _FINGERPRINT_LENGTH
 
 
 def marked_payment_id(copy: str, *form: object) -> str:
@@ -60,11 +60,11 @@ def version_id(game_id: str, parting: object) -> str:
     return f"{game_id}-{fingerprint(parting)[:6]}"
 
 
-def original(game_id: str) -> str:
+def base_id(game_id: str) -> str:
     """The id that the game had before any version parted from it."""
     return game_id.partition("-")[0]
 
 
-def descends(one: str, other: str) -> bool:
+def same_branch(one: str, other: str) -> bool:
     """Is either game a version of the other, or the same?"""
     return f"{one}-".startswith(f"{other}-") or f"{other}-".startswith(f"{one}-")

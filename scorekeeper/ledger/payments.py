@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Self
 
-from scorekeeper.ledger.ids import original
+from scorekeeper.ledger.ids import base_id
 from scorekeeper.ledger.transfers import Plan, Transfer, fewest_transfers
 
 # A person's id. None is cash that lies in the middle of the table, as upgraded data may have it.
@@ -50,11 +50,11 @@ class Payment:
         return [party for party in (self.payer, self.payee) if party]
 
     @property
-    def is_moot(self) -> bool:
+    def is_self_payment(self) -> bool:
         """Are its parties one person, with no rename that could be undone?"""
         return self.payer == self.payee and not self.renamed
 
-    def between(self, ids: Mapping[str, str]) -> Self:
+    def with_people(self, ids: Mapping[str, str]) -> Self:
         """With other ids for its people. Whoever `ids` leaves out stays as they are."""
         payer, payee = (who and ids.get(who, who) for who in (self.payer, self.payee))
         same = (payer, payee) == (self.payer, self.payee)
@@ -73,12 +73,12 @@ class Payment:
     def restored(self) -> Self:
         return replace(self, undone=None, undone_by=None, double_of=None, went_with=None)
 
-    def with_seat(self, game_id: str, old: str, new: str, *, last_game: bool) -> Self:
+    def after_seat_change(self, game_id: str, old: str, new: str, *, last_game: bool) -> Self:
         """As it stands once a seat in this game turns out to have been `new`'s and not `old`'s.
 
         What was paid at once goes with the seat. So does the rest, where `old` has no other game.
         """
-        game = original(game_id)
+        game = base_id(game_id)
         if old not in self.people or not (last_game or self.during == game):
             return self
         if self.renamed and self.during == game:
@@ -86,10 +86,10 @@ class Payment:
             return replace(self, payer=payer, payee=payee, renamed=None)
         renamed = {self.payee: PAYER, self.payer: PAYEE}.get(new, self.renamed)
         # From now on it is the seat's, so that undoing the rename takes it back.
-        return replace(self.between({old: new}), during=game, renamed=renamed)
+        return replace(self.with_people({old: new}), during=game, renamed=renamed)
 
 
-def added(amounts: Iterable[Mapping[str, int]]) -> dict[str, int]:
+def sum_amounts(amounts: Iterable[Mapping[str, int]]) -> dict[str, int]:
     """Sum amounts by person, leaving out those whose sum is zero."""
     sums: Counter[str] = Counter()
     for each in amounts:
@@ -101,9 +101,9 @@ def negated(amounts: Mapping[str, int]) -> dict[str, int]:
     return {person: -coins for person, coins in amounts.items()}
 
 
-def received(transfers: Iterable[Transfer[Party]]) -> dict[str, int]:
+def net_received(transfers: Iterable[Transfer[Party]]) -> dict[str, int]:
     """What each person gets; negative where they pay."""
-    return added(
+    return sum_amounts(
         {person: signed}
         for payer, payee, coins in transfers
         for person, signed in ((payer, -coins), (payee, coins))

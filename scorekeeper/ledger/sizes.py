@@ -10,7 +10,7 @@ from typing import NamedTuple
 from scorekeeper.ledger.ids import LONGEST_ID
 from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.results import Result
-from scorekeeper.ledger.table_copy import GameCopy, ImportedFile, TableCopy, compact
+from scorekeeper.ledger.table_copy import GameCopy, ImportedFile, TableCopy, compact_json
 from scorekeeper.rules.reasons import Illegal, Phrase
 
 MEGABYTE = 1_000_000
@@ -43,7 +43,7 @@ ON_A_PHONE = Room(20 * MEGABYTE, 22 * MEGABYTE)
 
 
 def of_game(log_size: int, names: Collection[str], label: str, note: str) -> int:
-    return log_size + _of_seats(names) + len(compact([label, note])) + 350
+    return log_size + _of_seats(names) + len(compact_json([label, note])) + 350
 
 
 def of_game_copy(game: GameCopy) -> int:
@@ -52,22 +52,22 @@ def of_game_copy(game: GameCopy) -> int:
 
 def of_result(result: Result) -> int:
     """The result is by name."""
-    return _of_seats(result.totals) + len(compact([result.totals, result.places])) + 150
+    return _of_seats(result.totals) + len(compact_json([result.totals, result.places])) + 150
 
 
 def of_payment(payment: Payment) -> int:
-    texts = compact([payment.id, payment.by, payment.during, payment.renamed])
+    texts = compact_json([payment.id, payment.by, payment.during, payment.renamed])
     return len(texts) + 2 * LONGEST_ID + 150 + UNDOING * bool(payment.undone)
 
 
 def of_import(file: ImportedFile) -> int:
-    return len(compact([file.name, file.brought, file.reading])) + 150
+    return len(compact_json([file.name, file.brought, file.reading])) + 150
 
 
 def of_table(table: TableCopy) -> int:
     return (
         TABLE
-        + sum(PERSON + len(compact(person.other_names)) for person in table.people.values())
+        + sum(PERSON + len(compact_json(person.other_names)) for person in table.people.values())
         + sum(map(of_game_copy, table.games.values()))
         + sum(of_result(each.result) for each in table.results.values())
         + SEASON * len(table.seasons)
@@ -79,4 +79,4 @@ def of_table(table: TableCopy) -> int:
 
 
 def _of_seats(names: Collection[str]) -> int:
-    return len(compact(list(names))) + (LONGEST_ID + 3) * len(names)
+    return len(compact_json(list(names))) + (LONGEST_ID + 3) * len(names)

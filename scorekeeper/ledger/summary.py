@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from scorekeeper.ledger.accounts import winnings
 from scorekeeper.ledger.results import Result
 from scorekeeper.ledger.tallies import Tally, tallies
+from scorekeeper.ledger.winnings import winnings
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.money import Money
 
@@ -42,7 +42,7 @@ class GameSummary:
     def named(self, people: Iterable[str]) -> list[str]:
         return [self.names[person] for person in people]
 
-    def seated(self, game_id: str, started: datetime, people: Mapping[str, str]) -> "GameSummary":
+    def with_ids(self, game_id: str, started: datetime, people: Mapping[str, str]) -> "GameSummary":
         """The same game under other ids. `people` gives the new one for each of its people."""
 
         def moved(figures: Mapping[str, int]) -> dict[str, int]:

@@ -23,7 +23,7 @@ LONGEST_FILE_NAME = 80
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
-def compact(value: object) -> bytes:
+def compact_json(value: object) -> bytes:
     """JSON as a table's file spells it."""
     text = json.dumps(
         value, ensure_ascii=False, separators=(",", ":"), default=lambda when: when.isoformat()
@@ -42,7 +42,7 @@ class Log:
 
     @classmethod
     def of(cls, game: Game) -> Self:
-        text, summary = compact(game.to_json()), _by_name(game)
+        text, summary = compact_json(game.to_json()), _by_name(game)
         return cls(text, log_size(len(text), game), lambda: summary)
 
     @cached_property
@@ -98,7 +98,7 @@ class GameCopy:
     @property
     def summary(self) -> GameSummary:
         """By person."""
-        return self.log.summary.seated(self.id, self.started or _UNDATED, self.people)
+        return self.log.summary.with_ids(self.id, self.started or _UNDATED, self.people)
 
     @property
     def result(self) -> Result | None:
@@ -132,10 +132,10 @@ class ImportedFile:
     reading: Mapping[str, str] = field(default_factory=dict)
 
 
-Played = GameCopy | ResultCopy
+GameOrResult = GameCopy | ResultCopy
 
 
-def players_of(played: Played) -> set[str]:
+def players_of(played: GameOrResult) -> set[str]:
     """The people in a game or a result, less those whose joining was undone."""
     struck_out = played.log.summary.struck_out if isinstance(played, GameCopy) else ()
     return {person for name, person in played.people.items() if name not in struck_out}
@@ -184,7 +184,7 @@ class TableCopy:
     sender: Sender | None = None
 
     @property
-    def played(self) -> list[Played]:
+    def played(self) -> list[GameOrResult]:
         return [*self.games.values(), *self.results.values()]
 
     def ids(self, own: str) -> list[str]:

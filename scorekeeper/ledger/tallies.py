@@ -13,7 +13,7 @@ from scorekeeper.rules.scoring.lines import Line
 class Tally:
     """`held` is the sum of the totals shown in `hands` hands. `money` is by currency.
 
-    `blows` are the Assafs given, by whom they fell on. `behind` is the most that a winner trailed.
+    `assafs_given` is by the caller who was hit. `behind` is the most that a winner trailed.
     """
 
     hands: int = 0
@@ -21,7 +21,7 @@ class Tally:
     behind: int = 0
     marks: dict[str, int] = field(default_factory=dict)
     money: dict[str, int] = field(default_factory=dict)
-    blows: dict[str, int] = field(default_factory=dict)
+    assafs_given: dict[str, int] = field(default_factory=dict)
 
     @property
     def average_hand(self) -> float | None:
@@ -37,7 +37,9 @@ class Tally:
             _count(self.money, currency, coins)
 
     def renamed(self, names: Mapping[str, str]) -> Self:
-        return replace(self, blows={names.get(who, who): n for who, n in self.blows.items()})
+        return replace(
+            self, assafs_given={names.get(who, who): n for who, n in self.assafs_given.items()}
+        )
 
 
 def tallies(game: Game) -> dict[str, Tally]:
@@ -65,7 +67,7 @@ def tallies(game: Game) -> dict[str, Tally]:
                 tally.held += cell.figure or 0
         if game_type.blow and line.events:
             for giver, taker in product(*(_marked(line, mark) for mark in game_type.blow)):
-                _count(found[giver].blows, taker)
+                _count(found[giver].assafs_given, taker)
     for name in state.winners:
         found[name].behind = max(_behind(line, name) for line in game.lines)
     return found

@@ -7,11 +7,18 @@ from functools import cache
 
 from scorekeeper.ledger.bills import Bill, balances, bill_for
 from scorekeeper.ledger.combining import Combined, combine
-from scorekeeper.ledger.combining.payments import undone_by
+from scorekeeper.ledger.combining.logs import common_entry_count
+from scorekeeper.ledger.combining.payments import payments_to_undo
 from scorekeeper.ledger.combining.people import PLAYED_TOGETHER
-from scorekeeper.ledger.combining.questions import BOTH, ONCE, OURS, Answers, Ask, Question
+from scorekeeper.ledger.combining.questions import (
+    BOTH,
+    ONCE,
+    OURS,
+    Answers,
+    MergeQuestion,
+    QuestionKind,
+)
 from scorekeeper.ledger.ids import fingerprint
-from scorekeeper.ledger.logs import in_common
 from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.table_copy import ImportedFile, Log, PersonCopy, TableCopy
 from scorekeeper.ledger.transfers import Transfer
@@ -40,9 +47,9 @@ def new_table_id(device: str, key: str) -> str:
     return fingerprint(device, key)[:14]
 
 
-def by_name_alone(question: Question) -> str | None:
+def by_name_alone(question: MergeQuestion) -> str | None:
     """Answer who is who for names that were typed: any that the table lacks is someone new."""
-    return question.unasked if question.ask == Ask.PERSON else None
+    return question.default_person if question.kind == QuestionKind.PERSON else None
 
 
 class Import:
@@ -162,7 +169,7 @@ def _held_by(theirs: TableCopy, combined: Combined) -> Iterator[str]:
 
 
 def _is_within(log: Log, other: Log) -> bool:
-    return log is other or in_common(log.file(), other.file()) == log.summary.version
+    return log is other or common_entry_count(log.file(), other.file()) == log.summary.version
 
 
 def merge_people(store: Store, visit: TableVisit, kept: str, gone: str, device: str) -> None:
@@ -202,10 +209,14 @@ def bills_by_answer(combined: Combined) -> dict[tuple[str, str], Bill]:
 
     The other such questions are taken to be answered the same way.
     """
-    questions = [question for question in combined.questions if question.ask == Ask.PAID]
+    questions = [question for question in combined.questions if question.kind == QuestionKind.PAID]
     if not questions:
         return {}
-    given = [p for q in questions for p in undone_by(combined.answers.get(q.key), q.ours, q.theirs)]
+    given = [
+        p
+        for q in questions
+        for p in payments_to_undo(combined.answers.get(q.key), q.ours, q.theirs)
+    ]
     all_counted = balances([combined.table.balances()], ((p.currency, p.transfer) for p in given))
 
     @cache
@@ -217,7 +228,7 @@ def bills_by_answer(combined: Combined) -> dict[tuple[str, str], Bill]:
     return {(q.key, each): bill(q.ours[0].currency, each) for q in questions for each in q.choices}
 
 
-def _undone_if(question: Question, answer: str) -> Sequence[Payment]:
+def _undone_if(question: MergeQuestion, answer: str) -> Sequence[Payment]:
     if answer not in question.choices and answer != BOTH:
         answer = ONCE if ONCE in question.choices else OURS
-    return undone_by(answer, question.ours, question.theirs)
+    return payments_to_undo(answer, question.ours, question.theirs)

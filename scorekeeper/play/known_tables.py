@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scorekeeper.ledger.likeness import without_accents
+from scorekeeper.ledger.combining.duplicates import without_accents
 from scorekeeper.play.visits import TableVisit
 from scorekeeper.rules.names import name_key
 from scorekeeper.store import Role, Store, Table

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Self
 
-from scorekeeper.ledger.likeness import without_accents
+from scorekeeper.ledger.combining.duplicates import without_accents
 from scorekeeper.ledger.results import Result, in_order
 from scorekeeper.ledger.seasons import (
     BETWEEN_EVENINGS,

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from scorekeeper.ledger.accounts import ending
+from scorekeeper.ledger.winnings import ending_line
 from scorekeeper.play.conflicts import Conflict, describe_conflict
 from scorekeeper.play.corrections import instead_of, merge_correction
 from scorekeeper.play.visits import GameVisit
@@ -126,6 +126,6 @@ def _cash_moves(visit: GameVisit, entry: Mapping[str, Any]) -> bool:
     if not (move and (move.IS_PLAY or move is OpeningTotals) and visit.table.pays_as_it_goes):
         return False
     # Reopening a game hands its prize back, unless that has yet to be paid.
-    if game.state.over and not game.records[ending(game.lines).number - 1].paid:
+    if game.state.over and not game.records[ending_line(game.lines).number - 1].paid:
         return False
     return bool(game.state.currency)

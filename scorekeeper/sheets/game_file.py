@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from scorekeeper.ledger.table_copy import GameIds, compact
+from scorekeeper.ledger.table_copy import GameIds, compact_json
 from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import BAD_TIME
@@ -93,7 +93,7 @@ def _object(kept_as_text: str | None, pairs: list[tuple[str, Any]]) -> dict[str,
         found[key] = value
     if kept_as_text and isinstance(inner := found.get(kept_as_text), dict):
         _check_depth_and_text(inner, DEEPEST_JSON)
-        found[kept_as_text] = JsonText(compact(inner))
+        found[kept_as_text] = JsonText(compact_json(inner))
     return found
 
 

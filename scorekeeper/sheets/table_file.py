@@ -8,7 +8,7 @@ from typing import Any
 
 from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.sizes import ON_A_SERVER, Room
-from scorekeeper.ledger.table_copy import GameCopy, ResultCopy, TableCopy, compact
+from scorekeeper.ledger.table_copy import GameCopy, ResultCopy, TableCopy, compact_json
 from scorekeeper.rules.reasons import Unreadable
 from scorekeeper.sheets.game_file import parse
 from scorekeeper.sheets.ids import without_blanks
@@ -56,9 +56,11 @@ def write(table: TableCopy) -> bytes:
         "deleted": ({"id": own} for own in sorted(table.deleted)),
     }
     out = io.BytesIO()
-    out.write(b"{\n" + b",\n".join(compact(k) + b":" + compact(v) for k, v in head.items()))
+    out.write(
+        b"{\n" + b",\n".join(compact_json(k) + b":" + compact_json(v) for k, v in head.items())
+    )
     for key, items in lists.items():
-        out.writelines([b",\n", compact(key), b":["])
+        out.writelines([b",\n", compact_json(key), b":["])
         out.writelines(_lines(items))
         out.write(b"\n]")
     out.write(b"\n}\n")
@@ -97,4 +99,4 @@ def _payment(payment: Payment) -> dict[str, Any]:
 
 def _lines(items: Iterable[dict[str, Any]]) -> Iterator[bytes]:
     for index, item in enumerate(items):
-        yield (b",\n " if index else b"\n ") + compact(without_blanks(item))
+        yield (b",\n " if index else b"\n ") + compact_json(without_blanks(item))

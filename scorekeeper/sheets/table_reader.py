@@ -26,7 +26,7 @@ from scorekeeper.ledger.table_copy import (
     TableCopy,
 )
 from scorekeeper.ledger.transfers import Transfer
-from scorekeeper.ledger.upgrading import OldPayment, Share, upgraded
+from scorekeeper.ledger.upgrading import OldPayment, Share, upgrade_table
 from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_types import GAME_TYPES
@@ -90,7 +90,7 @@ class _Reader:
         if found == 1:
             old_payments = _each(fields, "payments", self._old_payment)
             fields.finish()
-            return upgraded(table, old_payments, aliases)
+            return upgrade_table(table, old_payments, aliases)
         payments = _by_id(fields, "payments", self._payment)
         deleted = _each(fields, "deleted", lambda each: read_id(each.take("id", str), GAME_ID))
         table = replace(table, payments=payments, imported=_by_id(fields, "imports", _import))

@@ -16,7 +16,7 @@ from sqlmodel import Session, col, delete, func, select, update
 from scorekeeper.ledger import sizes
 from scorekeeper.ledger.colours import INKS
 from scorekeeper.ledger.combining import Combined
-from scorekeeper.ledger.logs import in_common
+from scorekeeper.ledger.combining.logs import common_entry_count
 from scorekeeper.ledger.seasons import Season
 from scorekeeper.ledger.table_copy import GameCopy, PersonCopy, ResultCopy, players_of
 from scorekeeper.store.bulk import (
@@ -202,7 +202,10 @@ class CombinedRows:
         waiting = {"table_id": self.ours.id, "import_number": number}
         for payments in batches(combined.payments.added, ROWS_AT_ONCE):
             yield [
-                (PaymentRow, [payment_values(p.between(self.people)) | waiting for p in payments])
+                (
+                    PaymentRow,
+                    [payment_values(p.with_people(self.people)) | waiting for p in payments],
+                )
             ]
 
     def _prepare(self) -> None:
@@ -226,7 +229,7 @@ class CombinedRows:
             (
                 PaymentRow,
                 [
-                    payment_values(new.between(self.people)) | {"table_id": ours.id}
+                    payment_values(new.with_people(self.people)) | {"table_id": ours.id}
                     for _, new in combined.payments.changed
                 ],
             ),
@@ -273,7 +276,7 @@ class CombinedRows:
             self._forward_addresses(run, other)
         session.flush()
         delete_rows(run, col(PersonRow.id), [self.people[p.id] for p in combined.people.removed])
-        if combined.anything or other:
+        if combined.has_changes or other:
             # Above what a phone at either table has seen, so that every open page refreshes.
             table.change_count += 1 + (
                 session.get_one(TableRow, other.id).change_count if other else 0
@@ -330,7 +333,7 @@ class CombinedRows:
 
     def _continue(self, old: GameCopy, new: GameCopy, row: Values) -> None:
         """Add the entries that are new, or replace the log where it does not begin with ours."""
-        known = in_common(before := old.log.file(), new.log.file())
+        known = common_entry_count(before := old.log.file(), new.log.file())
         if known < len(before["entries"]):
             self.rewritten.append(row["id"])
             known = 0
@@ -367,7 +370,7 @@ class CombinedRows:
 
     def _game(self, game: GameCopy, row_id: str) -> Values:
         started, seats, tag = game.started or self.combined.now, self._seats(game.people), new_id()
-        summary = game.log.summary.seated(row_id, started, seats)
+        summary = game.log.summary.with_ids(row_id, started, seats)
         return {
             "id": row_id,
             "permanent_id": game.id,

@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from scorekeeper.ledger import sizes
 from scorekeeper.ledger.ids import fingerprint
-from scorekeeper.ledger.table_copy import compact, log_size
+from scorekeeper.ledger.table_copy import compact_json, log_size
 from scorekeeper.rules.log.records import unstamped
 from scorekeeper.rules.reasons import Illegal, Phrase
 from scorekeeper.rules.scoring.paid import Paid
@@ -76,7 +76,7 @@ class Entries:
                 follow_seats(session, table, row, people)
             if record.paid:
                 pay_at_once(session, table, row, before, game)
-            row.size = log_size(row.size + len(compact(game.entries[-1])) + len(","), game)
+            row.size = log_size(row.size + len(compact_json(game.entries[-1])) + len(","), game)
             table.size += size_of(row) - size
             self._room.require(table.size, finishing=True)
             row.version, row.tag, row.over = game.version, new_id(), game.state.over

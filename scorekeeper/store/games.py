@@ -11,7 +11,7 @@ from sqlmodel import Session, col, insert, select
 
 from scorekeeper.ledger import sizes
 from scorekeeper.ledger.ids import fingerprint
-from scorekeeper.ledger.table_copy import LONGEST_LABEL, LONGEST_NOTE, compact, log_size
+from scorekeeper.ledger.table_copy import LONGEST_LABEL, LONGEST_NOTE, compact_json, log_size
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import unstamped
 from scorekeeper.rules.names import clean_text
@@ -311,7 +311,7 @@ class Games:
             label=clean_text(label, LONGEST_LABEL),
             round_number=round_number,
             is_final=is_final,
-            size=log_size(len(compact(game.to_json())), game),
+            size=log_size(len(compact_json(game.to_json())), game),
         )
         Roster(session, table.id).follow(row, game)
         table.size += size_of(row)

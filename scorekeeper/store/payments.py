@@ -9,8 +9,8 @@ from sqlalchemy import ColumnElement, Connection, Row, Select
 from sqlmodel import Session, col, func, select
 
 from scorekeeper.ledger import sizes
-from scorekeeper.ledger.at_once import latest_payments
 from scorekeeper.ledger.ids import fingerprint
+from scorekeeper.ledger.pay_as_you_go import payments_of_latest_entry
 from scorekeeper.ledger.payments import Party, Payment, Transfers
 from scorekeeper.ledger.transfers import Transfer
 from scorekeeper.rules.game import Game
@@ -120,7 +120,7 @@ def pay_at_once(session: Session, table: TableRow, row: GameRow, before: Game, g
 
     Taking an entry back strikes out its payments instead, and restoring it pays it anew.
     """
-    for payment in latest_payments(row.permanent_id, row.people, before, game, now()):
+    for payment in payments_of_latest_entry(row.permanent_id, row.people, before, game, now()):
         # The same play is paid again when it is restored, or saved anew on a replaced log.
         last = None
         while taken := session.connection().execute(_one(table.id, payment.id)).first():
@@ -146,7 +146,7 @@ def follow_seats(
             session.flush()
             found = session.connection().execute(_of_table(table.id).where(theirs)).all()
             for payment in map(_payment, found):
-                moved = payment.with_seat(row.permanent_id, old, new, last_game=last_game)
+                moved = payment.after_seat_change(row.permanent_id, old, new, last_game=last_game)
                 if moved != payment:
                     _change(session, table, payment, moved)
 

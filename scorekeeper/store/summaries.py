@@ -24,7 +24,7 @@ from scorekeeper.store.models import EntryRow, GameRow, SettingRow, TableRow, lo
 from scorekeeper.store.replay_cache import ReplayCache
 from scorekeeper.store.tables import lock_table
 
-FORMAT = 3
+FORMAT = 4
 # Summing a game up takes as long as it is. Past this many entries, a save leaves it to a reader.
 LONG_GAME = 200
 GAMES_FILLED_AT_START = 2000

@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import Select, Text, cast
 from sqlmodel import Session, col, select
 
-from scorekeeper.ledger.ids import fingerprint, original
+from scorekeeper.ledger.ids import base_id, fingerprint
 from scorekeeper.ledger.summary import GameSummary
 from scorekeeper.ledger.table_copy import (
     GameCopy,
@@ -20,7 +20,7 @@ from scorekeeper.ledger.table_copy import (
     PersonCopy,
     ResultCopy,
     TableCopy,
-    compact,
+    compact_json,
 )
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
@@ -95,7 +95,7 @@ class TableCopies:
             if not people.keys() >= set(seats.values()):
                 raise Missing(own)
             seated = {name: people[who]._replace(listed=False) for name, who in seats.items()}
-            kept = [original(permanent_id), table.permanent_id, *(p.id for p in seated.values())]
+            kept = [base_id(permanent_id), table.permanent_id, *(p.id for p in seated.values())]
             merged = {alias: target for target in kept for alias in former[target]}
             found[own] = GameIds(permanent_id, table.permanent_id, seated, merged)
         return found
@@ -160,7 +160,7 @@ def read_snapshot(session: Session, table: TableRow) -> Snapshot:
     ).where(col(GameRow.table_id) == table.id)
     games, game_rows = {}, {}
     for row in connection.execute(query.order_by(col(GameRow.started), col(GameRow.id))):
-        text = compact(row.opening)[:-1] + b',"entries":[' + logs.pop(row.id, b"") + b"]}"
+        text = compact_json(row.opening)[:-1] + b',"entries":[' + logs.pop(row.id, b"") + b"]}"
         log = Log(text, row.size, partial(_summary_by_name, row.tag, row.summary))
         started, own = local(row.started, row.utc_offset), row.permanent_id
         games[own] = GameCopy(
@@ -194,7 +194,7 @@ def read_snapshot(session: Session, table: TableRow) -> Snapshot:
             for r in results
         },
         seasons={s.permanent_id: replace(as_season(s), id=s.permanent_id) for s in seasons},
-        payments={p.id: p.between(ids) for p in read_payments(connection, table.id)},
+        payments={p.id: p.with_people(ids) for p in read_payments(connection, table.id)},
         imported={file.id: file for file in imported_files(session, table.id)},
         merged={alias: target for alias, target in aliases if target != DELETED},
         deleted={alias for alias, target in aliases if target == DELETED},
@@ -228,4 +228,4 @@ def _people(session: Session, table_id: str) -> dict[str, PersonCopy]:
 
 def _summary_by_name(tag: str, kept: str) -> GameSummary | None:
     summary = read_summary(tag, kept)
-    return summary and summary.seated("", summary.started, summary.names)
+    return summary and summary.with_ids("", summary.started, summary.names)

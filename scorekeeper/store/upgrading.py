@@ -10,10 +10,10 @@ import sqlalchemy as sa
 from sqlmodel import Session, col, delete, select
 
 from scorekeeper.ledger import sizes
-from scorekeeper.ledger.table_copy import compact
+from scorekeeper.ledger.table_copy import compact_json
+from scorekeeper.ledger.times import in_utc
 from scorekeeper.ledger.transfers import Transfer
-from scorekeeper.ledger.upgrading import OldPayment, Share, upgraded
-from scorekeeper.ledger.upgrading.cash import in_utc
+from scorekeeper.ledger.upgrading import OldPayment, Share, upgrade_table
 from scorekeeper.store.bulk import insert_rows, update_rows
 from scorekeeper.store.ids import alias_targets
 from scorekeeper.store.models import (
@@ -50,8 +50,8 @@ def _upgrade_table(session: Session, row: TableRow) -> None:
     query = sa.select(_OLD_PAYMENT).where(_OLD_PAYMENT.c.table_id == row.id)
     payments = run.execute(query.order_by(_OLD_PAYMENT.c.at, _OLD_PAYMENT.c.id)).all()
     for game in old.copy.games.values():
-        game.log.size = len(compact(game.log.file()))
-    table = upgraded(old.copy, list(map(_payment, payments)), alias_targets(old.copy))
+        game.log.size = len(compact_json(game.log.file()))
+    table = upgrade_table(old.copy, list(map(_payment, payments)), alias_targets(old.copy))
 
     # Until now each row's permanent id was its own id.
     new_id = table.merged
@@ -78,7 +78,7 @@ def _upgrade_table(session: Session, row: TableRow) -> None:
         session.delete(result)
 
     here = {"table_id": row.id}
-    paid = (payment.between(people) for payment in table.payments.values())
+    paid = (payment.with_people(people) for payment in table.payments.values())
     insert_rows(run, PaymentRow, [payment_values(payment) | here for payment in paid])
     run.execute(delete(AliasRow).where(col(AliasRow.table_id) == row.id))
     pointers = alias_targets(table)

@@ -1,6 +1,6 @@
 """The players' colours, for pages and exports."""
 
-from scorekeeper.ledger.colours import distinct
+from scorekeeper.ledger.colours import distinct_colours
 from scorekeeper.store import StoredGame
 from scorekeeper.web.access import store
 
@@ -9,7 +9,7 @@ def table_colours(table_id: str, game: StoredGame | None = None) -> dict[str, in
     """Return each person's colour by their id, with any that is borrowed for `game`."""
     own = store().people.colours(table_id)
     players = game.people.values() if game else ()
-    return own | distinct({person: own.get(person, 0) for person in players})
+    return own | distinct_colours({person: own.get(person, 0) for person in players})
 
 
 def game_colours(stored: StoredGame) -> dict[str, int]:

@@ -99,11 +99,11 @@ class GameLink:
         game = self.excerpt.game
         return combined.table.games.get(combined.ids.get(game.id, ""), game).log.summary
 
-    def other_balances(self, combined: Combined) -> dict[str | None, tuple[int, int]]:
+    def differing_balances(self, combined: Combined) -> dict[str | None, tuple[int, int]]:
         """Return whose balance would be another than the sender's, once all is answered."""
         if combined.open_questions:
             return {}
-        return self.excerpt.other_balances(combined.table, combined.ids)
+        return self.excerpt.differing_balances(combined.table, combined.ids)
 
 
 class HomeSheet:

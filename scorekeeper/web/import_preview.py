@@ -5,14 +5,14 @@ from collections.abc import Callable
 from flask import render_template, request
 from flask_babel import gettext as _
 
-from scorekeeper.ledger.combining.questions import Answers, Question
+from scorekeeper.ledger.combining.questions import Answers, MergeQuestion
 from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.play.importing import Import, bills_by_answer
 from scorekeeper.rules.reasons import Reason, Refusal
 from scorekeeper.web.rate_limits import count_new_table
 
 
-def posted_answer(question: Question) -> str | None:
+def posted_answer(question: MergeQuestion) -> str | None:
     return request.form.get(question.key)
 
 
@@ -43,7 +43,7 @@ class Preview:
         """Store it if the form says to, and nothing about it is unseen or unanswered."""
         if "keep" not in request.form or self.fault:
             return False
-        if self.adding.combined.anything and request.form.get("seen") != self.seen:
+        if self.adding.combined.has_changes and request.form.get("seen") != self.seen:
             self.fault = _("What the table gets has changed. Check it, and go on.")
             return False
         if self.adding.makes_a_table:

@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import render_template
 
-from scorekeeper.ledger.accounts import ending
+from scorekeeper.ledger.winnings import ending_line
 from scorekeeper.play.conflicts import Conflict
 from scorekeeper.play.queue_order import swapped, write_order
 from scorekeeper.play.queues import ProposedOrder
@@ -47,7 +47,7 @@ def refusal_page(
     if refusal.player in game.state.out:
         cause = went_out_at(refusal.player or "", game.lines)
     elif game.state.over:
-        cause = ending(game.lines)
+        cause = ending_line(game.lines)
     return render_question("stopped", refusal=refusal, cause=cause, **facts), 422
 
 

@@ -2,10 +2,10 @@ from collections import Counter
 
 import pytest
 
-from scorekeeper.ledger.accounts import ledger, winnings
 from scorekeeper.ledger.bills import Bill, balances, bill_for
-from scorekeeper.ledger.payments import received
+from scorekeeper.ledger.payments import net_received
 from scorekeeper.ledger.transfers import Transfer
+from scorekeeper.ledger.winnings import charges_by_line, winnings
 from tests.evenings import evening
 from tests.games import buli, by_name, entry, finish, void
 
@@ -17,7 +17,9 @@ LAST_HAND = finish("Anna", "rummy", None, 100, 100)
 
 def test_the_ledger_puts_each_charge_with_its_hand_and_the_prize_with_the_last():
     game = buli(BELA_OUT, BUYS_BACK, RUMMY, void(3), LAST_HAND, kis_buli="side")
-    rows = [(row.line.number, [c.reason.code for c in row.charges]) for row in ledger(game)]
+    rows = [
+        (row.line.number, [c.reason.code for c in row.charges]) for row in charges_by_line(game)
+    ]
     assert rows == [
         (0, ["buli.pay.ante"]),
         (1, ["buli.pay.finish"]),
@@ -38,8 +40,8 @@ def test_winnings_add_up_to_zero_and_the_ledger_has_every_coin(seed):
     game = evening(seed, "buli")
     for version in range(0, game.version + 1, 3):
         assert not any(sum(won.values()) for won in winnings(game.as_of(version)).values())
-    charges = (charge for row in ledger(game) for charge in row.charges)
-    traced = received(Transfer(p, c.payee, c.each.coins) for c in charges for p in c.payers)
+    charges = (charge for row in charges_by_line(game) for charge in row.charges)
+    traced = net_received(Transfer(p, c.payee, c.each.coins) for c in charges for p in c.payers)
     assert Counter(traced) == Counter(game.state.money())
 
 
@@ -56,4 +58,4 @@ def test_paying_one_debt_changes_no_other(coins, left):
     bill = Bill("HUF", (other, Transfer("Al", "Di", 83)))
     after = bill.after([Transfer("Al", "Di", coins)])
     assert after == (other, *left)
-    assert set(bill_for("HUF", received(after), after).transfers) == set(after)
+    assert set(bill_for("HUF", net_received(after), after).transfers) == set(after)

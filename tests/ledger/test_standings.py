@@ -3,10 +3,15 @@ from datetime import UTC, date, datetime, timedelta, timezone
 
 import pytest
 
-from scorekeeper.ledger.feats import form, head_to_head, table_records
 from scorekeeper.ledger.results import Result, in_order, past_result
 from scorekeeper.ledger.seasons import Evening, Season, in_season, latest_evening
-from scorekeeper.ledger.standings import champions, standings
+from scorekeeper.ledger.standings import (
+    champions,
+    head_to_head,
+    recent_form,
+    standings,
+    table_records,
+)
 from scorekeeper.ledger.table_copy import GameCopy, Log
 from scorekeeper.rules.reasons import Refusal
 from tests.games import buli, by_name, call, entry, finish, yaniv
@@ -90,8 +95,8 @@ def test_head_to_head_knows_who_assafed_whom():
     hands = call("Anna", 5, 4, 4), call("Anna", 5, 3, 4), call("Béla", 2, 6, 30), entry("end")
     result = result_of(yaniv(*hands)).renamed({"Anna": "a"})
     met = {each.rival: each for each in head_to_head([result, past(1, 1)], "Béla")}
-    assert (met["a"].given, met["a"].taken, met["a"].ahead) == (2, 1, 1)
-    assert (met["Csaba"].given, met["Csaba"].behind, met["Anna"].level) == (0, 1, 1)
+    assert (met["a"].assafs_given, met["a"].assafs_taken, met["a"].ahead) == (2, 1, 1)
+    assert (met["Csaba"].assafs_given, met["Csaba"].behind, met["Anna"].level) == (0, 1, 1)
 
 
 def test_records():
@@ -109,7 +114,7 @@ def test_records():
 
 def test_form_is_the_share_of_rivals_beaten_lately():
     results = [past(1, 2), past(None, 1, 2), past(2, 1, 3), past(4, 1, 2, 3)]
-    assert form(results, "Anna", 2) == [1, 0.75, 0.25]
+    assert recent_form(results, "Anna", 2) == [1, 0.75, 0.25]
 
 
 def at(day, hour):

@@ -10,7 +10,7 @@ def test_yaniv_counts_calls_assafs_and_resets():
     assert anna.marks == {"call": 2, "held": 1, "assaf": 1}
     assert (bela.marks, csaba.marks) == ({"gave_assaf": 1}, {"reset": 1})
     assert [t.average_hand for t in (anna, bela, csaba)] == [3.5, 7, 19.5]
-    assert (anna.money, bela.blows, csaba.blows) == ({}, {"Anna": 1}, {})
+    assert (anna.money, bela.assafs_given, csaba.assafs_given) == ({}, {"Anna": 1}, {})
 
 
 def test_buli_counts_finishes_buy_backs_and_money():

@@ -4,10 +4,10 @@ import random
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta, timezone
 
-from scorekeeper.ledger.at_once import latest_payments
 from scorekeeper.ledger.bills import bill_for
 from scorekeeper.ledger.excerpts import excerpt_of
 from scorekeeper.ledger.ids import fingerprint
+from scorekeeper.ledger.pay_as_you_go import payments_of_latest_entry
 from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.table_copy import GameCopy, Log, PersonCopy, TableCopy
 from scorekeeper.rules.game import Game
@@ -30,7 +30,7 @@ def table_of(game, rng, *, pays_as_it_goes=False):
     for record in (record for record in game.records if record.paid):
         at = datetime.fromisoformat(record.at) + timedelta(microseconds=rng.randrange(10**6))
         steps = game.as_of(record.number - 1), game.as_of(record.number)
-        payments |= {each.id: each for each in latest_payments(own, people, *steps, at)}
+        payments |= {each.id: each for each in payments_of_latest_entry(own, people, *steps, at)}
     return TableCopy(
         new_id(),
         name_after(game.players),

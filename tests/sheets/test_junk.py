@@ -184,7 +184,7 @@ def test_an_id_that_the_table_uses_for_something_else_does_not_spoil_its_file(ga
     for ids in (first, second):
         theirs = read_file(exported(played, "json", ids=ids)).as_table("salt", STARTED)
         with suppress(Refusal):
-            table = combine(table, theirs, lambda asked: answers.get(asked.ask), STARTED).table
+            table = combine(table, theirs, lambda asked: answers.get(asked.kind), STARTED).table
     assert read_any(table_file.write(table)).games
 
 

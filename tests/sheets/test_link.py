@@ -89,7 +89,7 @@ def test_any_game_comes_back_whole_and_its_backup_then_adds_nothing(seed, monkey
     found = link.read(link.write(only_game(table), ADDRESS))
     assert contents(found.table) == contents(table)
     later = combine(found.table, table, lambda _: None, datetime.now(UTC))
-    assert not later.questions and not later.anything
+    assert not later.questions and not later.has_changes
 
 
 def test_a_longer_game_has_no_link():

@@ -5,7 +5,7 @@ import io
 import pytest
 from openpyxl import load_workbook
 
-from scorekeeper.ledger.accounts import winnings
+from scorekeeper.ledger.winnings import winnings
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.house import Choice

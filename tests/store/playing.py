@@ -4,7 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
-from scorekeeper.ledger.combining.questions import BOTH, SOMEONE_NEW, Ask
+from scorekeeper.ledger.combining.questions import BOTH, SOMEONE_NEW, QuestionKind
 from scorekeeper.ledger.table_copy import results_as_table
 from scorekeeper.play.importing import Import
 from scorekeeper.play.reports import open_hand
@@ -56,7 +56,7 @@ def add_results(store, table_id, results, device="keeper"):
     """
 
     def answer(question):
-        if question.ask == Ask.PERSON:
+        if question.kind == QuestionKind.PERSON:
             return question.suggested if question.sure else SOMEONE_NEW
         return BOTH
 

@@ -3,7 +3,7 @@ from uuid import uuid4
 
 import pytest
 
-from scorekeeper.ledger.combining.questions import BOTH, ONCE, OURS, THEIRS, Ask
+from scorekeeper.ledger.combining.questions import BOTH, ONCE, OURS, THEIRS, QuestionKind
 from scorekeeper.ledger.results import past_result
 from scorekeeper.ledger.table_copy import results_as_table
 from scorekeeper.play import importing
@@ -30,7 +30,9 @@ def add(store, table_id, *results, alike=ONCE):
 
 
 def asked(combined):
-    return [question.ask for question in combined.questions if question.ask != Ask.PERSON]
+    return [
+        question.kind for question in combined.questions if question.kind != QuestionKind.PERSON
+    ]
 
 
 def people(store, table_id):
@@ -59,7 +61,7 @@ def merge_ids(store, table_id, kept, gone):
 def merge_tables(store, kept, gone, **answers):
     """People are paired as suggested. Gives the kinds of question that were asked."""
     merge = Import(
-        store, as_keeper(store, kept), gone, lambda q: answers.get(q.ask), device="keeper"
+        store, as_keeper(store, kept), gone, lambda q: answers.get(q.kind), device="keeper"
     )
     assert merge.keep()
     return asked(merge.combined)
@@ -72,7 +74,7 @@ def test_a_sheet_imported_again_is_asked_about_and_adds_only_its_new_rows(store)
     longer = [result(ben=2, ANNA=1), *sheet]
     assert add(store, table_id, *longer, alike=None).open_questions
     assert len(store.past_results.of_table(table_id)) == 3
-    assert not add(store, table_id, *sheet).anything
+    assert not add(store, table_id, *sheet).has_changes
     assert len(add(store, table_id, *longer).results.added) == 1
     assert games_and_points(store, table_id) == {"Anna": (4, 4), "Ben": (4, 0)}
 
@@ -85,7 +87,12 @@ def test_a_result_that_only_looks_like_another_is_added(store, game):
 
 def test_two_phones_that_import_one_sheet_store_it_once(store, game):
     added = at_once(4, lambda _: add(store, game.table_id, result(Anna=1, Ben=2), alike=None))
-    assert sorted(map(asked, added)) == [[], [Ask.ALIKE], [Ask.ALIKE], [Ask.ALIKE]]
+    assert sorted(map(asked, added)) == [
+        [],
+        [QuestionKind.ALIKE],
+        [QuestionKind.ALIKE],
+        [QuestionKind.ALIKE],
+    ]
     assert games_and_points(store, game.table_id) == {"Anna": (1, 1), "Ben": (1, 0)}
 
 
@@ -136,8 +143,10 @@ def test_merged_people_share_games_results_the_seat_and_both_names(store):
     assert games_and_points(store, table_id) == {"Anna": (5, 3), "Béla": (5, 2)}
     assert people(store, table_id)["Béla"].games == 5
     assert store.links.access("keeper", table_id).seat == "Béla"
-    assert store.summaries.of_table(table_id)[0].tallies[kept].blows == {typo.people["Anna"]: 1}
-    assert not add(store, table_id, result(Anna=9, Bela=2)).anything
+    assert store.summaries.of_table(table_id)[0].tallies[kept].assafs_given == {
+        typo.people["Anna"]: 1
+    }
+    assert not add(store, table_id, result(Anna=9, Bela=2)).has_changes
     assert start(store, table_id, ["Bela", "Anna"]).people["Bela"] == kept
     assert start(store, table_id, ["Bela", "Béla"]).people["Béla"] == kept
 
@@ -194,7 +203,7 @@ def test_merged_tables_have_one_league_and_every_phone(store):
     annas = [
         store.table_copies.ids_of_games(g.table_id)[g.id].people["Anna"] for g in (first, second)
     ]
-    assert merge_tables(store, kept, gone, alike=ONCE) == [Ask.ALIKE]
+    assert merge_tables(store, kept, gone, alike=ONCE) == [QuestionKind.ALIKE]
 
     assert games_and_points(store, kept) == {"Anna": (3, 2), "Dov": (1, 1), "Ben": (2, 0)}
     assert [season.name for season in store.seasons.of_table(kept)] == ["", "Spring"]
@@ -244,7 +253,7 @@ def test_a_game_that_both_tables_hold_is_kept_once_unless_it_went_two_ways(store
     if answer:
         play(store, kept.id, call("Anna", 1, 2, 3))
     questions = merge_tables(store, kept.table_id, copy.table_id, parted=answer)
-    assert questions == ([Ask.PARTED] if answer else [])
+    assert questions == ([QuestionKind.PARTED] if answer else [])
     assert sorted((g.hands, g.over) for g in store.summaries.of_table(kept.table_id)) == left
     assert people(store, kept.table_id)["Anna"].games == len(left)
 

@@ -4,7 +4,7 @@ import colorsys
 import re
 import shutil
 
-from scorekeeper.ledger.colours import INKS, distinct
+from scorekeeper.ledger.colours import INKS, distinct_colours
 from scorekeeper.rules.game import Game
 from scorekeeper.store import Store, sqlite_url
 from scorekeeper.web import assets
@@ -42,7 +42,7 @@ def test_no_two_players_of_a_game_share_one(client, store):
     game = Game.start("yaniv", ["P0", "Newcomer", "P1"])
     stored = store.games.create(table_id, game, device=client.device, key="b")
     assert on_board(client, stored) == {"P0": 0, "Newcomer": 2, "P1": 1}
-    assert sorted(distinct(dict.fromkeys("abcdefghijkl", 5)).values()) == list(range(12))
+    assert sorted(distinct_colours(dict.fromkeys("abcdefghijkl", 5)).values()) == list(range(12))
 
 
 def test_the_people_of_an_earlier_release_each_get_one(tmp_path):

@@ -7,19 +7,19 @@ from datetime import datetime, time
 from functools import cache
 from typing import NamedTuple
 
-from scorekeeper.ledger.at_once import still_paid
+from scorekeeper.ledger.combining.logs import common_entry_count
+from scorekeeper.ledger.combining.merge import Merge
 from scorekeeper.ledger.combining.questions import (
     BOTH,
     ONCE,
     OURS,
     THEIRS,
-    Ask,
+    QuestionKind,
 )
-from scorekeeper.ledger.combining.told_apart import share_out_payments
-from scorekeeper.ledger.combining.union import Union
-from scorekeeper.ledger.ids import marked_in_one_copy, original
-from scorekeeper.ledger.logs import in_common
-from scorekeeper.ledger.payments import Payment, received
+from scorekeeper.ledger.combining.wrong_merges import share_out_payments
+from scorekeeper.ledger.ids import base_id, marked_in_one_copy
+from scorekeeper.ledger.pay_as_you_go import entries_still_paid
+from scorekeeper.ledger.payments import Payment, net_received
 from scorekeeper.ledger.table_copy import GameCopy, Sender
 
 
@@ -30,46 +30,46 @@ class _Seat(NamedTuple):
     last_game: bool
 
 
-def add_payments(union: Union) -> None:
+def add_payments(merge: Merge) -> None:
     """Add the payments that we lack, and ask where they may be cash that we have marked too."""
-    new_ids = {old: new for new, old in union.former_ids.items()}
-    games = ((game, new_ids.get(own, own)) for own, game in union.ours.games.items())
-    if seats := _changed_seats(union, games, {}):
-        union.payments = {own: _follow(each, seats) for own, each in union.payments.items()}
+    new_ids = {old: new for new, old in merge.former_ids.items()}
+    games = ((game, new_ids.get(own, own)) for own, game in merge.ours.games.items())
+    if seats := _changed_seats(merge, games, {}):
+        merge.payments = {own: _follow(each, seats) for own, each in merge.payments.items()}
     # A game file's own cash is old. It comes with the play that it was for, or not at all.
-    current = union.theirs.whole or union.theirs.sender
-    new = _add_theirs(union) if current or union.unheard_of or union.played_on else []
-    _restore_with_entries(union)
-    _resolve_crossed_answers(union)
-    share_out_payments(union)
-    standing = [union.payments[own] for own in new if _is_cash(union.payments[own])]
+    current = merge.theirs.whole or merge.theirs.sender
+    new = _add_theirs(merge) if current or merge.unheard_of or merge.played_on else []
+    _restore_with_entries(merge)
+    _resolve_crossed_answers(merge)
+    share_out_payments(merge)
+    standing = [merge.payments[own] for own in new if _is_cash(merge.payments[own])]
     # The bill under each answer is only right once it is known which games count.
-    if standing and all(question.key in union.answers for question in union.questions):
-        for ours, others in _rivals(union, _only_ours(union, standing), standing):
-            _ask_about_cash(union, ours, others)
+    if standing and all(question.key in merge.answers for question in merge.questions):
+        for ours, others in _rivals(merge, _only_ours(merge, standing), standing):
+            _ask_about_cash(merge, ours, others)
 
 
-def _add_theirs(union: Union) -> list[str]:
+def _add_theirs(merge: Merge) -> list[str]:
     """Add their payments to ours. Returns the ids of those that we lacked."""
-    games = ((game, union.ids.get(own)) for own, game in union.theirs.games.items())
-    seats, new, in_both = _changed_seats(union, games, union.ids), [], []
-    for payment in union.theirs.payments.values():
-        payment = _follow(_under_our_ids(union, payment), seats)
-        here = union.here(payment.id)
-        if own := next((own for own in here if own in union.payments), None):
-            held = _with_restored_people(union, union.payments[own], payment)
-            union.payments[own] = _as_both_have_it(held, payment)
-            union.link(payment.id, own)
-            in_both.append((union.payments[own], payment))
-        elif not payment.is_moot:
+    games = ((game, merge.ids.get(own)) for own, game in merge.theirs.games.items())
+    seats, new, in_both = _changed_seats(merge, games, merge.ids), [], []
+    for payment in merge.theirs.payments.values():
+        payment = _follow(_under_our_ids(merge, payment), seats)
+        here = merge.here(payment.id)
+        if own := next((own for own in here if own in merge.payments), None):
+            held = _with_restored_people(merge, merge.payments[own], payment)
+            merge.payments[own] = _as_both_have_it(held, payment)
+            merge.link(payment.id, own)
+            in_both.append((merge.payments[own], payment))
+        elif not payment.is_self_payment:
             new.append(here[0])
-            union.payments[here[0]] = replace(payment, id=here[0])
-            union.link(payment.id, here[0])
-    _ask_about_parties(union, in_both)
+            merge.payments[here[0]] = replace(payment, id=here[0])
+            merge.link(payment.id, here[0])
+    _ask_about_parties(merge, in_both)
     return new
 
 
-def undone_by(
+def payments_to_undo(
     answer: str | None, ours: Sequence[Payment], theirs: Sequence[Payment]
 ) -> Sequence[Payment]:
     """The payments that an answer about the same cash strikes out."""
@@ -79,38 +79,40 @@ def undone_by(
     return {OURS: theirs, THEIRS: ours}.get(answer or BOTH, ())
 
 
-def _under_our_ids(union: Union, payment: Payment) -> Payment:
+def _under_our_ids(merge: Merge, payment: Payment) -> Payment:
     """Their payment, with our ids for its people and its game."""
-    game = payment.during and original(union.ids.get(payment.during, union.kept(payment.during)))
-    return (payment if game == payment.during else replace(payment, during=game)).between(union.ids)
+    game = payment.during and base_id(merge.ids.get(payment.during, merge.kept(payment.during)))
+    return (payment if game == payment.during else replace(payment, during=game)).with_people(
+        merge.ids
+    )
 
 
 def _changed_seats(
-    union: Union, games: Iterable[tuple[GameCopy, str | None]], ids: Mapping[str, str]
+    merge: Merge, games: Iterable[tuple[GameCopy, str | None]], ids: Mapping[str, str]
 ) -> list[_Seat]:
     """The seats that are now another person's. Each game comes with the id that it has now."""
     found = []
     for was, own in games:
-        if not (now := union.games.get(own or "")):
+        if not (now := merge.games.get(own or "")):
             continue
-        before = [union.kept(ids.get(person, person)) for person in was.people.values()]
+        before = [merge.kept(ids.get(person, person)) for person in was.people.values()]
         after = list(now.people.values())
         for seat, (old, new) in enumerate(zip(before, after, strict=False)):
             if old not in after and new not in before and seat < _seats_in_common(was, now):
-                last_game = not any(old in each.people.values() for each in union.played)
+                last_game = not any(old in each.people.values() for each in merge.played)
                 found.append(_Seat(now.id, old, new, last_game))
     return found
 
 
 def _seats_in_common(one: GameCopy, other: GameCopy) -> int:
     """How many had a seat before the two logs parted. Later ones may be anyone's."""
-    common = in_common(one.log.file(), other.log.file())
+    common = common_entry_count(one.log.file(), other.log.file())
     return len(one.log.game().as_of(max(common, 0)).names)
 
 
 def _follow(payment: Payment, seats: Sequence[_Seat]) -> Payment:
     for game, old, new, last_game in seats:
-        payment = payment.with_seat(game, old, new, last_game=last_game)
+        payment = payment.after_seat_change(game, old, new, last_game=last_game)
     return payment
 
 
@@ -118,27 +120,27 @@ def _is_cash(payment: Payment) -> bool:
     return not (payment.undone or payment.renamed)
 
 
-def _only_ours(union: Union, theirs: Sequence[Payment]) -> list[Payment]:
+def _only_ours(merge: Merge, theirs: Sequence[Payment]) -> list[Payment]:
     """Our payments that they lack, and that could be the cash that they have recorded."""
-    matched = set(union.ids.values())
-    own = [p for p in union.payments.values() if p.id not in matched and _is_cash(p)]
-    if union.theirs.whole:
+    matched = set(merge.ids.values())
+    own = [p for p in merge.payments.values() if p.id not in matched and _is_cash(p)]
+    if merge.theirs.whole:
         return own
-    if union.theirs.sender:
-        return list(_beside_a_link(union, own, theirs, union.theirs.sender))
+    if merge.theirs.sender:
+        return list(_beside_a_link(merge, own, theirs, merge.theirs.sender))
     # A game that seems new may be one that was deleted here, and paid for.
-    games = union.played_on | (union.unheard_of if union.ours.deleted else set())
-    games &= union.theirs.games.keys()
-    starts = [union.games[union.ids[game]].started or union.now for game in games]
+    games = merge.played_on | (merge.unheard_of if merge.ours.deleted else set())
+    games &= merge.theirs.games.keys()
+    starts = [merge.games[merge.ids[game]].started or merge.now for game in games]
     days = [datetime.combine(start.date(), time(), start.tzinfo) for start in starts]
     return [payment for payment in own if days and payment.at >= min(days)]
 
 
 def _beside_a_link(
-    union: Union, own: Sequence[Payment], theirs: Sequence[Payment], sender: Sender
+    merge: Merge, own: Sequence[Payment], theirs: Sequence[Payment], sender: Sender
 ) -> Iterator[Payment]:
     """Yield those of our payments that could be a link's cash, since its sender lacked them."""
-    games = {original(union.ids.get(game, game)) for game in union.theirs.games}
+    games = {base_id(merge.ids.get(game, game)) for game in merge.theirs.games}
     for payment in own:
         if payment.during in games:
             yield payment
@@ -149,26 +151,26 @@ def _beside_a_link(
                 yield payment
 
 
-def _ask_about_cash(union: Union, ours: Sequence[Payment], theirs: Sequence[Payment]) -> None:
-    same_sums = received(p.transfer for p in ours) == received(p.transfer for p in theirs)
+def _ask_about_cash(merge: Merge, ours: Sequence[Payment], theirs: Sequence[Payment]) -> None:
+    same_sums = net_received(p.transfer for p in ours) == net_received(p.transfer for p in theirs)
     choices = (ONCE, BOTH) if same_sums else (OURS, THEIRS, BOTH)
-    answer = union.ask(Ask.PAID, choices, ours, theirs)
-    doubles = undone_by(answer, ours, theirs)
+    answer = merge.ask(QuestionKind.PAID, choices, ours, theirs)
+    doubles = payments_to_undo(answer, ours, theirs)
     kept = (theirs if doubles is ours else ours)[0].id
     for payment in doubles:
-        union.payments[payment.id] = replace(
-            payment, undone=union.now, undone_by=union.by, double_of=kept
+        merge.payments[payment.id] = replace(
+            payment, undone=merge.now, undone_by=merge.by, double_of=kept
         )
 
 
-def _resolve_crossed_answers(union: Union) -> None:
+def _resolve_crossed_answers(merge: Merge) -> None:
     """Where copies have struck out each other's payments in a circle, the earliest answer goes."""
-    doubles = {own: each for own, each in union.payments.items() if each.undone and each.double_of}
+    doubles = {own: each for own, each in merge.payments.items() if each.undone and each.double_of}
 
     def began_a_circle(first: Payment) -> bool:
         """Do later answers lead from the payment kept in its place back to its own answer?"""
         later, payment = set[str](), first
-        while kept := doubles.get(union.kept(payment.double_of or "")):
+        while kept := doubles.get(merge.kept(payment.double_of or "")):
             assert first.undone and kept.undone
             if kept.undone <= first.undone or kept.id in later:
                 return bool(later) and kept.undone == first.undone
@@ -176,26 +178,26 @@ def _resolve_crossed_answers(union: Union) -> None:
             payment = kept
         return False
 
-    union.payments |= {
+    merge.payments |= {
         own: each.restored() for own, each in doubles.items() if began_a_circle(each)
     }
 
 
-def _with_restored_people(union: Union, ours: Payment, theirs: Payment) -> Payment:
+def _with_restored_people(merge: Merge, ours: Payment, theirs: Payment) -> Payment:
     """Give a payment back to someone whose merging has been taken back."""
     parties = zip(ours.transfer[:2], theirs.transfer[:2], strict=True)
-    return ours.between({mine: own for mine, own in parties if mine and own in union.restored})
+    return ours.with_people({mine: own for mine, own in parties if mine and own in merge.restored})
 
 
 def _rivals(
-    union: Union, ours: Sequence[Payment], theirs: Sequence[Payment]
+    merge: Merge, ours: Sequence[Payment], theirs: Sequence[Payment]
 ) -> Iterator[tuple[list[Payment], list[Payment]]]:
     """Group the payments that only one side has by payer, where both sides have some.
 
     Cash of one game or one moment is one group, since each side may have split it differently.
     """
     # An old sheet has only its game's part of a settling-up, which others may have paid in the end.
-    in_sheets = {who for p in (*ours, *theirs) if p.during in union.found_alike for who in p.people}
+    in_sheets = {who for p in (*ours, *theirs) if p.during in merge.found_alike for who in p.people}
     sides = [
         [(payment, _occasions(payment, in_sheets)) for payment in side] for side in (ours, theirs)
     ]
@@ -228,35 +230,35 @@ def _occasions(payment: Payment, in_sheets: Container[str]) -> list[Hashable]:
     return [(payment.currency, *each) for each in found]
 
 
-def _restore_with_entries(union: Union) -> None:
+def _restore_with_entries(merge: Merge) -> None:
     """Restore what was struck out with an entry, where the table's game still has that entry."""
 
     @cache
     def standing(game: str) -> set[str]:
-        logs = (union.games[own].log for own in union.versions.get(union.kept(game), ()))
-        return {entry for log in logs for entry in still_paid(log.file()["entries"])}
+        logs = (merge.games[own].log for own in merge.versions.get(merge.kept(game), ()))
+        return {entry for log in logs for entry in entries_still_paid(log.file()["entries"])}
 
-    union.payments |= {
+    merge.payments |= {
         own: each.restored()
-        for own, each in union.payments.items()
+        for own, each in merge.payments.items()
         if each.went_with and each.during and each.went_with in standing(each.during)
     }
 
 
-def _ask_about_parties(union: Union, in_both: Sequence[tuple[Payment, Payment]]) -> None:
+def _ask_about_parties(merge: Merge, in_both: Sequence[tuple[Payment, Payment]]) -> None:
     """Ask which copy is right, where one payment is between other people in each."""
-    one = {pair.gone: pair.kept for pair in union.merged_in_error}
+    one = {pair.gone: pair.kept for pair in merge.merged_in_error}
     differing = [
         (ours, theirs)
         for ours, theirs in in_both
-        if ours.between(one).people != theirs.between(one).people
-        and not (ours.undone or theirs.is_moot)
+        if ours.with_people(one).people != theirs.with_people(one).people
+        and not (ours.undone or theirs.is_self_payment)
     ]
     if not differing:
         return
-    if union.ask(Ask.PARTIES, (OURS, THEIRS), *zip(*differing, strict=True)) == THEIRS:
+    if merge.ask(QuestionKind.PARTIES, (OURS, THEIRS), *zip(*differing, strict=True)) == THEIRS:
         for ours, theirs in differing:
-            union.payments[ours.id] = replace(theirs, id=ours.id).undone_like(ours)
+            merge.payments[ours.id] = replace(theirs, id=ours.id).undone_like(ours)
 
 
 def _as_both_have_it(ours: Payment, theirs: Payment) -> Payment:

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 
+from scorekeeper.ledger.combining.duplicates import day_of, without_accents
+from scorekeeper.ledger.combining.merge import Merge, WrongMerge
 from scorekeeper.ledger.combining.questions import (
     BOTH,
     ONCE,
     SOMEONE_NEW,
-    Ask,
-    Question,
+    MergeQuestion,
+    QuestionKind,
 )
-from scorekeeper.ledger.combining.union import MergedInError, Union
 from scorekeeper.ledger.ids import fingerprint
-from scorekeeper.ledger.likeness import day_of, without_accents
 from scorekeeper.ledger.table_copy import (
     GameCopy,
     PersonCopy,
@@ -30,162 +30,164 @@ PLAYED_TOGETHER = Phrase(
 )
 
 
-def add_people(union: Union) -> None:
+def add_people(merge: Merge) -> None:
     """Match their people to ours by id, and ask about the others."""
-    _restore_people(union)
+    _restore_people(merge)
     unknown = []
-    for person in union.theirs.people.values():
-        if found := [own for own in union.here(person.id) if own in union.people]:
-            union.link(person.id, found[0])
-            _take_name(union, person, found[0])
+    for person in merge.theirs.people.values():
+        if found := [own for own in merge.here(person.id) if own in merge.people]:
+            merge.link(person.id, found[0])
+            _take_name(merge, person, found[0])
             for other in found[1:]:
-                _merge_people(union, found[0], other)
+                _merge_people(merge, found[0], other)
         else:
             unknown.append(person)
-    _ask_who(union, unknown)
-    _ask_about_shared_seats(union)
-    union.ids.update({person: union.kept(union.ids[person]) for person in union.theirs.people})
-    for own in (union.ids[each.id] for each in union.theirs.people.values() if each.listed):
-        if own in union.people:
-            union.people[own] = union.people[own]._replace(listed=True)
+    _ask_who(merge, unknown)
+    _ask_about_shared_seats(merge)
+    merge.ids.update({person: merge.kept(merge.ids[person]) for person in merge.theirs.people})
+    for own in (merge.ids[each.id] for each in merge.theirs.people.values() if each.listed):
+        if own in merge.people:
+            merge.people[own] = merge.people[own]._replace(listed=True)
 
 
-def seat_newcomers(union: Union) -> None:
+def seat_newcomers(merge: Merge) -> None:
     """Add those of their people who are listed, or whom a game, a result or a payment names."""
-    played = union.played
+    played = merge.played
     needed = {person for each in played for person in each.people.values()}
-    needed.update(person for payment in union.payments.values() for person in payment.people)
+    needed.update(person for payment in merge.payments.values() for person in payment.people)
     # Whoever lost their only seat by a rename must be there if that is undone.
-    games = union.games.values() if union.newcomers.keys() - needed else ()
+    games = merge.games.values() if merge.newcomers.keys() - needed else ()
     former = {name for game in games for name, _ in names_borne(game) if name not in game.people}
-    for own, person in union.newcomers.items():
+    for own, person in merge.newcomers.items():
         if own in needed or person.listed or person.name in former:
-            union.people.setdefault(own, person)
+            merge.people.setdefault(own, person)
 
 
-def _restore_people(union: Union) -> None:
+def _restore_people(merge: Merge) -> None:
     """Take back the merging of two people who have played together in their copy."""
-    for each in union.theirs.played if union.merged else ():
+    for each in merge.theirs.played if merge.merged else ():
         seats = defaultdict(list)
         for person in sorted(players_of(each)):
-            seats[union.kept(person)].append(person)
+            seats[merge.kept(person)].append(person)
         for kept, same in seats.items():
             for own in (
-                sorted(same, key=lambda own: own != kept)[1:] if kept in union.people else ()
+                sorted(same, key=lambda own: own != kept)[1:] if kept in merge.people else ()
             ):
-                del union.merged[own]
-                union.merged_in_error.append(MergedInError(kept, own, here=True))
-                union.people[own], heir = union.theirs.people[own], union.people[kept]
-                names = tuple(name for name in heir.other_names if name != union.people[own].name)
-                union.people[kept] = heir._replace(other_names=names)
+                del merge.merged[own]
+                merge.merged_in_error.append(WrongMerge(kept, own, here=True))
+                merge.people[own], heir = merge.theirs.people[own], merge.people[kept]
+                names = tuple(name for name in heir.other_names if name != merge.people[own].name)
+                merge.people[kept] = heir._replace(other_names=names)
 
 
-def _take_name(union: Union, theirs: PersonCopy, own: str) -> None:
+def _take_name(merge: Merge, theirs: PersonCopy, own: str) -> None:
     """The later rename holds."""
-    person = union.people[own]
+    person = merge.people[own]
     if theirs.renamed and (not person.renamed or _named(theirs) > _named(person)):
         person = person._replace(name=theirs.name, renamed=theirs.renamed)
-    union.people[own] = _also_called(person, theirs.other_names)
+    merge.people[own] = _also_called(person, theirs.other_names)
 
 
-def _merge_people(union: Union, kept: str, gone: str) -> None:
+def _merge_people(merge: Merge, kept: str, gone: str) -> None:
     """Make two of ours one, as they are in their copy, unless they have played together."""
-    if union.restored & {kept, gone}:
+    if merge.restored & {kept, gone}:
         return
-    if any({kept, gone} <= players_of(each) for each in union.played):
-        union.merged_in_error.append(MergedInError(kept, gone, here=False))
+    if any({kept, gone} <= players_of(each) for each in merge.played):
+        merge.merged_in_error.append(WrongMerge(kept, gone, here=False))
         return
-    person = union.people.pop(gone)
-    heir = _also_called(union.people[kept], (person.name, *person.other_names))
-    union.people[kept] = heir._replace(listed=heir.listed or person.listed)
-    union.merged[gone], ids = kept, {gone: kept}
-    union.games = {own: union.seated(game, ids) for own, game in union.games.items()}
-    union.results = {own: union.seated(each, ids) for own, each in union.results.items()}
-    payments = (payment.between(ids) for payment in union.payments.values())
-    union.payments = {each.id: each for each in payments if not each.is_moot}
+    person = merge.people.pop(gone)
+    heir = _also_called(merge.people[kept], (person.name, *person.other_names))
+    merge.people[kept] = heir._replace(listed=heir.listed or person.listed)
+    merge.merged[gone], ids = kept, {gone: kept}
+    merge.games = {own: merge.seated(game, ids) for own, game in merge.games.items()}
+    merge.results = {own: merge.seated(each, ids) for own, each in merge.results.items()}
+    payments = (payment.with_people(ids) for payment in merge.payments.values())
+    merge.payments = {each.id: each for each in payments if not each.is_self_payment}
 
 
-def _ask_who(union: Union, unknown: Sequence[PersonCopy]) -> None:
-    claimed = set(map(union.kept, union.ids.values()))
-    free = [own for own in union.people if own not in claimed]
-    by_seat = _by_seat(union, set(free))
-    suggestions = _suggestions(union, unknown, free, by_seat) if unknown and free else {}
+def _ask_who(merge: Merge, unknown: Sequence[PersonCopy]) -> None:
+    claimed = set(map(merge.kept, merge.ids.values()))
+    free = [own for own in merge.people if own not in claimed]
+    by_seat = _by_seat(merge, set(free))
+    suggestions = _suggestions(merge, unknown, free, by_seat) if unknown and free else {}
     offered = free[: max(LEAST_CHOICES, CHOICES_IN_ALL // (len(unknown) or 1))]
     for person in unknown:
         own = SOMEONE_NEW
         if free:
             suggested, sure = suggestions.get(person.id, (SOMEONE_NEW, False))
             choices = list(dict.fromkeys([SOMEONE_NEW, *offered, suggested]))
-            key = f"{Ask.PERSON}-{fingerprint(union.ours.id, person.id)[:12]}"
-            ours = [union.people[each] for each in choices[1:]]
-            asked = Question(key, Ask.PERSON, choices, ours, [person], suggested, sure)
-            own = union.put(asked) or SOMEONE_NEW
+            key = f"{QuestionKind.PERSON}-{fingerprint(merge.ours.id, person.id)[:12]}"
+            ours = [merge.people[each] for each in choices[1:]]
+            asked = MergeQuestion(
+                key, QuestionKind.PERSON, choices, ours, [person], suggested, sure
+            )
+            own = merge.put(asked) or SOMEONE_NEW
         if own == SOMEONE_NEW:
-            own = union.here(person.id)[0]
-            union.newcomers[own] = person._replace(id=own)
-        elif by_seat.get(person.id) == own or _was_called(union, person, own):
-            _take_name(union, person, own)
-        elif union.theirs.id:
+            own = merge.here(person.id)[0]
+            merge.newcomers[own] = person._replace(id=own)
+        elif by_seat.get(person.id) == own or _was_called(merge, person, own):
+            _take_name(merge, person, own)
+        elif merge.theirs.id:
             # Our spelling was chosen just now, so it holds in their copy too.
-            ours_now = _also_called(union.people[own], (person.name, *person.other_names))
+            ours_now = _also_called(merge.people[own], (person.name, *person.other_names))
             differs = person.name != ours_now.name
-            union.people[own] = ours_now._replace(renamed=union.now) if differs else ours_now
-        union.link(person.id, own)
-    _require_apart(union, unknown)
+            merge.people[own] = ours_now._replace(renamed=merge.now) if differs else ours_now
+        merge.link(person.id, own)
+    _require_apart(merge, unknown)
 
 
-def _ask_about_shared_seats(union: Union) -> None:
+def _ask_about_shared_seats(merge: Merge) -> None:
     """Ask whether two people are one, where each copy has its own under one name in one game."""
-    claimed, pairs = set(union.ids.values()), dict[tuple[str, str], None]()
-    for game in union.theirs.games.values():
-        for own in union.related(game.id)[:1]:
-            seats = union.games[own].people
-            alike = ((seats.get(name, ""), union.ids[who]) for name, who in game.people.items())
+    claimed, pairs = set(merge.ids.values()), dict[tuple[str, str], None]()
+    for game in merge.theirs.games.values():
+        for own in merge.related(game.id)[:1]:
+            seats = merge.games[own].people
+            alike = ((seats.get(name, ""), merge.ids[who]) for name, who in game.people.items())
             for ours, theirs in alike:
                 # A newcomer was offered those of ours whom nobody has claimed.
-                if ours and ours != theirs and (ours in claimed or theirs in union.people):
+                if ours and ours != theirs and (ours in claimed or theirs in merge.people):
                     pairs[ours, theirs] = None
     for pair in pairs:
-        ours, theirs = map(union.kept, pair)
-        person = union.people.get(theirs) or union.newcomers[theirs]
+        ours, theirs = map(merge.kept, pair)
+        person = merge.people.get(theirs) or merge.newcomers[theirs]
         played = (
-            {union.kept(union.ids[who]) for who in players_of(p)} for p in union.theirs.played
+            {merge.kept(merge.ids[who]) for who in players_of(p)} for p in merge.theirs.played
         )
-        everywhere = (*played, *map(players_of, union.played))
+        everywhere = (*played, *map(players_of, merge.played))
         if ours == theirs or any({ours, theirs} <= players for players in everywhere):
             continue
-        if union.ask(Ask.ALIKE, (ONCE, BOTH), [union.people[ours]], [person]) == ONCE:
-            union.people[theirs] = union.newcomers.pop(theirs, person)
-            _merge_people(union, ours, theirs)
+        if merge.ask(QuestionKind.ALIKE, (ONCE, BOTH), [merge.people[ours]], [person]) == ONCE:
+            merge.people[theirs] = merge.newcomers.pop(theirs, person)
+            _merge_people(merge, ours, theirs)
 
 
-def _by_seat(union: Union, free: set[str]) -> dict[str, str]:
+def _by_seat(merge: Merge, free: set[str]) -> dict[str, str]:
     """By their person, which of ours began a game that both copies have in the same seat."""
     found: dict[str, str] = {}
-    for game in union.theirs.games.values() if free else ():
-        for own in union.related(game.id)[:1]:
-            seats = zip(game.people.values(), union.games[own].people.values(), strict=False)
+    for game in merge.theirs.games.values() if free else ():
+        for own in merge.related(game.id)[:1]:
+            seats = zip(game.people.values(), merge.games[own].people.values(), strict=False)
             starters = list(seats)[: len(game.log.file()["players"])]
             found |= {theirs: ours for theirs, ours in starters if ours in free}
     return found
 
 
 def _suggestions(
-    union: Union, unknown: Sequence[PersonCopy], free: Sequence[str], by_seat: Mapping[str, str]
+    merge: Merge, unknown: Sequence[PersonCopy], free: Sequence[str], by_seat: Mapping[str, str]
 ) -> dict[str, tuple[str, bool]]:
     """By their person, the likeliest of ours, and whether that is sure. Each is given once."""
-    people, left = [union.people[own] for own in reversed(free)], set(free)
-    written = (pair for each in union.results.values() for pair in each.people.items())
+    people, left = [merge.people[own] for own in reversed(free)], set(free)
+    written = (pair for each in merge.results.values() for pair in each.people.items())
     once = [*written, *((name, each.id) for each in people for name in each.other_names)]
     called = {name_key(each.name): each.id for each in people}
     once_called = {name_key(name): own for name, own in once}
     # A name that was given up may since be someone else's, so only that day's games tell.
-    days = set(map(day_of, union.theirs.played))
-    games = (game for game in union.games.values() if day_of(game) in days)
+    days = set(map(day_of, merge.theirs.played))
+    games = (game for game in merge.games.values() if day_of(game) in days)
     seats = (seat for game in games for seat in names_borne(game))
     played_as = {name_key(name): own for name, own in seats if own in left}
-    our_days = set(map(day_of, union.played))
-    games = (game for game in union.theirs.games.values() if day_of(game) in our_days)
+    our_days = set(map(day_of, merge.played))
+    games = (game for game in merge.theirs.games.values() if day_of(game) in our_days)
     borne = ((who, name_key(name)) for game in games for name, who in names_borne(game))
     renamed = {who: called[name] for who, name in borne if name in called}
     unaccented = {without_accents(each.name): each.id for each in people}
@@ -217,22 +219,22 @@ def _suggestions(
     return found
 
 
-def _require_apart(union: Union, asked: Sequence[PersonCopy]) -> None:
+def _require_apart(merge: Merge, asked: Sequence[PersonCopy]) -> None:
     chosen = {person.id for person in asked}
-    played = union.theirs.played
+    played = merge.theirs.played
     for each in played if chosen else ():
         first: dict[str, str] = {}
         for person in sorted(players_of(each) & chosen):
-            if (other := first.setdefault(union.ids[person], person)) != person:
-                names = [union.theirs.people[one].name for one in (other, person)]
+            if (other := first.setdefault(merge.ids[person], person)) != person:
+                names = [merge.theirs.people[one].name for one in (other, person)]
                 raise Illegal(PLAYED_TOGETHER(names=sorted(names)))
 
 
-def _was_called(union: Union, theirs: PersonCopy, own: str) -> bool:
+def _was_called(merge: Merge, theirs: PersonCopy, own: str) -> bool:
     """Has their person been renamed from the name that ours bears?"""
-    games = union.theirs.games.values() if theirs.renamed else ()
+    games = merge.theirs.games.values() if theirs.renamed else ()
     played = (game for game in games if theirs.id in game.people.values())
-    return any((union.people[own].name, theirs.id) in names_borne(game) for game in played)
+    return any((merge.people[own].name, theirs.id) in names_borne(game) for game in played)
 
 
 def names_borne(game: GameCopy) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ OURS, THEIRS, BOTH, ONCE = "ours", "theirs", "both", "once"
 SOMEONE_NEW, ANOTHER_SHEET = "new", "another"
 
 
-class Ask(StrEnum):
+class QuestionKind(StrEnum):
     PERSON = "person"  # which of ours is this person, if any?
     VERSION = "version"  # which earlier import is this sheet a later version of, if any?
     PARTED = "parted"  # a game went on in both places
@@ -21,7 +21,7 @@ class Ask(StrEnum):
     PAID = "paid"  # is this the same cash?
 
 
-class Question(NamedTuple):
+class MergeQuestion(NamedTuple):
     """`ours` and `theirs` are the records in question, under the table's ids.
 
     Only a person or a sheet's version has a `suggested` answer. It is `sure` where the person has
@@ -29,7 +29,7 @@ class Question(NamedTuple):
     """
 
     key: str
-    ask: Ask
+    kind: QuestionKind
     choices: Sequence[str]
     ours: Sequence[Any]
     theirs: Sequence[Any]
@@ -37,10 +37,10 @@ class Question(NamedTuple):
     sure: bool = False
 
     @property
-    def unasked(self) -> str | None:
+    def default_person(self) -> str | None:
         """Who a person is taken for where nobody is asked: a sure match, or else someone new."""
         return self.suggested if self.sure else SOMEONE_NEW
 
 
 # Gives one of a question's choices, or None while it is open.
-Answers = Callable[[Question], str | None]
+Answers = Callable[[MergeQuestion], str | None]

@@ -3,61 +3,61 @@
 import re
 from dataclasses import replace
 
-from scorekeeper.ledger.combining.questions import BOTH, ONCE, OURS, THEIRS, Ask
-from scorekeeper.ledger.combining.union import Union
+from scorekeeper.ledger.combining.merge import Merge
+from scorekeeper.ledger.combining.questions import BOTH, ONCE, OURS, THEIRS, QuestionKind
 from scorekeeper.ledger.seasons import Season
 from scorekeeper.rules.names import name_key, numbered_name
 
 _NUMBER = re.compile(r" \([0-9]+\)$")
 
 
-def add_seasons(union: Union) -> None:
+def add_seasons(merge: Merge) -> None:
     """Add their seasons to ours, and ask about one that only has the same name."""
-    known = {own for season in union.theirs.seasons for own in union.here(season)}
-    for season in union.theirs.seasons.values():
-        matched = {*known, *union.ids.values()}
-        free = [each for each in union.seasons.values() if each.id not in matched]
-        by_id = (union.seasons[own] for own in union.here(season.id) if own in union.seasons)
+    known = {own for season in merge.theirs.seasons for own in merge.here(season)}
+    for season in merge.theirs.seasons.values():
+        matched = {*known, *merge.ids.values()}
+        free = [each for each in merge.seasons.values() if each.id not in matched]
+        by_id = (merge.seasons[own] for own in merge.here(season.id) if own in merge.seasons)
         by_start = (each for each in free if each.starts == season.starts)
         named = (each for each in free if each.starts and _same_name(each, season))
         if ours := next(by_id, None) or next(by_start, None):
-            _update_season(union, ours, season)
-        elif own := union.tombstone(season.id):
-            union.link(season.id, own)
-            if union.comes_back([back := replace(season, id=own)]):
-                union.seasons[own] = back
+            _update_season(merge, ours, season)
+        elif own := merge.tombstone(season.id):
+            merge.link(season.id, own)
+            if merge.comes_back([back := replace(season, id=own)]):
+                merge.seasons[own] = back
         else:
             ours = next(named, None) if season.starts else None
-            answer = union.ask(Ask.ALIKE, (ONCE, BOTH), [ours], [season]) if ours else BOTH
+            answer = merge.ask(QuestionKind.ALIKE, (ONCE, BOTH), [ours], [season]) if ours else BOTH
             if ours and answer == ONCE:
-                _update_season(union, ours, season)
+                _update_season(merge, ours, season)
             elif answer == BOTH:
-                own = union.here(season.id)[0]
-                union.seasons[own] = replace(season, id=own)
-                union.link(season.id, own)
-    _number_namesakes(union)
+                own = merge.here(season.id)[0]
+                merge.seasons[own] = replace(season, id=own)
+                merge.link(season.id, own)
+    _number_namesakes(merge)
 
 
-def _update_season(union: Union, ours: Season, theirs: Season) -> None:
-    union.link(theirs.id, ours.id)
+def _update_season(merge: Merge, ours: Season, theirs: Season) -> None:
+    merge.link(theirs.id, ours.id)
     # A number may have been added to tell it from another season.
     same = name_key(_NUMBER.sub("", ours.name)) == name_key(_NUMBER.sub("", theirs.name))
     name = max(ours.name, theirs.name, key=len) if same else ours.name or theirs.name
     differ = ours.name and theirs.name and not same
-    if differ and union.ask(Ask.DESCRIBED, (OURS, THEIRS), [ours], [theirs]) == THEIRS:
+    if differ and merge.ask(QuestionKind.DESCRIBED, (OURS, THEIRS), [ours], [theirs]) == THEIRS:
         name = theirs.name
     starts = min(ours.starts, theirs.starts) if ours.starts and theirs.starts else ours.starts
-    union.seasons[ours.id] = Season(ours.id, name, starts)
+    merge.seasons[ours.id] = Season(ours.id, name, starts)
 
 
-def _number_namesakes(union: Union) -> None:
+def _number_namesakes(merge: Merge) -> None:
     """Of two seasons with one name, put a number after the later one's."""
-    seasons = sorted(union.seasons.values(), key=lambda each: (bool(each.starts), each.starts))
+    seasons = sorted(merge.seasons.values(), key=lambda each: (bool(each.starts), each.starts))
     taken = set()
     for season in (each for each in seasons if each.name):
         if name_key(season.name) in taken:
-            name = numbered_name(season.name, [each.name for each in union.seasons.values()])
-            union.seasons[season.id] = replace(season, name=name)
+            name = numbered_name(season.name, [each.name for each in merge.seasons.values()])
+            merge.seasons[season.id] = replace(season, name=name)
         taken.add(name_key(season.name))
 
 

@@ -14,11 +14,12 @@ from datetime import UTC, datetime
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from scorekeeper.ledger.ids import fingerprint, original, version_id
-from scorekeeper.ledger.payments import Payment, Transfers, added, received, transfers_for
+from scorekeeper.ledger.ids import base_id, fingerprint, version_id
+from scorekeeper.ledger.payments import Payment, Transfers, net_received, sum_amounts, transfers_for
 from scorekeeper.ledger.results import Result
 from scorekeeper.ledger.table_copy import GameCopy, Log, PersonCopy, ResultCopy, TableCopy
-from scorekeeper.ledger.upgrading.cash import Cash, marks_in, moment, stamped_payments
+from scorekeeper.ledger.times import entry_time
+from scorekeeper.ledger.upgrading.cash import Cash, marks_in, stamped_payments
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import unstamped
 from scorekeeper.rules.names import name_key
@@ -46,7 +47,7 @@ class OldPayment(NamedTuple):
     undone: datetime | None = None
 
 
-def upgraded(
+def upgrade_table(
     table: TableCopy, payments: Sequence[OldPayment], aliases: Mapping[str, str]
 ) -> TableCopy:
     """The table under permanent ids, with a pointer from each old id.
@@ -63,12 +64,12 @@ def upgraded(
     )
     played: list[GameCopy | ResultCopy] = [*games, *table.results.values()]
     first_seats = {
-        person: _person_id(original(ids[each.id]), name)
+        person: _person_id(base_id(ids[each.id]), name)
         for each in reversed(played)
         for name, person in each.people.items()
     }
     ids |= {person: first_seats.get(person, person) for person in table.people}
-    ids[table.id] = fingerprint("table", original(ids[played[0].id])) if played else table.id
+    ids[table.id] = fingerprint("table", base_id(ids[played[0].id])) if played else table.id
     scored = _scored_results(table)
     ids |= {result: ids[game] for result, game in scored.items()}
 
@@ -77,7 +78,7 @@ def upgraded(
         elsewhere[own].append(alias)
     old_payments = {payment.id for payment in payments}
     known = {own: own for own in elsewhere if own not in old_payments} | ids
-    merged = {old: original(new) for own, new in known.items() for old in (own, *elsewhere[own])}
+    merged = {old: base_id(new) for own, new in known.items() for old in (own, *elsewhere[own])}
     deleted = {own for own in known if own not in ids} | {
         share.game for payment in payments for share in payment.shares if share.game not in ids
     }
@@ -98,12 +99,12 @@ def upgraded(
             # One game that cannot be read must not keep the others from opening.
             with suppress(Refusal):
                 found = _stamped(replace(game, id=ids[game.id]), marks[game.id])
-                new_payments |= {payment.id: payment.between(ids) for payment in found}
+                new_payments |= {payment.id: payment.with_people(ids) for payment in found}
 
     def people_of(each: GameCopy | ResultCopy) -> dict[str, str]:
         return {name: ids[person] for name, person in each.people.items()}
 
-    renamed, in_use = _renamed(games), {*map(original, ids.values()), *new_payments}
+    renamed, in_use = _renamed(games), {*map(base_id, ids.values()), *new_payments}
     return replace(
         table,
         id=ids[table.id],
@@ -142,10 +143,12 @@ def game_as_table(game: Game, started: datetime | None, salt: str, now: datetime
     settlements = defaultdict(list)
     for mark in marks:
         record = game.records[mark.number - 1]
-        settlements[moment(record.at) or mark.number, mark.currency, record.by].append(mark)
+        settlements[entry_time(record.at) or mark.number, mark.currency, record.by].append(mark)
     payments: dict[str, Payment] = {}
     for (when, currency, by), together in settlements.items():
-        amounts = added({ids[name]: n for name, n in mark.amounts.items()} for mark in together)
+        amounts = sum_amounts(
+            {ids[name]: n for name, n in mark.amounts.items()} for mark in together
+        )
         at = when if isinstance(when, datetime) else (started or now).astimezone(UTC)
         transfers = tuple(transfers_for(amounts).transfers)
         # A sheet's row has no time, and may stand for cash that was paid during play.
@@ -176,7 +179,7 @@ def _timed_id(file: Mapping[str, Any]) -> str | None:
 
 def _first_played(game: GameCopy) -> tuple[datetime | None, str]:
     """Orders games alike in every copy, though one may have given a game another date."""
-    stamped = (moment(entry.get("at")) for entry in game.log.file()["entries"])
+    stamped = (entry_time(entry.get("at")) for entry in game.log.file()["entries"])
     return next(stamped, None) or game.started, game.id
 
 
@@ -241,7 +244,7 @@ def _renamed(games: Iterable[GameCopy]) -> dict[tuple[str, str], datetime]:
         for entry in entries:
             undone = entries[entry["entry"] - 1] if entry["type"] == "undo" else {}
             name = entry.get("to") or (undone["player"] if undone.get("type") == "rename" else "")
-            if name in game.people and (at := moment(entry.get("at")) or game.started):
+            if name in game.people and (at := entry_time(entry.get("at")) or game.started):
                 seat = game.people[name], name
                 found[seat] = max(at, found.get(seat, at))
     return found
@@ -249,7 +252,7 @@ def _renamed(games: Iterable[GameCopy]) -> dict[tuple[str, str], datetime]:
 
 def _split(old: OldPayment, ids: Mapping[str, str], taken: Mapping[str, Payment]) -> list[Payment]:
     """One payment for each transfer of a settling-up."""
-    games = sorted(original(ids.get(share.game, share.game)) for share in old.shares)
+    games = sorted(base_id(ids.get(share.game, share.game)) for share in old.shares)
     sums = [transfer.coins for transfer in old.transfers]
     own = fingerprint(old.at.timestamp(), old.currency, games, sums)
     if fingerprint(own, 0) in taken:
@@ -258,7 +261,7 @@ def _split(old: OldPayment, ids: Mapping[str, str], taken: Mapping[str, Payment]
     return [
         Payment(
             fingerprint(own, index), old.at, old.currency, *transfer, old.by, during, old.undone
-        ).between(ids)
+        ).with_people(ids)
         for index, transfer in enumerate(old.transfers)
     ]
 
@@ -281,9 +284,12 @@ def _clearing(payments: Sequence[OldPayment]) -> Iterator[OldPayment]:
     for payment in sorted(payments, key=lambda each: (each.at, each.id)):
         if payment.undone or payment.source == "play":
             continue
-        cash, claimed = received(payment.transfers), added(s.amounts for s in payment.shares)
+        cash, claimed = (
+            net_received(payment.transfers),
+            sum_amounts(s.amounts for s in payment.shares),
+        )
         if cash != claimed:
-            ahead[payment.currency] = added([ahead[payment.currency], cash])
+            ahead[payment.currency] = sum_amounts([ahead[payment.currency], cash])
             if ahead[payment.currency] != claimed:
                 continue
             del ahead[payment.currency]

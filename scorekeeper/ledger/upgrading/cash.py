@@ -10,9 +10,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from scorekeeper.ledger.accounts import ending, stakes_in_kitty
-from scorekeeper.ledger.at_once import log_digests, paid_at_once
-from scorekeeper.ledger.payments import Balances, Payment, added, negated, received
+from scorekeeper.ledger.pay_as_you_go import log_digests, payments_for_entry
+from scorekeeper.ledger.payments import Balances, Payment, negated, net_received, sum_amounts
+from scorekeeper.ledger.times import entry_time
+from scorekeeper.ledger.winnings import ending_line, stakes_in_kitty
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import Record
 from scorekeeper.rules.scoring import lines as scoring
@@ -42,19 +43,6 @@ def marks_in(game: Game) -> list[Cash]:
     ]
 
 
-def moment(text: str | None) -> datetime | None:
-    """Read an entry's time. A year that no database or table's file could hold is none."""
-    when = datetime.fromisoformat(text) if text else None
-    if when is None or not 1901 < when.year < 2999:
-        return None
-    return in_utc(when)
-
-
-def in_utc(when: datetime) -> datetime:
-    """Convert to UTC. A time with no zone, as SQLite and old logs keep them, is UTC already."""
-    return (when if when.tzinfo else when.replace(tzinfo=UTC)).astimezone(UTC)
-
-
 def stamped_payments(
     game: Game, game_id: str, started: datetime, people: Mapping[str, str], marks: Sequence[Cash]
 ) -> list[Payment]:
@@ -65,10 +53,10 @@ def stamped_payments(
 
     def payments(number: int, currency: str, amounts: Mapping[str, int]) -> list[Payment]:
         entry = game.entries[number - 1] if number else {}
-        at = moment(entry.get("at")) or started.astimezone(UTC)
+        at = entry_time(entry.get("at")) or started.astimezone(UTC)
         by_person = {people[name]: amounts[name] for name in people if name in amounts}
         digest = digests[number - 1] if number else ""
-        return paid_at_once(game_id, digest, at, entry.get("by"), currency, by_person)
+        return payments_for_entry(game_id, digest, at, entry.get("by"), currency, by_person)
 
     by_entry, found, digests = _cash_by_entry(game, marks), [], log_digests(game.entries)
     in_kitty = defaultdict[str, dict[str, int]](dict)
@@ -78,18 +66,18 @@ def stamped_payments(
             if not sum(amounts.values()):
                 settled[currency].append(amounts)
                 continue
-            in_kitty[currency] = added([in_kitty[currency], amounts])
+            in_kitty[currency] = sum_amounts([in_kitty[currency], amounts])
             if not sum(in_kitty[currency].values()):
                 settled[currency].append(in_kitty.pop(currency))
         for currency, amounts_settled in settled.items():
-            found += payments(number, currency, added(amounts_settled))
+            found += payments(number, currency, sum_amounts(amounts_settled))
     state, at_once = game.state, [each for cash in by_entry.values() for each in cash]
     if state.currency and not state.over:
         # Those releases left only the unpaid part of a running kitty off the bill.
         lack = state.kitty - _in_kitty([*at_once, *marks], state.currency)
         unpaid = _owing_kitty(game.lines, at_once, lack)
         staked = stakes_in_kitty(reversed(game.lines), state.kitty)
-        in_kitty[state.currency] = added([in_kitty[state.currency], staked, negated(unpaid)])
+        in_kitty[state.currency] = sum_amounts([in_kitty[state.currency], staked, negated(unpaid)])
     for currency, left in in_kitty.items():
         found += payments(0, currency, left)
     return found
@@ -100,7 +88,7 @@ def stamped_cash(game: Game) -> Balances:
     names = {name: name for name in game.names}
     payments = stamped_payments(game, "", datetime.fromtimestamp(0, UTC), names, marks_in(game))
     cash = {
-        currency: received(each.transfer for each in payments if each.currency == currency)
+        currency: net_received(each.transfer for each in payments if each.currency == currency)
         for currency in dict.fromkeys(each.currency for each in payments)
     }
     return {currency: amounts for currency, amounts in cash.items() if amounts}
@@ -188,7 +176,7 @@ def _handed_back(lines: Sequence[Line], cash: Sequence[Cash]) -> list[Cash]:
     """Reopening the game takes back the prize, but only one that was paid at once."""
     if not lines[-1].before.over or lines[-1].after.over:
         return []
-    last = ending(lines).number
+    last = ending_line(lines).number
     return [moved.refunded() for moved in cash if moved.closing and moved.number == last]
 
 

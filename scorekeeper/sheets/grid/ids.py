@@ -7,7 +7,7 @@ cell ends with their name.
 import re
 from collections.abc import Sequence
 
-from scorekeeper.ledger.ids import GAME_ID, ID, original
+from scorekeeper.ledger.ids import GAME_ID, ID, base_id
 from scorekeeper.ledger.table_copy import GameIds, PersonCopy
 from scorekeeper.rules.names import same_name, spelling_key
 from scorekeeper.sheets.grid.rows import InputRow
@@ -19,7 +19,7 @@ def read_ids(game_row: InputRow, table_row: InputRow, names: Sequence[str]) -> G
 
     def own_id(text: str, pattern: re.Pattern[str] = ID) -> str:
         own, *former = text.lower().removeprefix("#").split("/")
-        merged.update(dict.fromkeys(map(read_id, former), original(own)))
+        merged.update(dict.fromkeys(map(read_id, former), base_id(own)))
         return read_id(own, pattern)
 
     with table_row.locating_errors():

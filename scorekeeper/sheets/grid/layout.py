@@ -10,7 +10,7 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from scorekeeper.ledger.ids import original
+from scorekeeper.ledger.ids import base_id
 from scorekeeper.ledger.table_copy import GameIds
 from scorekeeper.ledger.upgrading.cash import stamped_cash
 from scorekeeper.rules.house import Choice, FreeText, HouseRules, Stakes
@@ -139,7 +139,7 @@ class _Writer:
         """As `grid.ids` reads them."""
 
         def cell(own: str) -> str:
-            return "#" + "/".join([own, *ids.former(original(own))])
+            return "#" + "/".join([own, *ids.former(base_id(own))])
 
         seated = {name: ids.people[name] for name in self.sheet.names if name in ids.people}
         people = {name: f"{cell(person.id)} {name}" for name, person in seated.items()}

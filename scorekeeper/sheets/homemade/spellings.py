@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from scorekeeper.ledger.likeness import without_accents
+from scorekeeper.ledger.combining.duplicates import without_accents
 from scorekeeper.rules.names import name_key
 from scorekeeper.sheets.homemade.choices import Choices
 from scorekeeper.sheets.homemade.page import Page

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from scorekeeper.ledger.excerpts import Excerpt
 from scorekeeper.ledger.sizes import ON_A_PHONE
-from scorekeeper.ledger.table_copy import Sender, compact
+from scorekeeper.ledger.table_copy import Sender, compact_json
 from scorekeeper.rules.fields import MOST_COINS, FieldReader, within
 from scorekeeper.rules.reasons import Phrase, Refusal, Unreadable
 from scorekeeper.sheets import table_file
@@ -53,7 +53,7 @@ def write(excerpt: Excerpt, address: str) -> str | None:
     more["others_owe"] = excerpt.others_owe or None
     more["since"] = None if sender.since == excerpt.game.started else sender.since
     more["other_payments"] = " ".join(sorted(sender.other_payments)) or None
-    text = compact(file | without_blanks(more)).decode()
+    text = compact_json(file | without_blanks(more)).decode()
     link = f"{address}#game{FORMAT}.{packing.pack(text)}.end"
     fits = len(link) <= LONGEST_LINK and len(text.encode()) <= packing.LARGEST_UNPACKED
     return link if fits else None

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from scorekeeper.ledger.at_once import log_digests, payment_id
-from scorekeeper.ledger.ids import original
-from scorekeeper.ledger.table_copy import compact
+from scorekeeper.ledger.ids import base_id
+from scorekeeper.ledger.pay_as_you_go import log_digests, payment_id
+from scorekeeper.ledger.table_copy import compact_json
 from scorekeeper.sheets.imported import read_time
 
 Json = dict[str, Any]
@@ -25,7 +25,7 @@ class AtOnce:
 
     def __init__(self, file: Json) -> None:
         (game,) = file["games"]
-        self._file, self._game, self._started = file, original(game["id"]), game["started"]
+        self._file, self._game, self._started = file, base_id(game["id"]), game["started"]
         self._entries = game["file"]["entries"]
         self._digests = log_digests(self._entries)
         self._people = [person["id"] for person in file["people"]]
@@ -35,7 +35,7 @@ class AtOnce:
         together = defaultdict[bytes, list[Json]](list)
         for payment in self._file["payments"]:
             if payment.get("during") == self._game and {"payer", "payee"} <= payment.keys():
-                together[compact(_shared(payment))].append(payment)
+                together[compact_json(_shared(payment))].append(payment)
         items, taken, last = [], set[str](), 0
         for group in together.values():
             # They come in the order of play, so the entry is nearly always the next.

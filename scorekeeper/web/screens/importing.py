@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from flask_babel import ngettext
 
-from scorekeeper.ledger.combining.questions import Ask
+from scorekeeper.ledger.combining.questions import QuestionKind
 from scorekeeper.ledger.table_copy import LONGEST_FILE_NAME
 from scorekeeper.play.importing import Import
 from scorekeeper.rules.names import clean_text
@@ -133,7 +133,9 @@ def _preview(
     shown = look(file)
     if not isinstance(file, HomeSheet):
         return file, shown
-    asked = (q.ours[0] for q in shown.adding.combined.open_questions if q.ask == Ask.VERSION)
+    asked = (
+        q.ours[0] for q in shown.adding.combined.open_questions if q.kind == QuestionKind.VERSION
+    )
     # It may look like its earlier version only once it is read as that was.
     if earlier := shown.adding.replaces or next(asked, None):
         again = file.read_like(earlier.reading)
@@ -161,7 +163,7 @@ def _kept(file: ImportFile, adding: Import) -> str:
     if isinstance(file, GameLink):
         return _kept_link(file, adding)
     combined, table_id = adding.combined, adding.table_id
-    if not combined.anything:
+    if not combined.has_changes:
         flash(_("Nothing new was added."))
     elif isinstance(file, TableFile):
         flash(_("The backup is imported."))
@@ -181,9 +183,9 @@ def _kept(file: ImportFile, adding: Import) -> str:
 
 def _kept_link(file: GameLink, adding: Import) -> str:
     """Go on to the link's game, or to a new one like it where that was asked for."""
-    if adding.combined.anything:
+    if adding.combined.has_changes:
         flash(_("What the link holds is saved."))
-    if file.other_balances(adding.combined):
+    if file.differing_balances(adding.combined):
         flash(_("The sender’s phone shows different debts. Compare the two before anyone pays."))
     if not (game_id := adding.game_id()):
         return url_for("table.show", table_id=adding.table_id)

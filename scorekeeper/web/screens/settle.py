@@ -4,8 +4,8 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
-from scorekeeper.ledger.accounts import ledger, winnings
 from scorekeeper.ledger.transfers import Transfer
+from scorekeeper.ledger.winnings import charges_by_line, winnings
 from scorekeeper.play import paying
 from scorekeeper.play.paying import Books, PaymentForm
 from scorekeeper.rules.money import Money
@@ -26,7 +26,7 @@ MOST_SHOWN = 2000
 @bp.get("/g/<game_id>/money")
 def game(game_id: str) -> str:
     visit = visit_game(game_id)
-    won, rows = winnings(visit.game), ledger(visit.game)
+    won, rows = winnings(visit.game), charges_by_line(visit.game)
     return _bill_page("settle/game.html", visit, SHOWN, visit=visit, won=won, rows=rows)
 
 

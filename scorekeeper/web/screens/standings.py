@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from flask import Blueprint, abort, render_template, request
 
-from scorekeeper.ledger.feats import form, head_to_head, table_records
+from scorekeeper.ledger.standings import head_to_head, recent_form, table_records
 from scorekeeper.play.league import League, Standings
 from scorekeeper.web.access import store, visit_table
 
@@ -58,7 +58,7 @@ def player(table_id: str, person_id: str) -> str:
         tonight=league.plays_tonight(datetime.now(UTC)),
         person=person_id,
         standing=next((row for row in shown.rows if row.player == person_id), None),
-        form=form(played, person_id, FORM_OVER)[-FORM_SHOWN:],
+        form=recent_form(played, person_id, FORM_OVER)[-FORM_SHOWN:],
         form_over=FORM_OVER,
         latest=played[-RESULTS_SHOWN:],
         rivals=head_to_head(played, person_id),

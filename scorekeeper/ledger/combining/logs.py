@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from scorekeeper.ledger.table_copy import GameCopy, Log, compact
+from scorekeeper.ledger.table_copy import GameCopy, Log, compact_json
 from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import STAMPS, unstamped
@@ -20,13 +20,13 @@ from scorekeeper.rules.scoring.pinned_ruling import PinnedRuling
 File = Mapping[str, Any]
 
 
-def joined(ours: GameCopy, theirs: GameCopy) -> GameCopy | None:
+def join_logs(ours: GameCopy, theirs: GameCopy) -> GameCopy | None:
     """Our game with all that either log holds, or None where they disagree.
 
     Both name their people by the same ids.
     """
     mine, other = ours.log.file(), theirs.log.file()
-    common = in_common(mine, other)
+    common = common_entry_count(mine, other)
     if common >= 0 and _only_cash(other["entries"], common):
         return ours
     if common == len(mine["entries"]):
@@ -38,7 +38,7 @@ def joined(ours: GameCopy, theirs: GameCopy) -> GameCopy | None:
     return _joined_by_play(ours, theirs) if mine["game"] == other["game"] else None
 
 
-def in_common(one: File, other: File) -> int:
+def common_entry_count(one: File, other: File) -> int:
     """How many entries two game files begin with alike, whoever saved them and when.
 
     -1 where their players or opening rules differ.
@@ -53,10 +53,10 @@ def in_common(one: File, other: File) -> int:
     return next(differing, len(pairs))
 
 
-def partings(ours: GameCopy, theirs: GameCopy) -> list[object]:
+def logs_up_to_difference(ours: GameCopy, theirs: GameCopy) -> list[object]:
     """Each log up to its first difference from the other, the same whichever side asks."""
     files = ours.log.file(), theirs.log.file()
-    common = in_common(*files)
+    common = common_entry_count(*files)
     return [
         file | {"entries": [unstamped(each) for each in file["entries"][: common + 1 or None]]}
         for file in files
@@ -133,7 +133,7 @@ class _Play:
         found: set[object] = {seat for n, seat in seats if n in renamed or not renamed_only}
         for line in (line for line in self.game.lines if not line.voided):
             if isinstance(line.move, PinnedRuling):
-                found.add(compact(line.move.to_json()))
+                found.add(compact_json(line.move.to_json()))
             elif isinstance(line.move, Hand):
                 found.update((line.hand, cards) for cards in line.move.cards.values())
         return found
@@ -141,7 +141,7 @@ class _Play:
     def fullness(self) -> tuple[int, int, bytes]:
         """Ranks logs of the same play alike on every side, so that all end up with the same."""
         entries = [entry for entry in self.game.entries if entry["type"] != Paid.TYPE]
-        return sum("at" in entry for entry in entries), len(entries), compact(entries)
+        return sum("at" in entry for entry in entries), len(entries), compact_json(entries)
 
     def _after(self, count: int) -> Sequence[Line]:
         """The lines that follow so many that score."""

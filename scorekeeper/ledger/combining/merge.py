@@ -10,23 +10,23 @@ from scorekeeper.ledger.combining.questions import (
     OURS,
     THEIRS,
     Answers,
-    Ask,
-    Question,
+    MergeQuestion,
+    QuestionKind,
 )
-from scorekeeper.ledger.ids import descends, fingerprint, original
+from scorekeeper.ledger.ids import base_id, fingerprint, same_branch
 from scorekeeper.ledger.table_copy import (
     GameCopy,
+    GameOrResult,
     PersonCopy,
-    Played,
     ResultCopy,
     TableCopy,
     players_of,
 )
 
-GameOrResult = TypeVar("GameOrResult", GameCopy, ResultCopy)
+SameKind = TypeVar("SameKind", GameCopy, ResultCopy)
 
 
-class MergedInError(NamedTuple):
+class WrongMerge(NamedTuple):
     """Two people who have played together. `here` says that it was our copy which merged them."""
 
     kept: str
@@ -34,7 +34,7 @@ class MergedInError(NamedTuple):
     here: bool
 
 
-class Union:
+class Merge:
     """`ids` gives our id for each of theirs, as far as they are matched."""
 
     def __init__(
@@ -45,24 +45,24 @@ class Union:
         self.results, self.seasons = dict(ours.results), dict(ours.seasons)
         self.payments, self.imported = dict(ours.payments), dict(ours.imported)
         self.merged, self.deleted = dict(ours.merged), set(ours.deleted)
-        self.questions: list[Question] = []
+        self.questions: list[MergeQuestion] = []
         self.answers: dict[str, str] = {}
         self.ids: dict[str, str] = {}
         self.former_ids: dict[str, str] = {}
         self.newcomers: dict[str, PersonCopy] = {}
         # Our games that they have under an id which we did not know.
         self.found_alike: set[str] = set()
-        self.merged_in_error: list[MergedInError] = []
+        self.merged_in_error: list[WrongMerge] = []
         # Games of theirs that the table had never heard of, and those that it has taken play from.
         self.unheard_of: set[str] = set()
         self.played_on: set[str] = set()
         # Our games by the id that all versions of each share.
         self.versions = defaultdict[str, list[str]](list)
         for own in self.games:
-            self.versions[original(own)].append(own)
+            self.versions[base_id(own)].append(own)
 
     @property
-    def played(self) -> list[Played]:
+    def played(self) -> list[GameOrResult]:
         return [*self.games.values(), *self.results.values()]
 
     @property
@@ -72,11 +72,11 @@ class Union:
 
     def put_game(self, game: GameCopy) -> None:
         if game.id not in self.games:
-            self.versions[original(game.id)].append(game.id)
+            self.versions[base_id(game.id)].append(game.id)
         self.games[game.id] = game
 
     def drop_game(self, own: str) -> GameCopy:
-        self.versions[original(own)].remove(own)
+        self.versions[base_id(own)].remove(own)
         return self.games.pop(own)
 
     def kept(self, own: str) -> str:
@@ -86,7 +86,7 @@ class Union:
 
     def here(self, their_id: str) -> list[str]:
         """What each id of their record leads to at our table."""
-        root = original(their_id)
+        root = base_id(their_id)
         version = their_id.removeprefix(root)
         return list(dict.fromkeys(self.kept(each) + version for each in self.theirs.ids(root)))
 
@@ -96,20 +96,20 @@ class Union:
 
     def link(self, their_id: str, own: str) -> None:
         """Note that their record is ours, with pointers for the next file in either direction."""
-        self.ids[their_id], kept = own, self.kept(original(own))
-        for each in self.theirs.ids(original(their_id)) if self.theirs.id else ():
+        self.ids[their_id], kept = own, self.kept(base_id(own))
+        for each in self.theirs.ids(base_id(their_id)) if self.theirs.id else ():
             if each != kept and each not in self.merged and not self.in_use(each):
                 self.merged[each] = kept
 
     def ask(
-        self, ask: Ask, choices: Sequence[str], ours: Sequence[Any], theirs: Sequence[Any]
+        self, ask: QuestionKind, choices: Sequence[str], ours: Sequence[Any], theirs: Sequence[Any]
     ) -> str | None:
         # With each game's version, so that no answer holds for hands that it was not shown.
         versions = [each.log.summary.version for each in ours if isinstance(each, GameCopy)]
         key = fingerprint(ask, self.ours.id, [record.id for record in (*ours, *theirs)], versions)
-        return self.put(Question(f"{ask}-{key[:12]}", ask, choices, ours, theirs))
+        return self.put(MergeQuestion(f"{ask}-{key[:12]}", ask, choices, ours, theirs))
 
-    def put(self, question: Question) -> str | None:
+    def put(self, question: MergeQuestion) -> str | None:
         self.questions.append(question)
         answer = self._answers(question)
         if answer is None or answer not in question.choices:
@@ -120,13 +120,19 @@ class Union:
 
     def comes_back(self, records: Sequence[Any]) -> bool:
         """Ask about what was deleted here, and is still in their copy."""
-        back = bool(records) and self.ask(Ask.DELETED_HERE, (OURS, THEIRS), (), records) == THEIRS
+        back = (
+            bool(records)
+            and self.ask(QuestionKind.DELETED_HERE, (OURS, THEIRS), (), records) == THEIRS
+        )
         if back:
             self.deleted -= {record.id for record in records}
         return back
 
     def goes(self, records: Sequence[Any]) -> bool:
-        goes = bool(records) and self.ask(Ask.DELETED_THERE, (OURS, THEIRS), records, ()) == THEIRS
+        goes = (
+            bool(records)
+            and self.ask(QuestionKind.DELETED_THERE, (OURS, THEIRS), records, ()) == THEIRS
+        )
         if goes:
             self.deleted |= {record.id for record in records}
         return goes
@@ -137,22 +143,22 @@ class Union:
     def all_versions(self, their_id: str) -> list[str]:
         """Our versions of their game, the one with its very id first."""
         here = self.here(their_id)
-        found = (own for id_ in here for own in self.versions.get(original(id_), ()))
+        found = (own for id_ in here for own in self.versions.get(base_id(id_), ()))
         return sorted(dict.fromkeys(found), key=lambda own: own not in here)
 
     def related(self, their_id: str) -> list[str]:
         """Our games that have their game's id, or are versions of it or it of them."""
         here = self.here(their_id)
         found = self.all_versions(their_id)
-        return [own for own in found if any(descends(own, id_) for id_ in here)]
+        return [own for own in found if any(same_branch(own, id_) for id_ in here)]
 
-    def regained(self, ours: GameOrResult, theirs: GameOrResult) -> GameOrResult:
+    def regained(self, ours: SameKind, theirs: SameKind) -> SameKind:
         """Our record, with any seat that theirs gives to a restored person. Both are by our ids."""
         seats = zip(ours.people.values(), theirs.people.values(), strict=False)
         back = {mine: own for mine, own in seats if own in self.restored}
         return self.seated(ours, back) if back else ours
 
-    def seated(self, played: GameOrResult, ids: Mapping[str, str]) -> GameOrResult:
+    def seated(self, played: SameKind, ids: Mapping[str, str]) -> SameKind:
         """With other ids for its people. Where two names would be one person, one is set apart."""
         people = {name: ids.get(who, who) for name, who in played.people.items()}
         if len(set(people.values())) < len(people):

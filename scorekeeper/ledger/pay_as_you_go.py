@@ -7,9 +7,9 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from scorekeeper.ledger.accounts import winnings
-from scorekeeper.ledger.ids import fingerprint, original
-from scorekeeper.ledger.payments import Payment, added, negated, transfers_for
+from scorekeeper.ledger.ids import base_id, fingerprint
+from scorekeeper.ledger.payments import Payment, negated, sum_amounts, transfers_for
+from scorekeeper.ledger.winnings import winnings
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import unstamped
 from scorekeeper.rules.scoring.paid import Paid
@@ -17,7 +17,7 @@ from scorekeeper.rules.scoring.paid import Paid
 Entries = Sequence[Mapping[str, Any]]
 
 
-def latest_payments(
+def payments_of_latest_entry(
     game_id: str, people: Mapping[str, str], before: Game, game: Game, at: datetime
 ) -> Iterator[Payment]:
     """The payments of the latest entry, or of the one that it restores or takes back.
@@ -28,15 +28,15 @@ def latest_payments(
     was, won = map(winnings, (game, before) if back else (before, game))
     digest, by = log_digests(game.entries)[number - 1], game.records[-1].by
     for currency in dict.fromkeys([*won, *was]):
-        change = added([won.get(currency, {}), negated(was.get(currency, {}))])
+        change = sum_amounts([won.get(currency, {}), negated(was.get(currency, {}))])
         amounts = {person: change[name] for name, person in people.items() if name in change}
-        for paid in paid_at_once(game_id, digest, at, by, currency, amounts):
+        for paid in payments_for_entry(game_id, digest, at, by, currency, amounts):
             if back:
                 paid = replace(paid, undone=at, undone_by=by, went_with=fingerprint(digest))
             yield paid
 
 
-def still_paid(entries: Entries) -> set[str]:
+def entries_still_paid(entries: Entries) -> set[str]:
     """The entries whose payments have not been taken back, as `Payment.went_with` names them."""
     # Not by the `paid` stamp, which a copy that does not pay as it goes lacks.
     undos = (n for n, e in enumerate(entries, 1) if e["type"] == "undo" and e["entry"] == n - 1)
@@ -63,7 +63,7 @@ def log_digests(entries: Iterable[Mapping[str, Any]]) -> list[str]:
     return digests
 
 
-def paid_at_once(
+def payments_for_entry(
     game_id: str,
     digest: str,
     at: datetime,
@@ -75,7 +75,7 @@ def paid_at_once(
 
     Their ids come from the play, so the same hand saved at two copies of a table is paid once.
     """
-    game = original(game_id)
+    game = base_id(game_id)
     return [
         Payment(
             payment_id(game, digest, currency, index, each.coins), at, currency, *each, by, game

@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import islice
 
-from scorekeeper.ledger.ids import came_without_id, original
-from scorekeeper.ledger.table_copy import GameCopy, Played, ResultCopy
-from scorekeeper.ledger.timeline import PlayingTimes
+from scorekeeper.ledger.ids import base_id, came_without_id
+from scorekeeper.ledger.table_copy import GameCopy, GameOrResult, ResultCopy
+from scorekeeper.ledger.times import PlayingTimes
 from scorekeeper.rules.names import name_key
 from scorekeeper.rules.scoring.hand import Hand
 from scorekeeper.rules.scoring.opening_totals import OpeningTotals
@@ -19,7 +19,9 @@ HANDS_COMPARED = 3
 MOST_COMPARED = 200
 
 
-def lookalikes(arriving: Sequence[Played], held: Iterable[Played]) -> dict[str, Played]:
+def possible_duplicates(
+    arriving: Sequence[GameOrResult], held: Iterable[GameOrResult]
+) -> dict[str, GameOrResult]:
     """By the id of each arriving game or result, the one held that it may be a copy of.
 
     They have the same people with the same totals or the same early hand, and no dates that
@@ -27,12 +29,12 @@ def lookalikes(arriving: Sequence[Played], held: Iterable[Played]) -> dict[str, 
     """
     groups = {frozenset(each.people.values()) for each in arriving}
     players = {person for group in groups for person in group}
-    free = defaultdict[Hashable, dict[str, Played]](dict)
+    free = defaultdict[Hashable, dict[str, GameOrResult]](dict)
     for each in held:
         if not players.isdisjoint(each.people.values()):
             for figures in _figures(each):
                 free[figures][each.id] = free[figures, day_of(each)][each.id] = each
-    found: dict[str, Played] = {}
+    found: dict[str, GameOrResult] = {}
     playing = PlayingTimes()
     # Those of the same day pair off first.
     for same_day in (True, False) if free else ():
@@ -46,7 +48,7 @@ def lookalikes(arriving: Sequence[Played], held: Iterable[Played]) -> dict[str, 
     return found
 
 
-def day_of(played: Played) -> date | None:
+def day_of(played: GameOrResult) -> date | None:
     if isinstance(played, ResultCopy):
         return played.result.day
     return played.started.date() if played.started else None
@@ -57,7 +59,7 @@ def without_accents(name: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def _figures(played: Played) -> list[Hashable]:
+def _figures(played: GameOrResult) -> list[Hashable]:
     if isinstance(played, ResultCopy):
         return [_by_person(played.result.totals, played.people)]
     summary = played.log.summary
@@ -80,11 +82,11 @@ def _by_person(totals: Mapping[str, int], people: Mapping[str, str]) -> Hashable
     return frozenset((people.get(name, name), total) for name, total in totals.items())
 
 
-def _may_be_one(new: Played, old: Played, playing: PlayingTimes) -> bool:
+def _may_be_one(new: GameOrResult, old: GameOrResult, playing: PlayingTimes) -> bool:
     days = {day_of(new), day_of(old)} - {None}
     if isinstance(new, ResultCopy) or isinstance(old, ResultCopy):
         return len(days) < 2
-    versions = original(new.id) == original(old.id)
+    versions = base_id(new.id) == base_id(old.id)
     if not (versions or came_without_id(new.id) or came_without_id(old.id)):
         # The same people cannot play two games at once, but two of them can keep the score.
         return playing.overlap(new, old)

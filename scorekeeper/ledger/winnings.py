@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from scorekeeper.ledger.payments import Balances, added
+from scorekeeper.ledger.payments import Balances, sum_amounts
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.money import Money
 from scorekeeper.rules.reasons import Reason
@@ -20,7 +20,7 @@ class Charge(NamedTuple):
     reason: Reason
 
 
-class LedgerRow(NamedTuple):
+class LineCharges(NamedTuple):
     line: Line
     charges: list[Charge]
 
@@ -33,7 +33,7 @@ def winnings(game: Game) -> Balances:
     state = game.state
     if not state.currency:
         return {}
-    won = added([state.money(), stakes_in_kitty(reversed(game.lines), state.kitty)])
+    won = sum_amounts([state.money(), stakes_in_kitty(reversed(game.lines), state.kitty)])
     return {state.currency: won} if won else {}
 
 
@@ -50,14 +50,14 @@ def stakes_in_kitty(latest_first: Iterable[Line], coins: int) -> Counter[str]:
     return stakes
 
 
-def ending(lines: Sequence[Line]) -> Line:
+def ending_line(lines: Sequence[Line]) -> Line:
     """The line that last ended the game."""
     return next(line for line in reversed(lines) if line.after.over and not line.before.over)
 
 
-def ledger(game: Game) -> list[LedgerRow]:
+def charges_by_line(game: Game) -> list[LineCharges]:
     """The lines that cost money, in the order of play. The prize goes with the game's last."""
-    last = ending(game.lines) if game.state.over else None
+    last = ending_line(game.lines) if game.state.over else None
     rows = []
     for line in game.lines:
         charges: list[Charge] = []
@@ -68,5 +68,5 @@ def ledger(game: Game) -> list[LedgerRow]:
             else:
                 charges.append(Charge([payer], payee, money, reason))
         if charges:
-            rows.append(LedgerRow(line, charges))
+            rows.append(LineCharges(line, charges))
     return rows
