@@ -95,8 +95,22 @@ def make_private_file(file: Path) -> None:
         file.touch(mode=0o600, exist_ok=False)
 
 
+def postgres_begin(isolation: str, lock_timeout: float) -> str:
+    """The SQL that begins a transaction and sets its timeouts, in one round trip."""
+    return (
+        f"BEGIN ISOLATION LEVEL {isolation};"
+        f"SET LOCAL lock_timeout = {round(lock_timeout * 1000)};"
+        # A process that hangs in the middle of a write must not hold its table for ever.
+        "SET LOCAL idle_in_transaction_session_timeout = '60s'"
+    )
+
+
 class Database:
-    """The drivers run in autocommit, and each transaction says how it begins."""
+    """The drivers run in autocommit, and each transaction says how it begins.
+
+    Nothing may outlast a transaction on PostgreSQL: no plain SET, prepared statement or session
+    lock. Behind a pooler, the next transaction runs on another connection.
+    """
 
     def __init__(self, url: str, lock_timeout: float = LOCK_TIMEOUT) -> None:
         parsed = _read_url(url)
@@ -114,7 +128,7 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """Every statement sees the same moment."""
-        begin = "BEGIN" if self.file else "BEGIN ISOLATION LEVEL REPEATABLE READ"
+        begin = "BEGIN" if self.file else postgres_begin("REPEATABLE READ", self.lock_timeout)
         with self._transaction(begin) as session:
             yield session
 
@@ -122,7 +136,7 @@ class Database:
     def writing(self) -> Iterator[Session]:
         """Committed to the disk on leaving, or not at all."""
         if not self.file:
-            with self._transaction("BEGIN ISOLATION LEVEL READ COMMITTED") as session:
+            with self._transaction(postgres_begin("READ COMMITTED", self.lock_timeout)) as session:
                 yield session
             return
         # SQLite has one writer, and the others sleep and poll. Threads can queue instead.
@@ -146,8 +160,8 @@ class Database:
         self.engine.dispose()
 
 
-def _engine(url: URL, lock_timeout: float, set_up: list[str], **options: Any) -> Engine:
-    engine = create_engine(
+def _engine(url: URL, lock_timeout: float, **options: Any) -> Engine:
+    return create_engine(
         url,
         isolation_level="AUTOCOMMIT",
         pool_size=8,
@@ -157,18 +171,17 @@ def _engine(url: URL, lock_timeout: float, set_up: list[str], **options: Any) ->
         **options,
     )
 
-    @event.listens_for(engine, "connect")
-    def prepare(connection: Any, _record: object) -> None:
-        for statement in set_up:
-            connection.execute(statement)
-
-    return engine
-
 
 def _sqlite(url: URL, lock_timeout: float) -> Engine:
-    # fullfsync: on macOS a plain fsync leaves the data in the drive's cache.
-    pragmas = ["PRAGMA synchronous=FULL", "PRAGMA fullfsync=ON", "PRAGMA foreign_keys=ON"]
-    return _engine(url, lock_timeout, pragmas, connect_args={"timeout": lock_timeout})
+    engine = _engine(url, lock_timeout, connect_args={"timeout": lock_timeout})
+
+    @event.listens_for(engine, "connect")
+    def set_pragmas(connection: sqlite3.Connection, _record: object) -> None:
+        # fullfsync: on macOS a plain fsync leaves the data in the drive's cache.
+        for pragma in ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
 
 
 def _postgres(url: URL, lock_timeout: float) -> Engine:
@@ -179,14 +192,14 @@ def _postgres(url: URL, lock_timeout: float) -> Engine:
         "keepalives_idle": "10",
         "keepalives_interval": "2",
     }
-    settings = [
-        f"SET lock_timeout = {round(lock_timeout * 1000)}",
-        # A process that hangs in the middle of a write must not hold its table for ever.
-        "SET idle_in_transaction_session_timeout = '60s'",
-    ]
     try:
         return _engine(
-            url.set(query=waits | dict(url.query)), lock_timeout, settings, pool_pre_ping=True
+            url.set(query=waits | dict(url.query)),
+            lock_timeout,
+            pool_pre_ping=True,
+            # psycopg numbers its prepared statements alike on every connection. Behind a pooler,
+            # one query would run as another, and its lack of rows would read as "not found".
+            connect_args={"prepare_threshold": None},
         )
     except ImportError as error:
         raise StoreError(errors.NO_DRIVER(), str(error).partition("\n")[0]) from error

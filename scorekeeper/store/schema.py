@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection, inspect
 
 from scorekeeper.store import errors
-from scorekeeper.store.database import Database, make_private_file, sqlite_url, translate_errors
+from scorekeeper.store.database import (
+    Database,
+    make_private_file,
+    postgres_begin,
+    sqlite_url,
+    translate_errors,
+)
 from scorekeeper.store.errors import DamagedDatabase, NewerDatabase, StoreError, StoreUnavailable
 from scorekeeper.store.files import atomic_file, copy_sqlite, dated_file
 
@@ -92,8 +98,7 @@ def _upgrade(connection: Connection, file: Path | None) -> None:
         run(f"PRAGMA busy_timeout={_MIGRATION_TIMEOUT * 1000}").all()
         run("BEGIN IMMEDIATE")
     else:
-        run(f"SET lock_timeout = '{_MIGRATION_TIMEOUT}s'")
-        run("BEGIN ISOLATION LEVEL READ COMMITTED")
+        run(postgres_begin("READ COMMITTED", _MIGRATION_TIMEOUT))
         run(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
     if _is_current(connection):
         return  # another process got there first
