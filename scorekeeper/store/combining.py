@@ -374,7 +374,7 @@ class CombinedRows:
         return {
             "id": row_id,
             "permanent_id": game.id,
-            "kind": summary.game_type,
+            "game_type": summary.game_type,
             "opening": {key: value for key, value in game.log.file().items() if key != "entries"},
             "people": seats,
             "struck_out": list(summary.struck_out),

@@ -50,7 +50,7 @@ class TableRow(Model, table=True):
     pays_as_it_goes: bool = False
     updated: datetime = Field(default_factory=now, index=True)
     # Phones poll the sum of this and their game's count.
-    change_count: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs={"name": "pulse"})
+    change_count: int = Field(default=0, sa_type=BigInteger)
     # Rises with every write, so that what was worked out beforehand can be known to still hold.
     revision: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs=_ZERO)
     # How many imports it has taken: see PaymentRow.
@@ -92,7 +92,7 @@ class GameRow(Model, table=True):
     table_id: str = Field(foreign_key="table.id", ondelete="CASCADE")
     permanent_id: str = Field(index=True, sa_column_kwargs=_BLANK)
     key: str = Field(unique=True)
-    game_type: str = Field(sa_column_kwargs={"name": "kind"})
+    game_type: str
     # The game file without its entries.
     opening: dict[str, Any] = Field(sa_type=JSON)
     # Each player's name in this game, and the id of the person who bears it.
@@ -116,7 +116,7 @@ class GameRow(Model, table=True):
     size: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs=_ZERO)
     # A cache, which may be blanked at any time: see summaries.py.
     summary: str = Field(default="", sa_column_kwargs=_BLANK)
-    change_count: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs={"name": "pulse"})
+    change_count: int = Field(default=0, sa_type=BigInteger)
 
 
 class EntryRow(Model, table=True):

@@ -35,7 +35,7 @@ def on_every_connection(store, statement):
 def test_a_locked_database_can_still_be_read(open_store, game, database):
     store = open_store(lock_timeout=0.1)
     with database.writing() as holder:
-        holder.connection().exec_driver_sql('UPDATE "table" SET pulse = pulse')
+        holder.connection().exec_driver_sql('UPDATE "table" SET change_count = change_count')
         assert (
             cause_of(lambda: store.entries.append(game.id, hand(), seen=0, key="k"))
             == "store.locked"

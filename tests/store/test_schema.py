@@ -4,6 +4,7 @@ import sys
 from contextlib import closing
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
@@ -19,6 +20,7 @@ from scorekeeper.store import (
     shown_url,
     sqlite_url,
 )
+from scorekeeper.store.database import Database
 from scorekeeper.store.models import METADATA
 from tests.store.playing import at_once, hand, play, start
 
@@ -67,6 +69,26 @@ def test_models_and_migrations_agree(store, database):
             assert key == table.primary_key.columns.keys()
         scripts = ScriptDirectory.from_config(schema.alembic_config(connection))
     assert [script.revision for script in scripts.walk_revisions()] == schema.revisions()[::-1]
+
+
+def test_the_renamed_columns_keep_their_values(database_url, tmp_path):
+    (tmp_path / "data").mkdir(exist_ok=True)
+    with closing(Database(database_url)) as database, database.connect() as connection:
+        run, config = connection.exec_driver_sql, schema.alembic_config(connection)
+        command.upgrade(config, "0009")
+        run(
+            'INSERT INTO "table" (id, name, players_may_save, pays_as_it_goes, updated, pulse)'
+            " VALUES ('t', 'Friday', true, false, '2026-03-01', 7)"
+        )
+        run(
+            "INSERT INTO game (id, table_id, key, kind, opening, people, started, updated,"
+            ' version, tag, "over", pulse)'
+            " VALUES ('g', 't', 'k', 'buli', '{}', '{}', '2026-03-01', '2026-03-01',"
+            " 0, '', false, 3)"
+        )
+        command.upgrade(config, "0010")
+        assert run('SELECT change_count FROM "table"').all() == [(7,)]
+        assert run("SELECT game_type, change_count FROM game").all() == [("buli", 3)]
 
 
 def test_the_secret_is_made_once_for_each_database(store, open_store, tmp_path):
