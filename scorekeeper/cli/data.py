@@ -19,6 +19,8 @@ data_option = click.option(
     "--data",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
+    envvar="SCOREKEEPER_DATA",
+    show_envvar=True,
     help="The data folder. Default: instance/ in a checkout, else the user's data folder.",
 )
 

@@ -9,13 +9,13 @@ from urllib.parse import urlsplit
 import click
 
 from scorekeeper.cli import BadInput
-from scorekeeper.cli.data import data_option, database_url, store_errors
+from scorekeeper.cli.data import data_folder, data_option, database_url, store_errors
 from scorekeeper.host.port import CannotListen, claim
 from scorekeeper.host.server import run
 from scorekeeper.host.welcome import welcome
 from scorekeeper.store import Store, shown_url
 from scorekeeper.web.addresses import is_only_ours
-from scorekeeper.web.settings import PER_HOUR, Settings
+from scorekeeper.web.settings import DAILY_BACKUPS, PER_HOUR, Settings
 
 setting = partial(click.option, show_default=True, show_envvar=True)
 # One that needs no escaping in an address or a cookie.
@@ -57,6 +57,13 @@ def _check_pocket(_ctx: click.Context, _param: click.Parameter, folder: Path | N
     help="0 takes any free port.",
 )
 @data_option
+@setting(
+    "--daily-backups",
+    type=click.IntRange(0),
+    default=DAILY_BACKUPS,
+    envvar="SCOREKEEPER_DAILY_BACKUPS",
+    help="How many to keep, under backups/ in the data folder. 0 makes none.",
+)
 @setting(
     "--public-url",
     metavar="URL",
@@ -110,6 +117,7 @@ def serve(
     host: str,
     port: int,
     data: Path | None,
+    daily_backups: int,
     public_url: str | None,
     trusted_proxies: int,
     host_page: bool | None,
@@ -133,6 +141,8 @@ def serve(
     settings = Settings(
         url,
         data_location=shown_url(url),
+        data_folder=data_folder(data),
+        daily_backups=daily_backups,
         host=host,
         port=port,
         public_url=public_url,

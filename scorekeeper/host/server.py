@@ -14,6 +14,7 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from scorekeeper.host.daily_backup import DailyBackups
 from scorekeeper.host.gateway import Gateway
 from scorekeeper.host.port import wait_until_listening
 from scorekeeper.web.app import create_app
@@ -73,6 +74,8 @@ def _start_worker(settings: Settings) -> Gateway:
     sys.setswitchinterval(0.001)
     app = create_app(settings)
     warm_up(app)
+    if settings.data_folder and settings.daily_backups:
+        DailyBackups(app.extensions["store"], settings.data_folder, settings.daily_backups).start()
     return Gateway(app, app.extensions["store"], settings.subpath)
 
 

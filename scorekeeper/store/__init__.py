@@ -124,9 +124,13 @@ class Store:
         """Raise `StoreUnavailable` unless the database answers."""
         self.secret()
 
-    def back_up(self, file: Path) -> None:
+    def size(self) -> int:
+        """Return the database's size in bytes."""
+        return backups.size_of(self._database)
+
+    def back_up(self, file: Path, *, check: bool = False) -> None:
         """Write one moment of the database to a SQLite file, while games go on."""
-        backups.back_up(self._database, file)
+        backups.back_up(self._database, file, check=check)
 
     def restore(self, backup: Path, *, keep_in: Path | None) -> None:
         """Replace everything with a backup's contents. What is replaced is saved to `keep_in`."""

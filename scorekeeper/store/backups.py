@@ -18,21 +18,46 @@ from scorekeeper.store.schema import migrate, revision_of
 _ROWS_AT_ONCE = 2000
 
 
-def back_up(database: Database, file: Path) -> None:
+def back_up(database: Database, file: Path, *, check: bool = False) -> None:
+    """Write one moment of the database to `file`, whole or not at all. Writers do not wait.
+
+    SQLite is copied page by page, damage included. With `check`, a damaged copy is refused.
+    """
     with atomic_file(file) as partial:
         if database.file:
             copy_sqlite(database.file, partial)
-            return
-        with closing(Database(sqlite_url(partial))) as copy:
-            migrate(copy)
-            with database.reading() as source, copy.writing() as target:
-                _replace_rows(source.connection(), target.connection())
-            with copy.connect() as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode=DELETE").all()
+        else:
+            _copy_postgres(database, partial)
+        if check:
+            with closing(Database(sqlite_url(partial))) as copy:
+                _require_sound(copy)
+
+
+def _copy_postgres(database: Database, file: Path) -> None:
+    with closing(Database(sqlite_url(file))) as copy:
+        migrate(copy)
+        with database.reading() as source, copy.writing() as target:
+            _replace_rows(source.connection(), target.connection())
+        with copy.connect() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode=DELETE").all()
+
+
+def size_of(database: Database) -> int:
+    """Return the database's size in bytes, which is about the most that its backup takes."""
+    query = (
+        "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        if database.file
+        else "SELECT pg_database_size(current_database())"
+    )
+    with database.connect() as connection:
+        return int(connection.exec_driver_sql(query).scalar_one())
 
 
 def restore(database: Database, backup: Path, keep_in: Path | None) -> None:
-    """One transaction, so a running server sees the old games or the restored, never a mix."""
+    """Replace everything with a backup's contents, after saving what is there to `keep_in`.
+
+    It is one transaction, so a running server sees the old games or the restored, never a mix.
+    """
     with _opened(backup) as copy, copy.reading() as source, database.writing() as target:
         reader, writer = source.connection(), target.connection()
         if not database.file:
@@ -56,19 +81,23 @@ def check_backup(backup: Path) -> None:
 
 @contextmanager
 def _opened(backup: Path) -> Iterator[Database]:
-    """A checked copy, brought to this release's schema. The backup itself is never changed."""
+    """Give a checked copy of a backup, at this release's schema. The backup is not changed."""
     with translate_errors(), TemporaryDirectory(prefix="scorekeeper-") as folder:
         file = Path(folder) / "copy.db"
         copy_sqlite(backup, file)
         with closing(Database(sqlite_url(file))) as copy:
-            with copy.connect() as connection:
-                if revision_of(connection) is None:
-                    raise DamagedDatabase(errors.DAMAGED(), "it is empty")
-                verdict = connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar_one()
-                if verdict != "ok":
-                    raise DamagedDatabase(errors.DAMAGED(), " ".join(verdict.split()))
+            _require_sound(copy)
             migrate(copy)
             yield copy
+
+
+def _require_sound(copy: Database) -> None:
+    with copy.connect() as connection:
+        if revision_of(connection) is None:
+            raise DamagedDatabase(errors.DAMAGED(), "it is empty")
+        verdict = connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar_one()
+        if verdict != "ok":
+            raise DamagedDatabase(errors.DAMAGED(), " ".join(verdict.split()))
 
 
 def _highest_change_count(connection: Connection) -> int:

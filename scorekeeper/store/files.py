@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
@@ -12,13 +13,20 @@ from scorekeeper.store.database import make_private_file, shown_url, translate_e
 from scorekeeper.store.ids import new_id
 
 _SQLITE_FILES = ("", "-journal", "-wal", "-shm")
+_ABANDONED_AFTER = 3600  # seconds
+
+
+def backups_folder(data_folder: Path) -> Path:
+    """Return the folder of a data folder's backups, making it if need be."""
+    folder = data_folder / "backups"
+    with translate_errors():
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder
 
 
 def dated_file(data_folder: Path, label: str) -> Path:
     """An unused name among a data folder's backups."""
-    folder = data_folder / "backups"
-    with translate_errors():
-        folder.mkdir(parents=True, exist_ok=True)
+    folder = backups_folder(data_folder)
     stem = f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}-{label}"
     files = (folder / (f"{stem}-{n}.db" if n > 1 else f"{stem}.db") for n in count(1))
     return next(file for file in files if not file.exists())
@@ -49,6 +57,15 @@ def atomic_file(file: Path) -> Iterator[Path]:
         finally:
             for suffix in _SQLITE_FILES:
                 Path(f"{partial}{suffix}").unlink(missing_ok=True)
+
+
+def remove_abandoned_files(folder: Path) -> None:
+    """Delete what `atomic_file` was filling when its process was killed."""
+    for file in folder.glob(".*.partial*"):
+        # A recent one may be another process's, which will finish or delete it.
+        with suppress(FileNotFoundError):
+            if time.time() - file.stat().st_mtime > _ABANDONED_AFTER:
+                file.unlink()
 
 
 def copy_sqlite(source: Path, target: Path) -> None:

@@ -10,6 +10,7 @@ from scorekeeper.ledger.sizes import ON_A_PHONE, ON_A_SERVER, Room
 
 # A club of fifty tables behind one router uses a tenth of this.
 PER_HOUR = 600
+DAILY_BACKUPS = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +18,9 @@ class Settings:
     database_url: str = field(repr=False)
     # Where the data lives, in words for the host page: no password in it.
     data_location: str = ""
+    # The folder that holds backups/, and how many daily backups a server keeps there.
+    data_folder: Path | None = None
+    daily_backups: int = DAILY_BACKUPS
     # Where the server listens.
     host: str = "0.0.0.0"
     port: int = 8000
