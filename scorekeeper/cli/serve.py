@@ -77,7 +77,7 @@ def _check_pocket(_ctx: click.Context, _param: click.Parameter, folder: Path | N
     type=click.IntRange(0),
     default=0,
     envvar="SCOREKEEPER_TRUSTED_PROXIES",
-    help="How many proxies stand in front. Their X-Forwarded headers are believed.",
+    help="How many proxies stand in front. Their X-Forwarded-For and -Host are believed.",
 )
 @setting(
     "--host-page/--no-host-page",

@@ -65,6 +65,9 @@ def phone_origins() -> list[str]:
     asked = urlsplit(request.host_url)
     if asked.hostname and not is_only_ours(asked.hostname):
         return [request.host_url.rstrip("/")]
+    if request.is_secure:
+        # A proxy has kept the real host to itself. Our own addresses would bypass its HTTPS.
+        return []
     return listening_origins(settings().host, settings().port)
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from flask import Flask, request
 from flask.templating import Environment
-from werkzeug.middleware.proxy_fix import ProxyFix
 
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.money import Money
@@ -14,6 +13,7 @@ from scorekeeper.web import assets, csrf, errors, language, rate_limits, respons
 from scorekeeper.web.body_limit import limit_body
 from scorekeeper.web.colours import game_colours, table_colours
 from scorekeeper.web.device import remember_device
+from scorekeeper.web.proxies import behind_proxies
 from scorekeeper.web.screens import (
     big_screen,
     club,
@@ -136,10 +136,8 @@ def create_app(settings: Settings) -> Flask:
     for screen in SCREENS:
         app.register_blueprint(screen.bp)
 
-    if hops := settings.trusted_proxies:
-        # Each proxy adds to X-Forwarded-For, but overwrites the scheme and the host.
-        proxied = ProxyFix(app.wsgi_app, x_for=hops, x_proto=1, x_host=1)
-        app.wsgi_app = proxied  # type: ignore[method-assign]
+    proxied = behind_proxies(app.wsgi_app, settings.trusted_proxies)
+    app.wsgi_app = proxied  # type: ignore[method-assign,assignment]
     if settings.subpath:
         app.wsgi_app = Subpath(app.wsgi_app, settings.subpath)  # type: ignore[method-assign]
     return app

@@ -16,7 +16,8 @@ from scorekeeper.store import Access, Role
 from scorekeeper.web.access import GameVisit, store
 from scorekeeper.web.board import render_board, render_for, shape_of
 from scorekeeper.web.language import language_of, words
-from scorekeeper.web.responses import SECURITY_HEADERS, wants_fragment
+from scorekeeper.web.proxies import came_by_https
+from scorekeeper.web.responses import security_headers, wants_fragment
 
 MOST_SHARED = 400
 # What stands for one phone's own shape in a shared drawing. No user's text holds a NUL.
@@ -70,7 +71,8 @@ def ready_reply(visit: GameVisit, environ: WSGIEnvironment, subpath: str) -> Rep
     if not parts or not _fits(visit, shape):
         return None
     body = parts.replace(_SHAPE, shape).encode()
-    headers = SECURITY_HEADERS | {"Content-Type": "text/html; charset=utf-8"}
+    headers = security_headers(https=came_by_https(environ))
+    headers["Content-Type"] = "text/html; charset=utf-8"
     if asked.accept_encodings["gzip"]:
         body, headers["Content-Encoding"] = gzip.compress(body, 1), "gzip"
     return 200, [*headers.items(), ("Content-Length", str(len(body)))], body

@@ -24,13 +24,15 @@ _HTTPS_HEADERS = {
 }
 
 
+def security_headers(*, https: bool) -> dict[str, str]:
+    return SECURITY_HEADERS | (_HTTPS_HEADERS if https else {})
+
+
 def add_security_headers(response: Response) -> Response:
     response.headers["X-Content-Type-Options"] = "nosniff"
     # The rest would only add to the weight of each static file.
     if request.endpoint != "static" or response.status_code >= 400:
-        for name, value in (
-            SECURITY_HEADERS | _HTTPS_HEADERS if request.is_secure else SECURITY_HEADERS
-        ).items():
+        for name, value in security_headers(https=request.is_secure).items():
             response.headers.setdefault(name, value)
     return response
 

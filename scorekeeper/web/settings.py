@@ -26,7 +26,7 @@ class Settings:
     port: int = 8000
     # What links and QR codes begin with, where a request cannot tell. No slash at the end.
     public_url: str | None = None
-    # How many proxies stand in front. With none, forwarded headers are ignored.
+    # How many proxies stand in front. With none, only a forwarded https is believed.
     trusted_proxies: int = 0
     # The secret that opens the host page. With none, there is no host page.
     host_key: str | None = field(default=None, repr=False)

@@ -32,7 +32,7 @@ def browser(launch):
 
 @pytest.fixture
 def proxy(start_server):
-    proxy = HttpsProxy(start_server("--trusted-proxies", "1"))
+    proxy = HttpsProxy(start_server())
     yield proxy
     proxy.close()
 

@@ -163,6 +163,9 @@ def test_drawn_news_skips_the_app_only_for_a_phone_that_would_read_the_same(app)
     assert (status, body) == (200, expected.data)
     assert set(headers) <= set(expected.headers) and "Content-Security-Policy" in dict(headers)
     assert gzip.decompress(held(GUEST, guest, HTTP_ACCEPT_ENCODING="gzip")[2]) == body
+    assert "Strict-Transport-Security" not in dict(headers)
+    proxied = held(GUEST, guest, HTTP_X_FORWARDED_PROTO="https")
+    assert "Strict-Transport-Security" in dict(proxied[1])
 
     assert held(GUEST, guest, HTTP_ACCEPT_LANGUAGE="he") is None
     assert held(GUEST, keeper) is held(WATCHER, watcher) is held(WATCHER, guest) is None

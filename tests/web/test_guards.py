@@ -88,15 +88,40 @@ def test_another_sites_form_is_not_offered_and_costs_no_grant(kept, phone, origi
 @pytest.mark.parametrize(
     ("proxies", "seen"),
     [
-        (0, "127.0.0.1 http://localhost/"),
+        (0, "127.0.0.1 https://localhost/"),
         (1, "203.0.113.9 https://scores.test/"),
         (2, "198.51.100.1 https://scores.test/"),
     ],
 )
-def test_forwarded_headers_count_only_from_trusted_proxies(make_app, proxies, seen):
+def test_a_forwarded_address_and_host_count_only_from_trusted_proxies(make_app, proxies, seen):
     app = make_app(trusted_proxies=proxies)
     app.get("/who")(lambda: f"{request.remote_addr} {request.host_url}")
     assert app.test_client().get("/who", headers=FORWARDED).text == seen
+
+
+@pytest.mark.parametrize("proxies", [0, 1])
+def test_a_forwarded_https_is_always_believed_and_nothing_else_is(make_app, proxies):
+    app = make_app(trusted_proxies=proxies)
+    app.get("/scheme")(lambda: request.scheme)
+
+    def scheme(header, value, asked="http"):
+        return app.test_client().get(f"{asked}://localhost/scheme", headers={header: value}).text
+
+    for value in ("https", "HTTPS", "https, http", "http,https"):
+        assert scheme("X-Forwarded-Proto", value) == "https"
+    for value in ("proto=https", 'for="[2001:db8::1]:80"; Proto="https", for=10.0.0.1;proto=http'):
+        assert scheme("Forwarded", value) == "https"
+    for value in ("", "http", "javascript", "httpss", '"', "proto=http", 'for="a;proto=https"'):
+        for header in ("X-Forwarded-Proto", "Forwarded"):
+            assert scheme(header, value) == "http"
+            assert scheme(header, value, asked="https") == "https"
+
+
+def test_a_forwarded_https_makes_cookies_secure_with_no_setting(client):
+    answer = client.get("/new", headers={"X-Forwarded-Proto": "https"})
+    cookies = answer.headers.getlist("Set-Cookie")
+    assert len(cookies) == 3 and all("Secure" in cookie for cookie in cookies)
+    assert "Strict-Transport-Security" in answer.headers
 
 
 def test_too_large_a_body_is_refused_with_the_limit(kept, client):

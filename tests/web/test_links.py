@@ -6,6 +6,7 @@ import pytest
 
 from scorekeeper.store import Role
 from scorekeeper.web import addresses
+from scorekeeper.web.device import COOKIE
 from scorekeeper.web.qr import qr_code
 from tests.web.forms import submit
 
@@ -115,6 +116,22 @@ def test_with_no_network_there_is_advice_in_place_of_a_code(kept, client, monkey
     page = client.get(f"/t/{kept.table_id}/share").text
     assert 'class="qr"' not in page
     assert "no code to scan" in page
+
+
+def test_behind_an_https_proxy_the_link_and_its_code_are_https(kept, client):
+    client.set_cookie(COOKIE, client.device, domain="scores.test")
+    share = f"http://scores.test/t/{kept.table_id}/share"
+    page = client.get(share, headers={"X-Forwarded-Proto": "https"})
+    assert link_on(page).startswith("https://scores.test/j/")
+    assert qr_code(link_on(page)) in page.text
+
+
+def test_an_https_proxy_that_hides_the_host_never_leads_to_a_plain_link(kept, client, monkeypatch):
+    monkeypatch.setattr(addresses, "network_addresses", lambda: ["203.0.113.7"])
+    page = client.get(f"/t/{kept.table_id}/share", headers={"X-Forwarded-Proto": "https"})
+    assert link_on(page).startswith("https://")
+    assert 'class="qr"' not in page.text and "203.0.113.7" not in page.text
+    assert "start it with --public-url" in page.text
 
 
 def test_a_public_url_begins_every_link(make_app, kept):
