@@ -108,6 +108,7 @@ def create_app(settings: Settings) -> Flask:
         GAME_TYPES=GAME_TYPES,
         Money=Money,
         wants_fragment=responses.wants_fragment,
+        address_is_secret=responses.address_is_secret,
         new_key=new_key,
         entry_digest=entry_digest,
         game_colours=game_colours,

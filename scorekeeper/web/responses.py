@@ -1,5 +1,7 @@
 """The security headers that every response gets on its way out."""
 
+import re
+
 from flask import Response, request
 
 CSP = (
@@ -22,6 +24,13 @@ _HTTPS_HEADERS = {
     "Strict-Transport-Security": "max-age=31536000",
     "Cross-Origin-Opener-Policy": "same-origin",
 }
+# By the path and not the route, since a mistyped address matches no route and holds the same.
+_SECRET_PATH = re.compile(r"/(j|host)/", re.IGNORECASE)
+
+
+def address_is_secret() -> bool:
+    """Whether this request's address holds a table's link or the host page's key."""
+    return bool(_SECRET_PATH.search(request.path))
 
 
 def security_headers(*, https: bool) -> dict[str, str]:
@@ -34,14 +43,15 @@ def add_security_headers(response: Response) -> Response:
     if request.endpoint != "static" or response.status_code >= 400:
         for name, value in security_headers(https=request.is_secure).items():
             response.headers.setdefault(name, value)
+    if address_is_secret():
+        # Only here: it also blanks a form's Origin, by which we know a stale form to be ours.
+        keep_secret(response).headers["Referrer-Policy"] = "no-referrer"
     return response
 
 
 def keep_secret(response: Response) -> Response:
     """For a response with a link in its address or its body."""
     response.headers["Cache-Control"] = "no-store"
-    if response.status_code != 200:
-        response.headers["Referrer-Policy"] = "no-referrer"
     return response
 
 

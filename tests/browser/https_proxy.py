@@ -29,6 +29,7 @@ class HttpsProxy(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Forward)
         self.behind = server
         self.network = "up"
+        self.asked = []  # each request's path and Referer, as an access log has them
         self.closing = threading.Event()
         self.url = f"https://laptop.test:{self.server_port}"
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -47,6 +48,7 @@ class HttpsProxy(ThreadingHTTPServer):
 
 class _Forward(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.server.asked.append((self.path, self.headers.get("Referer", "")))
         if self.server.network == "hung":
             self.server.closing.wait(30)
         if self.server.network != "up":

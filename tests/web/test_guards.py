@@ -40,6 +40,15 @@ def test_every_page_carries_the_guards(client, url):
     assert "noindex" in headers["X-Robots-Tag"]
 
 
+@pytest.mark.parametrize("path", ["/j/s3cret", "/J/s3cret/", "/club/j/s3cret", "/host/s3cret"])
+def test_an_address_with_a_secret_is_not_passed_on_or_kept(client, path):
+    for method in ("GET", "POST"):
+        page = client.open(path, method=method, headers={"User-Agent": "WhatsApp/2"})
+        assert page.headers["Referrer-Policy"] == "no-referrer"
+        assert page.headers["Cache-Control"] == "no-store"
+        assert "s3cret" not in page.text
+
+
 @pytest.mark.parametrize("scheme", ["http", "https"])
 def test_cookies_last_and_are_secure_only_under_https(client, scheme):
     answers = [
