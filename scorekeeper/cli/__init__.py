@@ -10,20 +10,20 @@ import click
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.words import words_in
 
-# Each command is the function of its name in the module of its name, imported only when it is
-# run, so that `state` does not wait for the web server and the database.
-COMMANDS = (
-    "serve",
-    "score",
-    "referee",
-    "ask",
-    "export",
-    "standings",
-    "tables",
-    "backup",
-    "restore",
-    "pocket",
-)
+# Each command's module. It is imported only when the command is run, so that `score` does not
+# wait for the web server and the database.
+COMMANDS = {
+    "serve": "serve",
+    "score": "sheets",
+    "referee": "referee",
+    "ask": "referee",
+    "export": "sheets",
+    "standings": "standings",
+    "tables": "data",
+    "backup": "data",
+    "restore": "data",
+    "pocket": "pocket",
+}
 
 
 class BadInput(click.ClickException):
@@ -39,7 +39,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        module = import_module(f"{__name__}.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

@@ -12,7 +12,6 @@ from scorekeeper.web.settings import Settings
 
 # The build fills it, which saves every start from compiling them.
 COMPILED_TEMPLATES = Path(__file__).parent / "compiled"
-_FOR_OTHER_PHONES = {"share", "join", "host"}
 
 
 def create_pocket_app(database: Path) -> Flask:
@@ -31,6 +30,6 @@ def _asset(path: str) -> str:
 
 
 def _explain_other_phones() -> str | None:
-    if request.blueprint in _FOR_OTHER_PHONES:
+    if request.blueprint == "links":
         return render_template("pocket/other_phones.html")
     return None

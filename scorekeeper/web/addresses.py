@@ -78,4 +78,4 @@ def chosen_origin(origins: list[str], picked: str | None) -> str | None:
 
 def local_or_home(target: str | None) -> str:
     """Where to go next, if that is a page of this site."""
-    return target if target and _LOCAL_PATH.fullmatch(target) else url_for("home.index")
+    return target if target and _LOCAL_PATH.fullmatch(target) else url_for("site.home")

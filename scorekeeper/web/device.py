@@ -16,8 +16,8 @@ COOKIE = "scorekeeper_device"
 SPARE = "scorekeeper_spare_"
 # The longest that browsers allow. Each page renews it.
 LIFETIME = timedelta(days=400)
-# Only these screens lead to a grant, and so only they hand out an id.
-_GRANTING = ("join", "new_game", "importing")
+# Only the endpoints that begin so lead to a grant, and so only they hand out an id.
+_GRANTING = ("links.follow", "new_game.", "importing.")
 
 _ID = "[A-Za-z0-9_-]{32}"
 _IN_HEADER = re.compile(rf"(?:^|[;,] ?){COOKIE}=({_ID})(?:[;,]|$)")
@@ -50,7 +50,7 @@ def remember_device(response: Response) -> Response:
     if device_in(request.headers.get("Cookie", "")):
         wanted = response.mimetype == "text/html" and not wants_fragment()
     else:
-        wanted = request.blueprint in _GRANTING or (is_write and "device" in g)
+        wanted = (request.endpoint or "").startswith(_GRANTING) or (is_write and "device" in g)
     if wanted:
         set_lasting_cookie(response, COOKIE, device())
         for name in g.earlier_devices:

@@ -6,6 +6,8 @@ from datetime import datetime
 from typing import NamedTuple, Self
 
 from flask import request
+from flask_babel import lazy_gettext as _
+from wtforms import BooleanField
 
 from scorekeeper.ledger.combining import Combined
 from scorekeeper.ledger.excerpts import Excerpt
@@ -27,10 +29,15 @@ from scorekeeper.sheets.model import Sheet
 from scorekeeper.sheets.reading import HomeMade, code_page_of, read_any
 from scorekeeper.sheets.text import title
 from scorekeeper.web.access import store
-from scorekeeper.web.forms.home_sheet import GoingOnForm
+from scorekeeper.web.forms.fields import UNSIGNED, Form, WholeField
 from scorekeeper.web.language import words
 from scorekeeper.web.settings import settings
 from scorekeeper.web.uploads import chosen_code_page
+
+
+class GoingOnForm(Form):
+    unfinished = BooleanField(_("The last game is not over: go on with it here"))
+    limit = WholeField(_("Limit"), render_kw=UNSIGNED)
 
 
 class Upload(NamedTuple):

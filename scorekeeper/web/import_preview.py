@@ -1,15 +1,19 @@
-"""The one preview of what an import or a merge adds to a table, with its questions."""
+"""What every import and merge shares: the tables that may be added to, and the one preview."""
 
 from collections.abc import Callable
 
-from flask import render_template, request
+from flask import abort, render_template, request
 from flask_babel import gettext as _
 
 from scorekeeper.ledger.combining.questions import Answers, MergeQuestion
 from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.play.importing import Import, bills_by_answer
 from scorekeeper.rules.reasons import Reason, Refusal
+from scorekeeper.store import Role, Table
+from scorekeeper.web.access import TableVisit, device, store, visit_table
 from scorekeeper.web.rate_limits import count_new_table
+
+TABLES_OFFERED = 12
 
 
 def posted_answer(question: MergeQuestion) -> str | None:
@@ -70,3 +74,19 @@ def question_values(adding: Import) -> dict[str, object]:
     for table in (combined.before, combined.table):
         names |= {own: person.name for own, person in table.people.items()}
     return {"combined": combined, "names": names, "bills": bills_by_answer(combined)}
+
+
+def tables_offered(wanted: str, role: Role) -> list[Table]:
+    """Where this phone has that role and may save. The table that it came from is first."""
+    latest = (table.id for table in store().tables.of_device(device(), TABLES_OFFERED))
+    ids = (own for own in dict.fromkeys([wanted, *latest]) if store().links.access(device(), own))
+    return [at.table for at in map(visit_table, ids) if at.may_save and at.role >= role]
+
+
+def visit_to_add_to(table_id: str | None, role: Role = Role.PLAYER) -> TableVisit | None:
+    """None stands for a new table."""
+    if not table_id:
+        return None
+    if not (visit := visit_table(table_id, role)).may_save:
+        abort(403, _("At this table only the scorekeeper can import a game."))
+    return visit

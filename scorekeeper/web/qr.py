@@ -11,7 +11,7 @@ LONGEST_ADDRESS = 300
 
 
 def link_url(origin: str, token: str) -> str:
-    return origin + url_for("join.follow", token=token)
+    return origin + url_for("links.follow", token=token)
 
 
 def qr_code(url: str) -> Markup:

@@ -56,12 +56,12 @@ class RulesInUse:
         # Chat apps end a link at a brace, a quote or a last "=".
         return {"rules": base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")}
 
-    def path(self, screen: str = "referee", **args: Any) -> str:
+    def path(self, screen: str = "box", **args: Any) -> str:
         """The referee or the rulebook, for a form that sends `args` itself."""
         if self.visit:
-            return url_for(f"{screen}.in_game", game_id=self.visit.id, **args)
-        return url_for(f"{screen}.open", game_type=self.game_type.key, **args)
+            return url_for(f"referee.{screen}_in_game", game_id=self.visit.id, **args)
+        return url_for(f"referee.{screen}", game_type=self.game_type.key, **args)
 
-    def url(self, screen: str = "referee", **args: Any) -> str:
+    def url(self, screen: str = "box", **args: Any) -> str:
         """The referee or the rulebook under these rules."""
         return self.path(screen, **({} if self.visit else self.args), **args)

@@ -31,11 +31,11 @@ LATIN = ["CSV", "JSON", "PDF", "XLSX", "MB", "HUF", "ILS", "EUR", "QR", "VPN", "
 LATIN += ["Scorekeeper", "Python", "Windows", "Excel", "http", "https"]
 # Routes that answer a GET with a file, a fragment or a redirect.
 NOT_PAGES = {
-    *("static", "csrf", "health.check", "health.robots"),
-    *("install.manifest", "install.service_worker", "export.download", "export.blank"),
-    *("export.workbook", "export.whole_table", "pocket_copy.send"),
+    *("static", "csrf", "site.health", "site.robots"),
+    *("site.manifest", "site.service_worker", "export.download", "export.blank"),
+    *("export.workbook", "export.whole_table", "site.pocket_edition"),
     *("game.poll", "game.melds", "referee.faces", "referee.picker", "new_game.sums"),
-    *("join.follow", "table.now", "language.choose"),
+    *("links.follow", "table.now", "site.choose_language"),
 }
 UNCOVERED = """(one) => {
     const { x, y, width, height } = one.getBoundingClientRect();
@@ -93,7 +93,7 @@ def test_the_list_holds_every_page(sqlite_database_url):
     app = create_app(Settings(sqlite_database_url))
     routes = app.url_map.bind("")
     paths = {screen.path.partition("?")[0].replace("{host}", "/host") for screen in SCREENS}
-    listed = {routes.match(path)[0] for path in paths} | {"host.enter"}
+    listed = {routes.match(path)[0] for path in paths} | {"links.enter_host_page"}
     assert listed | NOT_PAGES == {
         r.endpoint for r in app.url_map.iter_rules() if "GET" in r.methods
     }

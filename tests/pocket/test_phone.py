@@ -10,7 +10,7 @@ import pytest
 from scorekeeper.pocket.phone import DEVICE, LONGEST_PAUSE, Phone, Request
 from scorekeeper.rules.game import Game
 from scorekeeper.store import Store, sqlite_url
-from scorekeeper.web.screens.home import TABLES_SHOWN
+from scorekeeper.web.screens.site import TABLES_SHOWN
 from tests.browser.scene import Scene
 from tests.browser.screens import SCREENS
 

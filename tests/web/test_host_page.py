@@ -4,7 +4,7 @@ import pytest
 
 from scorekeeper.store import Role
 from scorekeeper.web import addresses
-from scorekeeper.web.screens.host import PAGE
+from scorekeeper.web.screens.links import PAGE
 
 
 @pytest.fixture

@@ -139,7 +139,7 @@ class Scene:
             endpoint,
             place and place[0].move.TYPE,
             *(arguments.get(name) for name in ("entry_type", "format")),
-            (sent.get("q"), len(sent) > 1) if endpoint == "referee.in_game" else None,
+            (sent.get("q"), len(sent) > 1) if endpoint == "referee.box_in_game" else None,
             sent.get("q") if endpoint == "referee.pin" else None,
             sent.get("seen") == "0",
             "before" in sent and ask.method == "POST",

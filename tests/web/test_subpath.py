@@ -66,7 +66,13 @@ def test_every_link_form_redirect_and_cookie_stays_under_it(app, store, client, 
 
     starts = ["/", f"/g/{stored.id}", "/host/sesame", "/offline", "/picker", "/language/he"]
     crawl([Ask.of("GET", PREFIX + start) for start in starts], send, sort_of)
-    assert reached >= {"hands.save_hand", "entry.show", "share.show", "host.show", "table.show"}
+    assert reached >= {
+        "hands.save_hand",
+        "entry.show",
+        "links.share",
+        "links.host_page",
+        "table.show",
+    }
 
 
 @pytest.mark.parametrize("files", LITERALS)

@@ -15,7 +15,7 @@ from scorekeeper.pocket.phone import Phone
 from scorekeeper.store import Store, sqlite_url
 from scorekeeper.web.assets import ROOT
 from scorekeeper.web.language import COOKIE
-from scorekeeper.web.screens.install import describe_app
+from scorekeeper.web.screens.site import describe_app
 from scorekeeper.words import LANGUAGES, words_in
 
 # scripts/drawn.js fills these in.

@@ -1,21 +1,34 @@
-"""Our base form, and fields that read numbers and money as people type them."""
+"""Our base form, and fields that read numbers, money, days and text as people type them."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from datetime import UTC, date, datetime, timedelta
 from typing import Any, Self
 
 from flask_babel import lazy_gettext as _
 from flask_wtf import FlaskForm
-from wtforms import Field, RadioField, SelectChoice, SelectField, StringField, ValidationError
+from wtforms import (
+    DateField,
+    Field,
+    RadioField,
+    SelectChoice,
+    SelectField,
+    StringField,
+    ValidationError,
+)
 from wtforms.widgets import TextInput
 
 from scorekeeper.rules.amounts import read_coins, read_whole
+from scorekeeper.rules.names import clean_text
 from scorekeeper.rules.reasons import Reason, Refusal
 from scorekeeper.web.language import words
 
 CHOOSE = _("Choose one of these.")
 # A phone's number pad has no minus, so a field that takes one goes without it.
 SIGNED, UNSIGNED = {"dir": "ltr"}, {"dir": "ltr", "inputmode": "decimal"}
+
+EARLIEST_DAY = date(1900, 1, 1)
+BAD_DAY = _("Give a date like 2026-03-01, and not one in the future.")
 
 
 class Form(FlaskForm):  # type: ignore[misc]
@@ -88,3 +101,27 @@ def radios(label: str, labels: Mapping[str, Any], **more: Any) -> Any:
 
 def select(label: str, labels: Mapping[str, Any], **more: Any) -> Any:
     return SelectField(label, choices=options(labels), invalid_choice_message=CHOOSE, **more)
+
+
+class DayField(DateField):
+    def process_formdata(self, valuelist: list[Any]) -> None:
+        if not valuelist:
+            return
+        try:
+            self.data = date.fromisoformat(valuelist[0].strip())
+        except ValueError:
+            raise ValueError(BAD_DAY) from None
+        # It is already tomorrow somewhere.
+        if not EARLIEST_DAY <= self.data <= datetime.now(UTC).date() + timedelta(days=1):
+            raise ValueError(BAD_DAY)
+
+
+def text_field(kind: type[Field], label: str, longest: int, *more: Any, **options: Any) -> Any:
+    """Return a field for text in any script, of at most `longest` characters."""
+
+    def short_enough(_form: Form, field: Field) -> None:
+        with as_field_error():
+            clean_text(field.data or "", longest)
+
+    shown = {"dir": "auto", "maxlength": longest}
+    return kind(label, [short_enough, *more], render_kw=shown, **options)

@@ -1,13 +1,17 @@
 """A club night: its list of names, every running game on one screen, a draw, and a final."""
 
 import random
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import count
+from typing import Self
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
+from flask_babel import lazy_gettext
+from wtforms import Field, SelectMultipleField, StringField, TextAreaField, ValidationError
 
 from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.play.importing import list_people
@@ -15,20 +19,31 @@ from scorekeeper.play.league import TONIGHT, League
 from scorekeeper.play.past_results import usual_rules
 from scorekeeper.play.rounds import NextRound, draw, fates_of
 from scorekeeper.play.running_games import LATEST_GAMES, game_of, under_way
-from scorekeeper.rules.game import Game
+from scorekeeper.rules.game import PLAYER_COUNT, Game
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.game_types import GAME_TYPES
-from scorekeeper.rules.names import name_key
+from scorekeeper.rules.house import HouseRules
+from scorekeeper.rules.names import clean_text, distinct_name, name_key
 from scorekeeper.rules.reasons import Illegal, Phrase, Refusal
-from scorekeeper.store import Person, Role
+from scorekeeper.store import LONGEST_TABLE_NAME, Person, Role
 from scorekeeper.store.rounds import OVERTAKEN
 from scorekeeper.web.access import TableVisit, device, store, visit_table
-from scorekeeper.web.forms.club import USUAL_GAME, ClubForm, DrawForm, FinalForm, names_in
+from scorekeeper.web.forms.fields import Form, as_field_error, options, radios
+from scorekeeper.web.forms.house import HouseRulesForm, rule_data, rule_fields
 from scorekeeper.web.rate_limits import count_new_table
 from scorekeeper.web.same_people import as_the_table_spells, ask_if_same_table
 from scorekeeper.web.submission import read_key, read_local_time
 
 bp = Blueprint("club", __name__)
+
+MOST_PRESENT = 120
+USUAL_GAME = 4
+
+_ONE_A_LINE = lazy_gettext("One name on each line.")
+_TWO_OR_MORE = lazy_gettext("A draw needs 2 to %(most)s players.", most=MOST_PRESENT)
+# As a list is numbered or bulleted in a chat.
+_BULLET = re.compile(r"^\s*(?:[0-9]{1,3}[.)]|[-*•–]\s)\s*")
+
 bp.add_app_template_global(fates_of)
 
 TOO_FEW = Phrase("round.too_few", "A draw needs two people or more.")
@@ -36,6 +51,91 @@ STILL_PLAYING = Phrase(
     "round.still_playing",
     "Still in a game that plays on: %(names)s. End that game, or wait for it.",
 )
+
+
+def names_in(text: str | None) -> list[str]:
+    """Read a list of names. One that is typed twice may be two people, so it is refused."""
+    names: list[str] = []
+    typed = (_BULLET.sub("", each) for each in re.split("[\n,;]", text or ""))
+    for name in filter(name_key, typed):
+        if len(names) == MOST_PRESENT:
+            raise ValidationError(_TWO_OR_MORE)
+        names.append(distinct_name(name, names))
+    return names
+
+
+def _still_listed(form: "_RoundForm", field: Field) -> None:
+    if not set(field.data or ()) <= set(form.names):
+        raise ValidationError(
+            lazy_gettext("The table’s people have changed meanwhile. Check who is ticked.")
+        )
+
+
+class ClubForm(Form):
+    names = TextAreaField(
+        lazy_gettext("Who plays?"), description=_ONE_A_LINE, render_kw={"dir": "auto", "rows": 8}
+    )
+    name = StringField(lazy_gettext("The table’s name, if it has one"), render_kw={"dir": "auto"})
+
+    def validate_names(self, field: Field) -> None:
+        with as_field_error():
+            if len(names_in(field.data)) < 2:
+                raise ValidationError(_TWO_OR_MORE)
+
+    def validate_name(self, field: Field) -> None:
+        with as_field_error():
+            field.data = clean_text(field.data or "", LONGEST_TABLE_NAME)
+
+
+class _RoundForm(Form):
+    game_type: GameType
+    names: Sequence[str]
+
+    @classmethod
+    def build(
+        cls, game_type: GameType, names: Sequence[str], ticked: Collection[str], rules: HouseRules
+    ) -> Self:
+        people = SelectMultipleField(
+            validators=[_still_listed],
+            choices=options({name: name for name in names}),
+            validate_choice=False,
+        )
+        fields = {"people": people, **cls.more_fields(game_type)}
+        form = cls.with_fields(fields)(data=rule_data(rules))
+        # Not as a default, which a post with no box ticked would fall back on.
+        if not form.is_submitted():
+            form.people.data = list(ticked)
+        form.game_type, form.names = game_type, names
+        return form
+
+    @classmethod
+    def more_fields(cls, _game_type: GameType) -> dict[str, Field]:
+        return {}
+
+
+class DrawForm(_RoundForm, HouseRulesForm):
+    newcomers = TextAreaField(
+        lazy_gettext("Anyone new"), description=_ONE_A_LINE, render_kw={"dir": "auto"}
+    )
+
+    @classmethod
+    def more_fields(cls, game_type: GameType) -> dict[str, Field]:
+        sizes = {str(size): str(size) for size in range(2, game_type.most_players + 1)}
+        size = radios(lazy_gettext("Players in a game, at most"), sizes, default=str(USUAL_GAME))
+        return {"size": size, **rule_fields(game_type.rules)}
+
+    def validate_newcomers(self, field: Field) -> None:
+        with as_field_error():
+            present = {*map(name_key, [*names_in(field.data), *(self.people.data or ())])}
+        if not 2 <= len(present) <= MOST_PRESENT:
+            raise ValidationError(_TWO_OR_MORE)
+
+
+class FinalForm(_RoundForm):
+    def validate_people(self, field: Field) -> None:
+        with as_field_error():
+            if not 2 <= len(field.data or ()) <= self.game_type.most_players:
+                raise Illegal(PLAYER_COUNT(most=self.game_type.most_players))
 
 
 @bp.route("/new/club", methods=["GET", "POST"])

@@ -162,4 +162,4 @@ def _answer(
 
 
 def _on_sheet(game_id: str, number: int) -> str:
-    return url_for("sheet.show", game_id=game_id, _anchor=f"entry-{number}")
+    return url_for("game.sheet", game_id=game_id, _anchor=f"entry-{number}")

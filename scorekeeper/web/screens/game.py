@@ -1,20 +1,37 @@
-"""The game screen: the scoreboard, its news, and the preview of a hand."""
+"""A game's pages: the scoreboard with its news and previews, the big screen, the sheet and more.
 
-from flask import Blueprint, abort, render_template, request
+Hands are saved in `hands.py`, and every other entry in `entry.py`.
+"""
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+from flask_babel import lazy_gettext
+from wtforms import StringField, TextAreaField
 
 from scorekeeper.play.corrections import correction
+from scorekeeper.play.scoreboard import coming_hand, player_scores, read_aloud
 from scorekeeper.play.typed_hand import TypedHand
 from scorekeeper.rules.cards.notation import read_shown
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.rules.scoring.state import GameState
-from scorekeeper.web.access import visit_game, visit_to_save
+from scorekeeper.sheets.chart import Chart
+from scorekeeper.sheets.model import Sheet
+from scorekeeper.store import LONGEST_LABEL, LONGEST_NOTE
+from scorekeeper.web.access import GameVisit, store, visit_game, visit_to_save
 from scorekeeper.web.board import render_board
+from scorekeeper.web.colours import game_colours
+from scorekeeper.web.forms.fields import DayField, Form, text_field
+from scorekeeper.web.language import words
 from scorekeeper.web.news import render_news
 from scorekeeper.web.submission import read_count
 
 bp = Blueprint("game", __name__, url_prefix="/g/<game_id>")
+
+bp.add_app_template_global(player_scores)
+bp.add_app_template_global(coming_hand)
+bp.add_app_template_global(read_aloud)
 
 
 @bp.get("")
@@ -72,3 +89,62 @@ def _state_at_hand(game: Game) -> GameState:
     number = read_count(request.args, "entry") or read_count(request.args, "before")
     found = game.locate(number) if number else None
     return found[1].before if found else game.state
+
+
+@bp.get("/big")
+def big_screen(game_id: str) -> str:
+    visit = visit_game(game_id)
+    return render_template("game/big_screen.html", visit=visit, turned="turned" in request.args)
+
+
+@bp.get("/sheet")
+def sheet(game_id: str) -> str:
+    return render_template("sheet/show.html", visit=visit_game(game_id), view="hands")
+
+
+@bp.get("/chart")
+def chart(game_id: str) -> str:
+    visit = visit_game(game_id)
+    shown = Sheet.of(visit.game, visit.stored.started, colours=game_colours(visit.stored))
+    drawn = Chart(shown, rtl=words().rtl)
+    return render_template("sheet/show.html", visit=visit, view="chart", sheet=shown, chart=drawn)
+
+
+@bp.get("/log")
+def log(game_id: str) -> str:
+    return render_template("sheet/show.html", visit=visit_game(game_id), view="log")
+
+
+class GameDetailsForm(Form):
+    label = text_field(
+        StringField,
+        lazy_gettext("Label"),
+        LONGEST_LABEL,
+        description=lazy_gettext("Such as “Final”."),
+    )
+    note = text_field(TextAreaField, lazy_gettext("Note"), LONGEST_NOTE)
+    day = DayField(lazy_gettext("Date"))
+
+
+@bp.get("/players")
+def players(game_id: str) -> str:
+    visit = visit_to_save(game_id)
+    return render_template("game/players.html", visit=visit, form=_details_form(visit))
+
+
+@bp.route("/details", methods=["GET", "POST"])
+def details(game_id: str) -> ResponseReturnValue:
+    """Change the label, note and date, which are the table's business and no part of the log."""
+    visit = visit_to_save(game_id)
+    form = _details_form(visit)
+    if form.validate_on_submit():
+        store().games.describe(game_id, **form.data)
+        flash(_("The game’s details are saved."))
+        return redirect(url_for("table.show", table_id=visit.table.id), 303)
+    page = render_template("game/players.html", visit=visit, form=form, details_open=True)
+    return page, 422 if form.is_submitted() else 200
+
+
+def _details_form(visit: GameVisit) -> GameDetailsForm:
+    stored = visit.stored
+    return GameDetailsForm(label=stored.label, note=stored.note, day=stored.started.date())

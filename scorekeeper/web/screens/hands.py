@@ -1,31 +1,51 @@
-"""Saving hands: one, or a phone's whole queue."""
+"""Saving what a phone's outbox posts: a hand, a whole queue, or a player's own figure.
 
+A queue is one form's own fields, and the forms that wait behind it as `then1`, `then2` and so on,
+each a query string. A form with a `type` is a buy-back or a join, and any other is a hand.
+"""
+
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from itertools import takewhile
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
-from flask import Blueprint, request, url_for
+from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import Forbidden, NotFound
 
 from scorekeeper.play.conflicts import figures_of
-from scorekeeper.play.queues import QueueSaved, save_queue, withdraw
-from scorekeeper.play.reports import record_complete_set
-from scorekeeper.play.saving import Accepted, save
+from scorekeeper.play.queues import LONGEST_QUEUE, QueueSaved, save_queue, withdraw
+from scorekeeper.play.reports import record_complete_set, send_report
+from scorekeeper.play.saving import Accepted, QueuedMove, save
 from scorekeeper.play.typed_hand import TypedHand
-from scorekeeper.rules.reasons import Refusal
-from scorekeeper.web.access import store, visit_to_save
+from scorekeeper.rules.game import Game
+from scorekeeper.rules.names import NO_NAME
+from scorekeeper.rules.reasons import Phrase, Refusal, Unreadable
+from scorekeeper.store import Role
+from scorekeeper.web.access import GameVisit, store, visit_game, visit_to_save
+from scorekeeper.web.forms.moves import move_form
 from scorekeeper.web.news import answer_saved
 from scorekeeper.web.qr import qr_code
 from scorekeeper.web.questions import question_page, refusal_page, render_question
-from scorekeeper.web.queued import queue_in_a_link, read_queue
 from scorekeeper.web.responses import wants_fragment
 from scorekeeper.web.settings import settings
-from scorekeeper.web.submission import read_count, read_submission
+from scorekeeper.web.submission import read_count, read_key, read_seen, read_submission
 
 bp = Blueprint("hands", __name__, url_prefix="/g/<game_id>")
 
 # What a camera still reads from a phone's screen.
 LONGEST_CODE = 700
+
+NO_SEAT = Phrase("report.no_seat", "Pick your seat first.")
+OTHER_SEAT = Phrase("report.other_seat", "That score is from a seat that this phone no longer has.")
+ONE_HAND = Phrase("report.one_hand", "You can only send a score for this hand. Reload this page.")
+
+_TYPED = re.compile(r"lead|way|key|changed|penalty|type|player|seat|[tcs]([0-9]+|:.+)")
 
 
 @bp.post("/hand")
@@ -91,3 +111,91 @@ def _to_hand_on(
         raise denied
     page = render_question("hand_on", link=link, code=qr_code(link))
     return page, denied.code or 403, {"X-Done": " ".join(map(str, range(held)))}
+
+
+@bp.post("/report")
+def save_report(game_id: str) -> ResponseReturnValue:
+    """`instead_of` names a figure that was set aside, and is now sent for the open hand."""
+    (visit, seat), posted = _seated(game_id), request.values
+    typed, seen = TypedHand(visit.game, visit.game.state, posted), read_seen(posted)
+    set_aside = read_count(posted, "instead_of")
+    try:
+        if read_count(posted, "player") not in (None, visit.game.names.index(seat)):
+            raise Unreadable(OTHER_SEAT())
+        if read_count(posted, "ahead"):  # or it would be taken for the wrong hand
+            raise Unreadable(ONE_HAND())
+        late = send_report(store(), visit, seat, typed, seen, settles="settles" in posted)
+    except Refusal as refusal:
+        return refusal_page(visit, typed, refusal, posted)
+    if late:
+        return question_page(visit, late, posted)
+    if set_aside:
+        store().reports.discard(visit.id, seat, set_aside)
+    if visit.table.players_may_save:
+        record_complete_set(store(), visit)
+    return answer_saved(visit, 0)
+
+
+@bp.post("/report/<int:number>/discard")
+def discard_report(game_id: str, number: int) -> ResponseReturnValue:
+    """Drop a figure that was set aside."""
+    visit, seat = _seated(game_id)
+    if any(report.number == number for report in store().reports.of_game(visit.id)):
+        store().reports.discard(visit.id, seat, number)
+    return answer_saved(visit, 0)
+
+
+def _seated(game_id: str) -> tuple[GameVisit, str]:
+    visit = visit_game(game_id, Role.PLAYER)
+    if visit.seat is None:
+        raise Unreadable(NO_SEAT())
+    return visit, visit.seat
+
+
+def read_queue(game: Game, posted: Mapping[str, str], first: TypedHand) -> list[QueuedMove]:
+    """Up to the first form that cannot be read, which is refused when its turn comes.
+
+    `first` is the posted form itself, as a hand. Raises `Refusal` for that one alone.
+    """
+    now = datetime.now(UTC)
+
+    def queued(place: int, fields: Mapping[str, str], typed: TypedHand) -> QueuedMove:
+        at = now - timedelta(seconds=read_count(fields, "age") or 0)
+        choice, changed = posted.get(f"choice{place}"), "changed" in fields
+        return QueuedMove(_entry(typed, fields), read_key(fields), at, choice, changed)
+
+    queue = [queued(0, posted, first)]
+    with suppress(Refusal):
+        for place, fields in enumerate(_forms(posted)[1:], 1):
+            queue.append(queued(place, fields, TypedHand(game, game.state, fields)))
+    return queue
+
+
+def queue_in_a_link(address: str, posted: Mapping[str, str], longest: int) -> tuple[str, int]:
+    """A link with as many of the forms as fit, and how many that is."""
+    query, link, held = {"seen": str(read_seen(posted))}, "", 0
+    for place, fields in enumerate(_forms(posted)):
+        typed = {name: text for name, text in fields.items() if text and _TYPED.fullmatch(name)}
+        query |= {f"then{place}": urlencode(typed)} if place else typed
+        if len(longer := f"{address}?{urlencode(query)}") > longest:
+            break
+        link, held = longer, place + 1
+    return link, held
+
+
+def _forms(posted: Mapping[str, str]) -> list[Mapping[str, str]]:
+    behind = takewhile(bool, (posted.get(f"then{place}", "") for place in range(1, LONGEST_QUEUE)))
+    return [posted, *(MultiDict(parse_qsl(query)) for query in behind)]
+
+
+def _entry(typed: TypedHand, fields: Mapping[str, str]) -> dict[str, Any]:
+    if "type" not in fields:
+        return typed.false_call(read_count(fields, "penalty")) or typed.entry()
+    game = typed.game
+    move = game.game_type.moves.get(fields["type"])
+    form = move_form(game, game.state, move.TYPE, None, fields) if move and move.BRINGS_IN else None
+    if form is None:
+        abort(400)
+    if not form.validate():
+        raise Unreadable(NO_NAME())
+    return form.entry()

@@ -26,8 +26,7 @@ from scorekeeper.web.import_files import (
     Upload,
     read_import,
 )
-from scorekeeper.web.import_preview import Preview
-from scorekeeper.web.import_tables import tables_offered, visit_to_add_to
+from scorekeeper.web.import_preview import Preview, tables_offered, visit_to_add_to
 from scorekeeper.web.responses import wants_fragment
 from scorekeeper.web.same_people import NEW_TABLE, ask_if_same_table
 from scorekeeper.web.screens.new_game import play_again

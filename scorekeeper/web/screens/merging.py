@@ -1,5 +1,8 @@
 """Merging two people, and two tables."""
 
+from collections.abc import Sequence
+from typing import Self
+
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
@@ -10,12 +13,19 @@ from scorekeeper.play.paying import Books
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.store import Person, Role
 from scorekeeper.web.access import device, store, visit_table
-from scorekeeper.web.forms.merging import SamePersonForm
+from scorekeeper.web.forms.fields import Form, radios
 from scorekeeper.web.import_preview import Preview
 
 bp = Blueprint("merging", __name__)
 
 TABLES_OFFERED = 30
+
+
+class SamePersonForm(Form):
+    @classmethod
+    def among(cls, people: Sequence[Person]) -> Self:
+        names = {person.id: person.name for person in people}
+        return cls.with_fields({"heir": radios(_("Is the same person as"), names)})()
 
 
 @bp.route("/t/<table_id>/merge/people", methods=["GET", "POST"])

@@ -1,21 +1,29 @@
-"""The referee's box, the form for one question, and pinning a ruling."""
+"""The referee and the rulebook, which share the box: asking, one question's form, and pinning.
+
+Each page exists twice: in a game under its house rules, and alone under those in the address.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
-from flask import Blueprint, abort, flash, redirect, render_template, request
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
+from werkzeug.exceptions import NotFound
 
 from scorekeeper.play.saving import save
+from scorekeeper.rules.box import ask
 from scorekeeper.rules.cards.card import JOKER, KING, SUITS, Card
 from scorekeeper.rules.cards.notation import LONGEST_TEXT, Cards, codes, read_hands, read_shown
+from scorekeeper.rules.game_type import GameType
+from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.reasons import Reason, Refusal
 from scorekeeper.rules.referee import Question
 from scorekeeper.rules.sentences.sentence import read_sentence
 from scorekeeper.rules.sentences.totals import refuse_counts
 from scorekeeper.web.access import store, visit_game, visit_to_save
-from scorekeeper.web.box import box_values, typed_text
+from scorekeeper.web.addresses import phone_origins
 from scorekeeper.web.rules_in_use import RulesInUse
 from scorekeeper.web.submission import read_submission
 
@@ -32,13 +40,13 @@ class ParsedCards:
 
 
 @bp.get("/g/<game_id>/referee")
-def in_game(game_id: str) -> str:
-    return _page(RulesInUse.of_game(visit_game(game_id)), request.args)
+def box_in_game(game_id: str) -> str:
+    return _box_page(RulesInUse.of_game(visit_game(game_id)), request.args)
 
 
-@bp.get("/referee/<game_type>", endpoint="open")
-def with_no_game(game_type: str) -> str:
-    return _page(RulesInUse.of_address(game_type, request.args), request.args)
+@bp.get("/referee/<game_type>")
+def box(game_type: str) -> str:
+    return _box_page(RulesInUse.of_address(game_type, request.args), request.args)
 
 
 @bp.post("/g/<game_id>/referee")
@@ -52,7 +60,7 @@ def pin(game_id: str) -> ResponseReturnValue:
         entry = {"type": "ruling", "question": question.key, "asked": asked}
         save(store(), visit, entry, read_submission(request.form))
     except Refusal as refusal:
-        return _page(in_use, request.form, not_pinned=refusal.reason), 422
+        return _box_page(in_use, request.form, not_pinned=refusal.reason), 422
     flash(_("The ruling is pinned to the game’s log."))
     shown = {"text": typed_text(request.form["text"])} if "text" in request.form else asked
     return redirect(in_use.url(q=question.key, pinned=1, **shown), 303)
@@ -110,7 +118,7 @@ def _refuse_counts(question: Question, asked: Mapping[str, str]) -> None:
             raise
 
 
-def _page(in_use: RulesInUse, sent: Mapping[str, str], not_pinned: Reason | None = None) -> str:
+def _box_page(in_use: RulesInUse, sent: Mapping[str, str], not_pinned: Reason | None = None) -> str:
     """The box, unless the address names one question."""
     pinning = {"pinned": "pinned" in sent, "not_pinned": not_pinned}
     if "text" not in sent and sent.get("q"):
@@ -156,3 +164,58 @@ def _one_question(
         longest=LONGEST_TEXT,
         **pinning,
     )
+
+
+@bp.get("/g/<game_id>/rules")
+def rulebook_in_game(game_id: str) -> ResponseReturnValue:
+    try:
+        visit = visit_game(game_id)
+    except NotFound:
+        # The page writes its rules into the address bar, so that a copied address still shows them.
+        if "game" not in request.args:
+            raise
+        return redirect(RulesInUse.of_address(request.args["game"], request.args).url("rulebook"))
+    return _rulebook_page(RulesInUse.of_game(visit), request.args)
+
+
+@bp.get("/rules/<game_type>")
+def rulebook(game_type: str) -> str:
+    return _rulebook_page(RulesInUse.of_address(game_type, request.args), request.args)
+
+
+@bp.app_template_global()
+def rule_url(game_type: GameType, rules: HouseRules, game_id: str | None, paragraph_id: str) -> str:
+    if game_id:
+        return url_for("referee.rulebook_in_game", game_id=game_id, _anchor=paragraph_id)
+    return RulesInUse(game_type, rules).url("rulebook", _anchor=paragraph_id)
+
+
+def _rulebook_page(in_use: RulesInUse, args: Mapping[str, str]) -> str:
+    return render_template(
+        "rulebook/show.html",
+        forward=replace(in_use, visit=None).url("rulebook"),
+        phone_origins=phone_origins,
+        **box_values(in_use, args.get("text", ""), {}),
+    )
+
+
+def typed_text(text: str) -> str:
+    """One character over the limit is kept, so that the refusal can say what is wrong."""
+    return text.replace("\r\n", "\n").strip()[: LONGEST_TEXT + 1]
+
+
+def box_values(in_use: RulesInUse, text: str, picked: Mapping[str, str]) -> dict[str, Any]:
+    """For the templates. `picked` may name a question as `q`, or the rulebook's as `faq`."""
+    text, state = typed_text(text), in_use.visit.game.state if in_use.visit else None
+    answer = None
+    if text:
+        question, faq = picked.get("q"), picked.get("faq")
+        game_type, rules = in_use.game_type, in_use.rules
+        answer = ask(game_type, rules, text, state=state, question=question, faq=faq)
+    return {
+        "in_use": in_use,
+        "visit": in_use.visit,
+        "text": text,
+        "answer": answer,
+        "longest": LONGEST_TEXT,
+    }

@@ -1,26 +1,95 @@
 """Settling up: the table's one bill, on its own page and under what a game was won for."""
 
+import re
+from collections.abc import Mapping, Sequence
+from typing import Self
+
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext, lazy_gettext
 from flask_babel import gettext as _
+from wtforms import SelectField, ValidationError
 
 from scorekeeper.ledger.transfers import Transfer
 from scorekeeper.ledger.winnings import charges_by_line, winnings
 from scorekeeper.play import paying
 from scorekeeper.play.paying import Books, PaymentForm
+from scorekeeper.rules.fields import MOST_COINS
+from scorekeeper.rules.house import Currency
 from scorekeeper.rules.money import Money
+from scorekeeper.rules.names import name_key
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.store import Role
 from scorekeeper.web.access import GameVisit, TableVisit, store, visit_game, visit_table
 from scorekeeper.web.colours import table_colours
-from scorekeeper.web.forms.paying import SumForm, other_payment_form, read_payment_form
+from scorekeeper.web.forms.fields import UNSIGNED, Form, MoneyField, radios, select
 from scorekeeper.web.language import words
 from scorekeeper.web.submission import read_key
 
 bp = Blueprint("settle", __name__)
 
+# The kitty has no id.
+_TRANSFER = re.compile(r"([0-9a-z]{0,40}):([0-9a-z]{0,40}):([1-9][0-9]{0,13})")
+
 SHOWN = 8  # payments, and games
 MOST_SHOWN = 2000
+
+
+class SumForm(Form):
+    amount = MoneyField(
+        lazy_gettext("How much was paid?"),
+        description=lazy_gettext("Any sum will do. The difference stays on the bill."),
+        render_kw=UNSIGNED,
+    )
+
+    @classmethod
+    def for_debt(cls, owed: Money) -> Self:
+        form = cls(data={"amount": f"{owed.amount:f}"})
+        form.currency_code = owed.currency
+        return form
+
+    @property
+    def coins(self) -> int:
+        return self.amount.coins or 0
+
+    def validate_amount(self, field: MoneyField) -> None:
+        if not field.errors and not 0 < self.coins < MOST_COINS:
+            raise ValidationError(gettext("Type a sum above zero."))
+
+
+def other_payment_form(names: Mapping[str, str], currencies: Sequence[str]) -> SumForm:
+    people = {"": "–"} | dict(sorted(names.items(), key=lambda person: name_key(person[1])))
+    fields = {
+        "payer": select(gettext("Who paid?"), people, validators=[_chosen]),
+        "payee": select(gettext("To whom?"), people, validators=[_chosen]),
+        "currency": radios(gettext("Currency"), {code: code for code in currencies}),
+    }
+    form = SumForm.with_fields(fields)(data={"currency": currencies[0]})
+    chosen = form["currency"].data
+    form.currency_code = chosen if chosen in currencies else currencies[0]
+    return form
+
+
+def _chosen(form: SumForm, field: SelectField) -> None:
+    if not field.data:
+        raise ValidationError(gettext("Choose a name."))
+    if field.name == "payee" and field.data == form["payer"].data:
+        raise ValidationError(gettext("The payer and the payee must differ."))
+
+
+def read_payment_form(posted: Mapping[str, str]) -> PaymentForm:
+    """A bill's hidden fields. A bad one is a bad request."""
+    found = [
+        _TRANSFER.fullmatch(text) or abort(400) for text in posted.get("transfers", "").split()
+    ]
+    transfers = tuple(Transfer(m[1] or None, m[2] or None, int(m[3])) for m in found)
+    if not transfers or any(payer == payee for payer, payee, _coins in transfers):
+        abort(400)
+    try:
+        currency = str(Currency().read(posted.get("currency")))
+    except ValueError:
+        abort(400)
+    return PaymentForm(read_key(posted), currency, transfers, posted.get("known"))
 
 
 @bp.get("/g/<game_id>/money")

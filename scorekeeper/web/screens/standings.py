@@ -1,13 +1,23 @@
-"""A table's standings and records, and each player's own page."""
+"""A table's standings and records, each player's own page, and its seasons."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+from flask_babel import lazy_gettext
+from wtforms import Field, StringField
+from wtforms.validators import Optional
 
 from scorekeeper.ledger.standings import head_to_head, recent_form, table_records
 from scorekeeper.play.league import League, Standings
-from scorekeeper.web.access import store, visit_table
+from scorekeeper.rules.names import clean_name
+from scorekeeper.rules.reasons import Refusal
+from scorekeeper.store import LONGEST_SEASON_NAME, Role
+from scorekeeper.web.access import TableVisit, store, visit_table
+from scorekeeper.web.forms.fields import DayField, Form, as_field_error, text_field
+from scorekeeper.web.submission import read_key, read_local_time
 
 bp = Blueprint("standings", __name__)
 
@@ -63,3 +73,78 @@ def player(table_id: str, person_id: str) -> str:
         latest=played[-RESULTS_SHOWN:],
         rivals=head_to_head(played, person_id),
     )
+
+
+def _named(_form: Form, field: Field) -> None:
+    with as_field_error():
+        clean_name(field.data or "")
+
+
+class SeasonNameForm(Form):
+    name = text_field(StringField, lazy_gettext("The season’s name"), LONGEST_SEASON_NAME, _named)
+
+
+class NewSeasonForm(SeasonNameForm):
+    day = DayField(
+        lazy_gettext("First day"),
+        [Optional()],
+        description=lazy_gettext("Leave it blank to start now."),
+    )
+
+
+@bp.get("/t/<table_id>/seasons")
+def seasons(table_id: str) -> str:
+    return _seasons_page(visit_table(table_id), NewSeasonForm())
+
+
+@bp.post("/t/<table_id>/seasons")
+def start_season(table_id: str) -> ResponseReturnValue:
+    visit, form = visit_table(table_id, Role.KEEPER), NewSeasonForm()
+    if form.validate():
+        last = next(iter(store().games.of_table(table_id, 1)), None)
+        starts = read_local_time(request.form, last.started if last else None)
+        if day := form.day.data or _if_unplayed(table_id, starts.date()):
+            starts = min(starts, datetime.combine(day, time(), starts.tzinfo))
+        try:
+            store().seasons.start(table_id, form.name.data, starts, key=read_key(request.form))
+        except Refusal as refusal:
+            form.show_error(refusal)
+        else:
+            flash(_("The new season has begun."))
+            return redirect(url_for("standings.seasons", table_id=table_id), 303)
+    return _seasons_page(visit, form), 422
+
+
+def _if_unplayed(table_id: str, day: date) -> date | None:
+    """A day with nothing played yet is all the new season's, for results typed in later."""
+    league = League.load(store(), table_id)
+    days = [*(game.started.date() for game in league.games), *(r.day for r in league.results)]
+    return None if day in days else day
+
+
+def _seasons_page(visit: TableVisit, form: NewSeasonForm) -> str:
+    league = League.load(store(), visit.id)
+    return render_template("standings/seasons.html", at=visit, league=league, form=form)
+
+
+@bp.route("/t/<table_id>/seasons/<season_id>", methods=["GET", "POST"])
+def change_season(table_id: str, season_id: str) -> ResponseReturnValue:
+    visit, listing = (
+        visit_table(table_id, Role.KEEPER),
+        url_for("standings.seasons", table_id=table_id),
+    )
+    if request.method == "POST" and "delete" in request.form:
+        store().seasons.delete(table_id, season_id)
+        return redirect(listing, 303)
+    by_id = {season.id: season for season in store().seasons.of_table(table_id)}
+    season = by_id.get(season_id) or abort(404)
+    form = SeasonNameForm(name=season.name)
+    if form.validate_on_submit():
+        try:
+            store().seasons.rename(table_id, season_id, form.name.data)
+        except Refusal as refusal:
+            form.show_error(refusal)
+        else:
+            return redirect(listing, 303)
+    page = render_template("standings/season.html", at=visit, season=season, form=form)
+    return page, 422 if form.is_submitted() else 200

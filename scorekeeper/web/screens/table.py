@@ -170,4 +170,4 @@ def delete(table_id: str) -> ResponseReturnValue:
         )
     store().tables.delete(table_id)
     flash(_("The table is deleted."))
-    return redirect(url_for("home.index"), 303)
+    return redirect(url_for("site.home"), 303)
