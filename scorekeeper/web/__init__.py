@@ -1,1 +1,1 @@
-"""The Flask app: `app` puts it together, and `screens` holds a blueprint for each screen."""
+"""The Flask app: `app` puts it together from the blueprints in `screens`."""
