@@ -10,6 +10,7 @@ import time
 import pytest
 
 from scorekeeper.cli.data import DATABASE_FILE, URL_SETTING
+from scorekeeper.host.welcome import HOST_PAGE_FILE
 from scorekeeper.store import sqlite_url
 
 
@@ -49,8 +50,9 @@ class Server:
                 pytest.fail(f"The server did not start:\n{said}")
             time.sleep(0.05)
         self.port = int(re.search(r"On this computer: http://127.0.0.1:(\d+)", said)[1])
-        host_page = re.search(r"/host/\S+", said)
-        self.host_page = host_page and self.url + host_page[0]
+        file = self.data / HOST_PAGE_FILE
+        host_page = str(file) in said and re.search(r"/host/\S+", file.read_text())
+        self.host_page = self.url + host_page[0] if host_page else None
 
     def stop(self):
         """As abruptly as a power cut. The worker follows its parent."""

@@ -136,7 +136,7 @@ def serve(
     with store_errors():
         Store.open(url).close()
     if host_page is None:
-        # On a public host, what start-up prints goes to a log.
+        # A public host has other people's tables, so there it must be asked for.
         host_page = not (public_url or trusted_proxies)
     settings = Settings(
         url,

@@ -14,20 +14,50 @@ from scorekeeper.host.port import own_address
 from scorekeeper.web.addresses import is_only_ours, listening_origins, origin
 from scorekeeper.web.settings import Settings
 
+HOST_PAGE_FILE = "host-page.txt"
+
 
 def welcome(settings: Settings, *, browser: bool) -> None:
     colorama.just_fix_windows_console()  # else the classic one prints the colours' codes
-    click.echo(banner(settings))
+    click.echo(banner(settings, announce_host_page(settings)))
     if browser and settings.host_key and has_screen():
         with suppress(webbrowser.Error):
             webbrowser.open(host_page(settings))
 
 
-def host_page(settings: Settings) -> str:
-    return f"{origin(own_address(settings.host), settings.port)}/host/{settings.host_key}"
+def host_page(settings: Settings, base: str | None = None) -> str:
+    """Its address under `base`, or else on this computer."""
+    return f"{base or origin(own_address(settings.host), settings.port)}/host/{settings.host_key}"
 
 
-def banner(settings: Settings) -> str:
+def announce_host_page(settings: Settings) -> str | None:
+    """The line that gives its address. Where that would be logged, write it to a private file."""
+    if not settings.host_key:
+        return None
+    if is_private_terminal():
+        return f"Host page (opens every table, so keep it private): {host_page(settings)}"
+    if settings.data_folder is None:
+        return "Host page: start Scorekeeper in a terminal to see its address."
+    file = settings.data_folder / HOST_PAGE_FILE
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.unlink(missing_ok=True)  # an old one may be readable by others
+        file.touch(mode=0o600, exist_ok=False)
+        file.write_text(host_page(settings, settings.public_url) + "\n", encoding="utf-8")
+    except OSError as error:
+        return f"Host page: cannot write its address to {file} ({error.strerror})."
+    return f"Host page: its address is a secret, so it is in {file}"
+
+
+def is_private_terminal() -> bool:
+    """Whether what is printed goes to a person's screen, and not to a file, a pipe or a log."""
+    if sys.stdout is None or not sys.stdout.isatty():
+        return False
+    # Process 1 has a terminal only in a container, as with `docker run -t`, which logs it.
+    return sys.platform == "win32" or os.getsid(0) != 1
+
+
+def banner(settings: Settings, host_page_line: str | None = None) -> str:
     origins = listening_origins(settings.host, settings.port)
     if settings.public_url:
         origins = [settings.public_url]
@@ -36,13 +66,15 @@ def banner(settings: Settings) -> str:
         who = "Phones" if settings.public_url else "Phones on the same network"
         lines += [*terminal_qr_code(origins[0]), "", f"{who}: {click.style(origins[0], bold=True)}"]
         lines += [f"  or: {other}" for other in origins[1:]]
+        if origins[0].startswith("http:"):
+            lines.append("Plain HTTP is not encrypted, so use it on a Wi-Fi that you trust.")
     elif settings.host not in ("0.0.0.0", "::") and is_only_ours(settings.host):
         lines.append("Only this computer can connect. To let phones in, leave out --host.")
     else:
         lines.append("This computer is on no network. Join a Wi-Fi, then reload the host page.")
     lines.append(f"On this computer: {origin(own_address(settings.host), settings.port)}")
-    if settings.host_key:
-        lines.append(f"Host page (opens every table, so keep it private): {host_page(settings)}")
+    if host_page_line:
+        lines.append(host_page_line)
     lines += [f"Data: {settings.data_location}", "", "Press Ctrl+C to stop."]
     return "\n".join(lines)
 

@@ -1,8 +1,11 @@
 """`scorekeeper serve`: what it says, what it refuses, and how it ends."""
 
+import os
 import signal
 import sys
 import webbrowser
+from contextlib import redirect_stdout
+from dataclasses import replace
 from http.client import HTTPConnection
 from types import SimpleNamespace
 
@@ -13,7 +16,7 @@ import segno
 from click.testing import CliRunner
 
 from scorekeeper.cli import main
-from scorekeeper.host.welcome import banner, welcome
+from scorekeeper.host.welcome import HOST_PAGE_FILE, announce_host_page, banner, welcome
 from scorekeeper.web import addresses
 from scorekeeper.web.settings import Settings
 
@@ -54,13 +57,63 @@ def test_start_up_prints_the_address_its_code_and_the_data(adapters):
     adapters(("wlan0", "192.168.1.7"))
     said = click.unstyle(banner(SETTINGS))
     assert "Phones on the same network: http://192.168.1.7:8000" in said
-    assert "http://127.0.0.1:8000/host/sesame" in said
     assert "Data: /home/anna/scores.db" in said
     # Each character is two modules, one above the other, inside a border of two.
     lines = [line[4:-2] for line in said.splitlines() if "█" in line][1:]
     drawn = [[int(c in dark) for c in line] for line in lines for dark in (" ▄", " ▀")]
     code = [list(row) for row in segno.make_qr("http://192.168.1.7:8000").matrix]
     assert drawn[: len(code)] == code
+
+
+@pytest.mark.parametrize(
+    ("changes", "warned"),
+    [
+        ({}, True),
+        ({"public_url": "http://scores.test"}, True),
+        ({"public_url": "https://scores.test"}, False),
+        ({"host": "127.0.0.1"}, False),
+    ],
+)
+def test_start_up_warns_where_phones_will_use_plain_http(adapters, changes, warned):
+    adapters(("wlan0", "192.168.1.7"))
+    assert ("a Wi-Fi that you trust" in banner(replace(SETTINGS, **changes))) == warned
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminal")
+@pytest.mark.parametrize(("session", "printed"), [(4242, True), (1, False)])
+def test_a_terminal_gets_the_secret_unless_it_is_a_containers(
+    monkeypatch, tmp_path, session, printed
+):
+    screen, terminal = os.openpty()
+    with os.fdopen(screen), os.fdopen(terminal, "w") as out, redirect_stdout(out):
+        monkeypatch.setattr(os, "getsid", lambda _process: session)
+        line = announce_host_page(replace(SETTINGS, data_folder=tmp_path))
+    assert ("http://127.0.0.1:8000/host/sesame" in line) == printed
+    assert (tmp_path / HOST_PAGE_FILE).exists() != printed
+
+
+@pytest.mark.parametrize(
+    ("flags", "base"),
+    [
+        ([], "http://127.0.0.1:{}"),
+        (["--host-page", "--public-url", "https://scores.test/club"], "https://scores.test/club"),
+    ],
+)
+def test_a_log_names_the_private_file_that_holds_the_secret(start_server, flags, base):
+    server = start_server(*flags)
+    file, said = server.data / HOST_PAGE_FILE, server.log.read_text(encoding="utf-8")
+    start, key = file.read_text().strip().split("/host/")
+    assert start == base.format(server.port)
+    assert status_of(server, f"/host/{key}") == 303
+    assert str(file) in said and key not in said
+    assert sys.platform == "win32" or file.stat().st_mode & 0o077 == 0
+
+
+def test_a_secret_that_cannot_be_filed_is_still_not_logged(tmp_path, capsys):
+    (tmp_path / HOST_PAGE_FILE).mkdir()
+    welcome(replace(SETTINGS, data_folder=tmp_path), browser=False)
+    said = capsys.readouterr().out
+    assert "cannot write its address" in said and "sesame" not in said
 
 
 def test_with_no_network_there_is_no_code(adapters):
@@ -84,7 +137,8 @@ def test_the_browser_opens_unless_headless(monkeypatch, platform, variables, wan
         monkeypatch.setenv(name, "1" if name in variables else "")
     opened = []
     monkeypatch.setattr(webbrowser, "open", opened.append)
-    monkeypatch.setattr("scorekeeper.host.welcome.sys", SimpleNamespace(platform=platform))
+    system = SimpleNamespace(platform=platform, stdout=None)
+    monkeypatch.setattr("scorekeeper.host.welcome.sys", system)
     welcome(SETTINGS, browser=wanted)
     assert opened == ["http://127.0.0.1:8000/host/sesame"] * opens
 
