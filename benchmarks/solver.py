@@ -22,8 +22,8 @@ from rlcard.games.gin_rummy.utils.melding import get_best_meld_clusters
 
 from scorekeeper.rules.buli.house import BuliRules
 from scorekeeper.rules.buli.solver import best_layout
-from scorekeeper.rules.cards.card import JOKER, SUITS, Card
-from scorekeeper.rules.cards.notation import Cards, codes, read_shown
+from scorekeeper.rules.cards.card import JOKER, SUITS, Card, Cards
+from scorekeeper.rules.cards.notation import codes, read_shown
 
 TRIES = 7
 CROWDED_HANDS = 1500

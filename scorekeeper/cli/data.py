@@ -11,7 +11,7 @@ from platformdirs import user_data_path
 from scorekeeper.cli import BadInput
 from scorekeeper.host.port import own_address
 from scorekeeper.host.welcome import terminal_qr_code
-from scorekeeper.rules.names import name_key
+from scorekeeper.rules.text import name_key
 from scorekeeper.store import (
     DamagedDatabase,
     Role,

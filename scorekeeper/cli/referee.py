@@ -13,7 +13,7 @@ import click
 from scorekeeper.cli import BadInput
 from scorekeeper.rules import box
 from scorekeeper.rules.cards.card import Card
-from scorekeeper.rules.cards.notation import LONGEST_TEXT, printable
+from scorekeeper.rules.cards.notation import LONGEST_TEXT
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.house import HouseRules
@@ -21,6 +21,7 @@ from scorekeeper.rules.reasons import Reason, Refusal
 from scorekeeper.rules.referee import Ruling
 from scorekeeper.rules.rulebook.shared import OWN_RULES
 from scorekeeper.rules.sentences.totals import refuse_counts
+from scorekeeper.rules.text import printable
 from scorekeeper.words import LANGUAGES, Words, words_in
 
 # A line that is cut here is still refused as too long.

@@ -13,7 +13,7 @@ from scorekeeper.cli import BadInput
 from scorekeeper.cli.sheets import code_page_option, language_option, opened
 from scorekeeper.ledger import standings as ledger
 from scorekeeper.ledger.combining import combine
-from scorekeeper.ledger.combining.duplicates import day_of, without_accents
+from scorekeeper.ledger.combining.duplicates import day_of
 from scorekeeper.ledger.combining.logs import join_logs
 from scorekeeper.ledger.combining.questions import (
     BOTH,
@@ -32,8 +32,9 @@ from scorekeeper.ledger.table_copy import (
     results_as_table,
 )
 from scorekeeper.rules.game_types import GAME_TYPES
-from scorekeeper.rules.names import name_key, told_apart
+from scorekeeper.rules.names import told_apart
 from scorekeeper.rules.reasons import Reason
+from scorekeeper.rules.text import name_key, unaccented_name_key
 from scorekeeper.sheets.homemade.choices import YES, Choices
 from scorekeeper.sheets.homemade.dates import DateOrder
 from scorekeeper.sheets.homemade.layout import Layout
@@ -42,7 +43,7 @@ from scorekeeper.sheets.homemade.page import page_key
 from scorekeeper.sheets.homemade.reading import (
     DATES,
     HIGHEST_WINS,
-    Reading,
+    WorkbookReading,
     require_scores,
 )
 from scorekeeper.sheets.reading import HomeMade, read_any
@@ -145,7 +146,9 @@ class _File(NamedTuple):
                 f"{self.place}: This is a home-made sheet. Name its game with --game, "
                 "and say what a row is with --rows games, hands or totals."
             )
-        reading = Reading(sheet.worksheets, _choices(options, options.game, len(sheet.worksheets)))
+        reading = WorkbookReading(
+            sheet.worksheets, _choices(options, options.game, len(sheet.worksheets))
+        )
         self._require_sure(reading)
         self.columns.update(map(name_key, [*reading.names, *(n.other for n in reading.namesakes)]))
         if options.players is None:
@@ -161,7 +164,7 @@ class _File(NamedTuple):
             self._note(f"Games that the sheet says are not {options.game}: {others}.")
         return reading.results
 
-    def _require_sure(self, reading: Reading) -> None:
+    def _require_sure(self, reading: WorkbookReading) -> None:
         for fault in reading.faults:
             said = f"{self.place}: {self.words.say(fault.reason)}"
             if fault.field == "layout":
@@ -205,9 +208,9 @@ def _choices(options: SheetOptions, game: str, worksheets: int) -> Choices:
 
 def _with_other_accents(question: MergeQuestion) -> str | None:
     """Return the suggested person's name, where it differs only in its accents."""
-    asked = without_accents(question.theirs[0].name)
+    asked = unaccented_name_key(question.theirs[0].name)
     alike = (p.name for p in question.ours if p.id == question.suggested and not question.sure)
-    return next((name for name in alike if without_accents(name) == asked), None)
+    return next((name for name in alike if unaccented_name_key(name) == asked), None)
 
 
 def _part_ways(one: GameOrResult, other: GameOrResult) -> bool:

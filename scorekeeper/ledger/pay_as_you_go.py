@@ -12,7 +12,7 @@ from scorekeeper.ledger.payments import Payment, negated, sum_amounts, transfers
 from scorekeeper.ledger.winnings import winnings
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import unstamped
-from scorekeeper.rules.scoring.paid import Paid
+from scorekeeper.rules.scoring.moves import MarkedPaid
 
 Entries = Sequence[Mapping[str, Any]]
 
@@ -57,7 +57,7 @@ def log_digests(entries: Iterable[Mapping[str, Any]]) -> list[str]:
     """For each entry, a digest of all that was played up to it, whoever saved that and when."""
     digests, running = [], hashlib.sha256()
     for entry in entries:
-        if entry["type"] != Paid.TYPE:
+        if entry["type"] != MarkedPaid.TYPE:
             running.update(json.dumps(unstamped(entry), sort_keys=True).encode())
         digests.append(running.hexdigest())
     return digests

@@ -15,7 +15,8 @@ from scorekeeper.ledger.results import Result
 from scorekeeper.ledger.seasons import Season
 from scorekeeper.ledger.summary import GameSummary, summarize
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.names import distinct_name, name_key
+from scorekeeper.rules.names import distinct_name
+from scorekeeper.rules.text import name_key
 
 LONGEST_TABLE_NAME, LONGEST_SEASON_NAME, LONGEST_LABEL, LONGEST_NOTE = 60, 40, 30, 500
 LONGEST_FILE_NAME = 80

@@ -23,8 +23,8 @@ from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.table_copy import ImportedFile, Log, PersonCopy, TableCopy
 from scorekeeper.ledger.transfers import Transfer
 from scorekeeper.play.visits import TableVisit
-from scorekeeper.rules.names import name_key
 from scorekeeper.rules.reasons import Illegal, Phrase
+from scorekeeper.rules.text import name_key
 from scorekeeper.store import Missing, Role, Store
 from scorekeeper.store.combining import Overtaken
 from scorekeeper.store.table_copies import Snapshot

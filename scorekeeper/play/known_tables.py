@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scorekeeper.ledger.combining.duplicates import without_accents
 from scorekeeper.play.visits import TableVisit
-from scorekeeper.rules.names import name_key
+from scorekeeper.rules.text import name_key, unaccented_name_key
 from scorekeeper.store import Role, Store, Table
 
 TABLES_COMPARED = 30
@@ -22,7 +21,7 @@ class FamiliarTable(NamedTuple):
 def alike(typed: Sequence[str], known: Sequence[str]) -> dict[str, str]:
     """The known name that each typed one probably means. Each is given out once."""
     found: dict[str, str] = {}
-    for key in (str, name_key, without_accents):
+    for key in (str, name_key, unaccented_name_key):
         free = {key(each): each for each in reversed(known) if each not in found.values()}
         for name in typed:
             if name not in found and (same := free.pop(key(name), "")):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Self
 
-from scorekeeper.ledger.combining.duplicates import without_accents
 from scorekeeper.ledger.results import Result, in_order
 from scorekeeper.ledger.seasons import (
     BETWEEN_EVENINGS,
@@ -18,7 +17,7 @@ from scorekeeper.ledger.seasons import (
 from scorekeeper.ledger.standings import Standing, by_game_type, champions, standings
 from scorekeeper.ledger.summary import GameSummary
 from scorekeeper.rules.game_types import GAME_TYPES
-from scorekeeper.rules.names import name_key
+from scorekeeper.rules.text import name_key, unaccented_name_key
 from scorekeeper.store import Store
 
 TONIGHT, THIS_SEASON, ALL_TIME = "tonight", "season", "all"
@@ -114,7 +113,9 @@ class League:
         """Return the pairs of people who have never met, and differ only in their accents."""
         first: dict[str, str] = {}
         playing = dict.fromkeys(who for result in self.results for who in result.places)
-        pairs = ((first.setdefault(without_accents(self.names[who]), who), who) for who in playing)
+        pairs = (
+            (first.setdefault(unaccented_name_key(self.names[who]), who), who) for who in playing
+        )
         return [
             (one, other)
             for one, other in pairs

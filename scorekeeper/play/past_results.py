@@ -11,7 +11,7 @@ from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.names import told_apart
-from scorekeeper.rules.scoring.opening_totals import OpeningTotals
+from scorekeeper.rules.scoring.moves import OpeningTotals
 from scorekeeper.store import Missing, Store
 
 

@@ -11,10 +11,10 @@ from scorekeeper.play.visits import GameVisit
 from scorekeeper.rules.cards.notation import LONGEST_TEXT
 from scorekeeper.rules.deals import played_since
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.names import clean_text
 from scorekeeper.rules.reasons import Reason, Refusal, Unreadable
 from scorekeeper.rules.scoring.hand import NO_FIGURE, Hand, attributed_to
 from scorekeeper.rules.scoring.lines import Line
+from scorekeeper.rules.text import clean_text
 from scorekeeper.store import ConflictError, Store, StoredGame
 from scorekeeper.store.reports import NOTHING, Report, Sent
 

@@ -9,12 +9,12 @@ from scorekeeper.ledger.winnings import ending_line
 from scorekeeper.play.conflicts import Conflict, describe_conflict
 from scorekeeper.play.corrections import instead_of, merge_correction
 from scorekeeper.play.visits import GameVisit
-from scorekeeper.rules.changes import Changes, changes
+from scorekeeper.rules.changes import AmendmentEffects, changes
 from scorekeeper.rules.deals import is_lined_up
 from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Refusal
-from scorekeeper.rules.scoring.opening_totals import OpeningTotals
+from scorekeeper.rules.scoring.moves import OpeningTotals
 from scorekeeper.store import ConflictError, Store, StoredGame
 
 
@@ -49,7 +49,7 @@ class Accepted(NamedTuple):
 class NeedsConfirmation(NamedTuple):
     """It would change who is out or who won. Nothing has been saved."""
 
-    changes: Changes
+    changes: AmendmentEffects
 
 
 Outcome = Accepted | Conflict | NeedsConfirmation
@@ -96,7 +96,7 @@ def _reported_twice(game: Game, rival: int, entry: dict[str, Any]) -> bool:
     return game.read_move(entry) == added.move
 
 
-def _changes_to_confirm(game: Game, entry: dict[str, Any], seen: int) -> Changes | None:
+def _changes_to_confirm(game: Game, entry: dict[str, Any], seen: int) -> AmendmentEffects | None:
     if _rewrites_the_past(game, entry) and not game.find_conflict(entry, seen):
         # A refusal is left to the store, which knows whether this is a second try of a saved entry.
         with suppress(Refusal):

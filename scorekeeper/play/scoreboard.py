@@ -7,10 +7,10 @@ from typing import NamedTuple
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.money import Money
 from scorekeeper.rules.reasons import Label, Phrase, Reason, plural_phrase
-from scorekeeper.rules.scoring.lines import Effect, Line
+from scorekeeper.rules.scoring.lines import Line, why_out
 from scorekeeper.rules.scoring.moves import REASON_LABELS, Adjust
+from scorekeeper.rules.scoring.outcome import Effect
 from scorekeeper.rules.scoring.state import IS_OUT, GameState, Offer
-from scorekeeper.rules.scoring.why_out import why_out
 
 HAND = Phrase("board.hand", "%(game)s, hand %(number)s")
 HAND_OF = Phrase("board.hand_of", "%(game)s, hand %(number)s of %(last)s")

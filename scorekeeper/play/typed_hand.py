@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
+from scorekeeper.rules.cards.card import check_pack
 from scorekeeper.rules.cards.notation import ShownCards, read_shown
-from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.fields import within
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.names import same_name

@@ -1,16 +1,15 @@
 """Reads numbers and sums of money as people and spreadsheets write them, in any country."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
 
 from babel.numbers import NumberFormatError, get_group_symbol, parse_decimal
 
-from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.money import coin_digits
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Unreadable
+from scorekeeper.rules.text import plain_figures, printable
 
 NOT_A_NUMBER = Phrase("import.not_number", "“%(text)s” is not a whole number.")
 NOT_MONEY = Phrase(
@@ -21,7 +20,6 @@ TWO_NUMBERS = Phrase(
 )
 
 _LOCALES = ("en", "de")  # 1,234.50 and 1.234,50
-_DASHES = str.maketrans(dict.fromkeys("−–—‐‑", "-"))
 _SPACERS = re.compile("[ '’]")
 # The point in ".5" is the figure's, and the one in "kr.5" is not.
 _FIGURE = re.compile(
@@ -36,7 +34,7 @@ def read_whole(text: str) -> int:
     """A whole number such as `−25`, `(25)`, `12.0` or `1 234`."""
     if re.fullmatch("-?[0-9]{1,15}", text):  # nearly every cell of a sheet
         return int(text)
-    found = _FIGURE.fullmatch(plain(text))
+    found = _FIGURE.fullmatch(plain_figures(text))
     if found and _SIGN.fullmatch(found[1] + found[3]):
         for number in _exact(found, 0):
             return number
@@ -46,17 +44,11 @@ def read_whole(text: str) -> int:
 def read_coins(text: str, currency: str) -> int:
     """A sum such as `1,50 €` or `-€1.50`, in the currency's smallest coin."""
     # The dash in "500,- Ft" stands for no coins, and is no minus.
-    found = _FIGURE.fullmatch(re.sub(r"(?<=\d)[.,]-", "", plain(text)))
+    found = _FIGURE.fullmatch(re.sub(r"(?<=\d)[.,]-", "", plain_figures(text)))
     if found and not _THOUSANDS.match(found[3]):
         for number in _exact(found, coin_digits(currency)):
             return number
     raise Unreadable(NOT_MONEY(text=printable(text)))
-
-
-def plain(text: str) -> str:
-    """Without invisible marks, and with the usual digits, spaces and minus."""
-    visible = (c for c in text[:200] if unicodedata.category(c) != "Cf")
-    return unicodedata.normalize("NFKC", "".join(visible)).translate(_DASHES).strip()
 
 
 def _exact(found: re.Match[str], digits: int) -> list[int]:

@@ -9,18 +9,18 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from scorekeeper.rules.cards.card import Card, Cards
-from scorekeeper.rules.cards.notation import LONGEST_TEXT, TOO_LONG, printable
+from scorekeeper.rules.cards.notation import LONGEST_TEXT, TOO_LONG
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.reasons import Label, Phrase, Reason, Refusal
-from scorekeeper.rules.referee import Question, Ruling
+from scorekeeper.rules.referee import RefereeQuestion, Ruling
 from scorekeeper.rules.rulebook.paragraphs import Faq
 from scorekeeper.rules.rulebook.shared import AS_WRITTEN, OWN_RULES
 from scorekeeper.rules.scoring.state import GameState
 from scorekeeper.rules.search import Found, search
-from scorekeeper.rules.sentences.asked import Asked
 from scorekeeper.rules.sentences.meanings import Meaning
-from scorekeeper.rules.sentences.sentence import ME, Sentence, read_sentence
+from scorekeeper.rules.sentences.sentence import ME, Asked, Sentence, read_sentence
+from scorekeeper.rules.text import printable
 
 UNSURE = Phrase("box.unsure", "I am not sure that this is what you asked.")
 NOTHING_NEAR = Phrase(
@@ -36,7 +36,7 @@ WHICH_CARDS = Phrase("box.which_cards", "Do you mean %(one)s or %(other)s?")
 
 
 class Ruled(NamedTuple):
-    question: Question
+    question: RefereeQuestion
     answers: Mapping[str, str]
     ruling: Ruling
 
@@ -44,11 +44,11 @@ class Ruled(NamedTuple):
 class FollowUp(NamedTuple):
     """A question that may be asked next, with the answers that the box holds for it."""
 
-    question: Question
+    question: RefereeQuestion
     answers: Mapping[str, str]
 
 
-class Reading(NamedTuple):
+class CardReading(NamedTuple):
     """One way to read the cards, and a text that can be read in only that way."""
 
     cards: Cards
@@ -63,7 +63,7 @@ class Answer:
     """
 
     refusal: Reason | None = None  # why the cards cannot be read or dealt
-    readings: list[Reading] = field(default_factory=list)  # two, for the player to choose
+    readings: list[CardReading] = field(default_factory=list)  # two, for the player to choose
     rulings: list[Ruled] = field(default_factory=list)
     faq: Faq | None = None
     faq_leads: bool = False
@@ -137,7 +137,7 @@ class _Referee:
         if faq not in self.game_type.rulebook.faqs(self.rules):
             faq = None
         if not faq and literal and any(map(self._is_understood, readings)):
-            return Answer(readings=[Reading(each.cards, each.written_out) for each in readings])
+            return Answer(readings=[CardReading(each.cards, each.written_out) for each in readings])
         if not sentence.holds_cards:
             if not faq and (
                 asked := [each for each in self._understood(sentence) if each.in_words]
@@ -248,7 +248,7 @@ class _Referee:
                 self._from_the_score(answer, offered)
         return answer
 
-    def _from_the_score(self, answer: Answer, question: Question) -> None:
+    def _from_the_score(self, answer: Answer, question: RefereeQuestion) -> None:
         """Rule on a question for each player of whom the game knows enough, or else offer it."""
         for name, answers in question.known(self.state).items() if self.state else ():
             if name:

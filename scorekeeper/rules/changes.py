@@ -31,16 +31,16 @@ NO_LONGER_FIT = plural_phrase(
 )
 
 
-class Changes(NamedTuple):
+class AmendmentEffects(NamedTuple):
     """`consequences` are what the table must agree to. `totals` hold each old and new total."""
 
     consequences: list[Reason]
     totals: dict[str, tuple[int | None, int | None]]
 
 
-def changes(game: Game, amended: Game) -> Changes:
+def changes(game: Game, amended: Game) -> AmendmentEffects:
     if game.names != amended.names[: len(game.names)]:
-        return Changes([], {})  # a rename changes no result
+        return AmendmentEffects([], {})  # a rename changes no result
     was, now = game.state, amended.state
     names = list(dict.fromkeys(now.seats + was.seats))
     consequences = [
@@ -54,7 +54,7 @@ def changes(game: Game, amended: Game) -> Changes:
     flagged = {line.number for line in game.lines if line.flags}
     if count := sum(bool(line.flags) and line.number not in flagged for line in amended.lines):
         consequences.append(NO_LONGER_FIT(count=count))
-    return Changes(
+    return AmendmentEffects(
         consequences, {name: (was.totals.get(name), now.totals.get(name)) for name in names}
     )
 

@@ -5,8 +5,8 @@ from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from scorekeeper.rules.house import WANT_CURRENCY, WANT_NUMBER, Currency
-from scorekeeper.rules.names import clean_text
 from scorekeeper.rules.reasons import N_, Label, Phrase, Refusal, Unreadable
+from scorekeeper.rules.text import clean_text
 
 T = TypeVar("T")
 

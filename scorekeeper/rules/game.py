@@ -11,14 +11,12 @@ from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.log.game_log import MOST_ENTRIES, GameLog
 from scorekeeper.rules.log.records import STAMPS, Record, read_stamps
-from scorekeeper.rules.log.replay import Slot
-from scorekeeper.rules.log.rescoring import TOO_AMENDED, first_unaffordable
+from scorekeeper.rules.log.replay import TOO_AMENDED, Slot, first_unaffordable
 from scorekeeper.rules.log.stakes import require_stakes_kept
 from scorekeeper.rules.names import clean_name, distinct_name
 from scorekeeper.rules.reasons import Illegal, Phrase, Refusal, Unreadable
 from scorekeeper.rules.scoring.lines import Line
-from scorekeeper.rules.scoring.moves import Move
-from scorekeeper.rules.scoring.opening_totals import OpeningTotals
+from scorekeeper.rules.scoring.moves import Move, OpeningTotals
 from scorekeeper.rules.scoring.state import GameState
 
 FORMAT = 1

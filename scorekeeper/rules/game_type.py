@@ -8,17 +8,22 @@ from typing import Any
 from scorekeeper.rules.cards.card import Card
 from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.house import HouseRules, Preset
-from scorekeeper.rules.referee import Assessment, Question
+from scorekeeper.rules.referee import Assessment, RefereeQuestion
 from scorekeeper.rules.rulebook.paragraphs import Rulebook
 from scorekeeper.rules.scoring.hand import Hand
-from scorekeeper.rules.scoring.moves import Adjust, End, Join, Leave, Move
-from scorekeeper.rules.scoring.opening_totals import OpeningTotals
-from scorekeeper.rules.scoring.paid import Paid
-from scorekeeper.rules.scoring.rules_change import RulesChange
-from scorekeeper.rules.scoring.seats import Seats
+from scorekeeper.rules.scoring.moves import (
+    Adjust,
+    End,
+    Join,
+    Leave,
+    MarkedPaid,
+    Move,
+    OpeningTotals,
+    RulesChange,
+    Seats,
+)
 from scorekeeper.rules.scoring.state import GameState
-from scorekeeper.rules.sentences.asked import Asked
-from scorekeeper.rules.sentences.sentence import Sentence
+from scorekeeper.rules.sentences.sentence import Asked, Sentence
 
 COMMON_MOVES: tuple[type[Move], ...] = (
     Join,
@@ -28,7 +33,7 @@ COMMON_MOVES: tuple[type[Move], ...] = (
     Seats,
     OpeningTotals,
     RulesChange,
-    Paid,
+    MarkedPaid,
 )
 
 
@@ -45,8 +50,8 @@ class GameType:
     state: type[GameState]
     hand: type[Hand]
     own_moves: tuple[type[Move], ...]
-    questions: Mapping[str, Question]
-    counting: Question  # the one that gives the plain facts about any cards
+    questions: Mapping[str, RefereeQuestion]
+    counting: RefereeQuestion  # the one that gives the plain facts about any cards
     # Under some house rules: what cards alone most likely ask, and what a sentence may be asking.
     likely: Callable[[str, Any], Sequence[Asked]]
     asked: Callable[[Sentence, Any], Iterable[Asked]]

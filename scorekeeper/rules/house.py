@@ -8,8 +8,8 @@ from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from scorekeeper.rules.money import Money, is_currency
-from scorekeeper.rules.names import clean_text
 from scorekeeper.rules.reasons import N_, Illegal, Label, Phrase, Reason, Unreadable
+from scorekeeper.rules.text import clean_text
 
 T = TypeVar("T")
 

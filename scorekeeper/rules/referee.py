@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
-from scorekeeper.rules.cards.card import Card
+from scorekeeper.rules.cards.card import Card, Cards
 from scorekeeper.rules.cards.melds import Meld
-from scorekeeper.rules.cards.notation import Cards, ShownCards, printable, read_hands, read_shown
+from scorekeeper.rules.cards.notation import ShownCards, read_hands, read_shown
 from scorekeeper.rules.house import WANT_NUMBER
 from scorekeeper.rules.reasons import (
     N_,
@@ -19,6 +19,7 @@ from scorekeeper.rules.reasons import (
     answer,
     plural_phrase,
 )
+from scorekeeper.rules.text import printable
 
 YES_NO = {"no": N_("No"), "yes": N_("Yes")}
 
@@ -244,7 +245,7 @@ class AnswerReader:
 
 
 @dataclass(frozen=True)
-class Question:
+class RefereeQuestion:
     """`paragraphs` are those beside which this question is offered.
 
     `known` gives the answers that a game's score holds already, by the name of the player they

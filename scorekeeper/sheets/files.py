@@ -16,7 +16,7 @@ MEDIA_TYPES = {
     "json": "application/json",
 }
 # Loaded when first used: the PDF and Excel libraries are slow to load, and large in memory.
-_WRITERS = {"csv": "csv_file", "xlsx": "xlsx_writer", "pdf": "pdf_file"}
+_WRITERS = {"csv": "csv_writer", "xlsx": "xlsx_writer", "pdf": "pdf.writer"}
 
 
 def write_file(sheet: Sheet, to: str, words: Words) -> bytes:
@@ -28,7 +28,7 @@ def write_file(sheet: Sheet, to: str, words: Words) -> bytes:
 
 def write_blank(sheet: Sheet, words: Words) -> bytes:
     """A PDF to keep score on with a pen, for these players and house rules."""
-    from scorekeeper.sheets.pdf_file import write_blank as write
+    from scorekeeper.sheets.pdf.writer import write_blank as write
 
     return write(sheet, words)
 

@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any
 
 from scorekeeper.ledger.table_copy import GameIds, compact_json
-from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import BAD_TIME
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Refusal, Unreadable
+from scorekeeper.rules.text import printable
 from scorekeeper.sheets.ids import game_ids_json, read_game_ids
 from scorekeeper.sheets.imported import IN_FIELD, Imported, read_time
 from scorekeeper.sheets.limits import DEEPEST_JSON, TOO_DEEP

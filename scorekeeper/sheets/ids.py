@@ -7,10 +7,10 @@ from typing import Any
 
 from scorekeeper.ledger.ids import GAME_ID, ID, require_distinct
 from scorekeeper.ledger.table_copy import GameIds, PersonCopy
-from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.names import clean_name
 from scorekeeper.rules.reasons import Phrase, Unreadable
+from scorekeeper.rules.text import printable
 from scorekeeper.sheets.imported import time_in
 
 BAD_ID = Phrase("table_file.bad_id", "“%(id)s” is no id: an id is up to 40 of a-z and 0-9.")

@@ -15,9 +15,8 @@ from scorekeeper.rules.money import Money
 from scorekeeper.rules.reasons import N_, Label, Phrase, Reason, plural_phrase
 from scorekeeper.rules.referee import TITLED
 from scorekeeper.rules.scoring.hand import Hand
-from scorekeeper.rules.scoring.lines import Line
+from scorekeeper.rules.scoring.lines import Line, why_out
 from scorekeeper.rules.scoring.moves import REASON_LABELS, Adjust
-from scorekeeper.rules.scoring.why_out import why_out
 
 HAND = N_("Hand")
 PLAYER = N_("Player")
@@ -71,7 +70,7 @@ class SheetRow(NamedTuple):
         return [*reasons, *self.cards, *line.flags]
 
 
-class Standing(NamedTuple):
+class Placing(NamedTuple):
     place: int
     name: str
     total: int
@@ -86,7 +85,7 @@ class Sheet:
     names: tuple[str, ...]  # the columns
     rules: HouseRules  # as they stand for the first hand
     rows: tuple[SheetRow, ...]
-    standings: tuple[Standing, ...]  # the best first
+    standings: tuple[Placing, ...]  # the best first
     ids: GameIds | None = None  # where the game is a table's
     colours: Mapping[str, int] | None = None  # likewise
 
@@ -104,7 +103,7 @@ class Sheet:
         names = dict.fromkeys([*(name for name in game.names if name in named), *named])
         money = {name: Money(coins, currency) for name, coins in state.money().items() if currency}
         standings = [
-            Standing(
+            Placing(
                 place, name, state.totals[name], why_out(name, state, game.lines), money.get(name)
             )
             for name, place in state.places().items()

@@ -11,8 +11,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 from openpyxl import load_workbook
 
 from scorekeeper.ledger.sizes import MEGABYTE
-from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.reasons import Phrase, Refusal, Unreadable
+from scorekeeper.rules.text import printable
 from scorekeeper.sheets import limits
 from scorekeeper.sheets.csv_reader import split_first_column
 from scorekeeper.sheets.grid.rows import Worksheet, header_of, too_many_cells, within_limits

@@ -11,7 +11,7 @@ from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.ledger.table_copy import compact_json, log_size
 from scorekeeper.rules.log.records import unstamped
 from scorekeeper.rules.reasons import Illegal, Phrase
-from scorekeeper.rules.scoring.paid import Paid
+from scorekeeper.rules.scoring.moves import MarkedPaid
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import ConflictError
 from scorekeeper.store.games import Games, as_stored, size_of
@@ -67,7 +67,7 @@ class Entries:
                 raise ConflictError(as_stored(table, row, before), number)
             game = before.add(entry)
             record = game.records[-1]
-            if any(slot and isinstance(slot.move, Paid) for slot in (record.old, record.new)):
+            if any(slot and isinstance(slot.move, MarkedPaid) for slot in (record.old, record.new)):
                 raise Illegal(IS_THE_TABLES())
             drop_played(session, game_id, before)
             people, size = row.people, size_of(row)

@@ -14,7 +14,7 @@ from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.ledger.table_copy import LONGEST_LABEL, LONGEST_NOTE, compact_json, log_size
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import unstamped
-from scorekeeper.rules.names import clean_text
+from scorekeeper.rules.text import clean_text
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
 from scorekeeper.store.ids import leave_tombstone, new_id, safe_id

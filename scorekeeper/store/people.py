@@ -8,9 +8,9 @@ from scorekeeper.ledger import sizes
 from scorekeeper.ledger.colours import least_used
 from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.names import name_key, spelling_key
 from scorekeeper.rules.reasons import Illegal
 from scorekeeper.rules.scoring.state import NOT_PLAYING
+from scorekeeper.rules.text import name_key, spelling_key
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
 from scorekeeper.store.ids import new_id, safe_id

@@ -8,8 +8,8 @@ from scorekeeper.ledger import sizes
 from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.ledger.seasons import Season
 from scorekeeper.ledger.table_copy import LONGEST_SEASON_NAME
-from scorekeeper.rules.names import clean_text, name_key
 from scorekeeper.rules.reasons import Illegal, Phrase
+from scorekeeper.rules.text import clean_text, name_key
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
 from scorekeeper.store.ids import leave_tombstone, new_id, safe_id

@@ -8,7 +8,7 @@ from sqlmodel import Session, col, select
 from scorekeeper.ledger import sizes
 from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.ledger.table_copy import LONGEST_TABLE_NAME
-from scorekeeper.rules.names import clean_text
+from scorekeeper.rules.text import clean_text
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
 from scorekeeper.store.ids import new_id, new_token, safe_id

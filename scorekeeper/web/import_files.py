@@ -23,7 +23,7 @@ from scorekeeper.rules.reasons import Reason, Refusal
 from scorekeeper.sheets import link
 from scorekeeper.sheets.homemade.choices import Choices
 from scorekeeper.sheets.homemade.drawing import DrawnSheet, drawn
-from scorekeeper.sheets.homemade.reading import Reading
+from scorekeeper.sheets.homemade.reading import WorkbookReading
 from scorekeeper.sheets.imported import Imported
 from scorekeeper.sheets.model import Sheet
 from scorekeeper.sheets.reading import HomeMade, code_page_of, read_any
@@ -135,7 +135,7 @@ class HomeSheet:
 
     def _read(self, earlier: Mapping[str, str]) -> None:
         choices = Choices(self._posted, self._usual_game, earlier=earlier, known=self._known)
-        self.reading = Reading(self._sheet.worksheets, choices)
+        self.reading = WorkbookReading(self._sheet.worksheets, choices)
         self.faults: list[Reason] = [fault.reason for fault in self.reading.faults]
         self.finished: list[Result] = []
         self.unfinished: Game | None = None

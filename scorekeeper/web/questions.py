@@ -14,7 +14,7 @@ from scorekeeper.play.saving import NeedsConfirmation
 from scorekeeper.play.typed_hand import TypedHand
 from scorekeeper.play.visits import GameVisit
 from scorekeeper.rules.reasons import Refusal
-from scorekeeper.rules.scoring.why_out import went_out_at
+from scorekeeper.rules.scoring.lines import went_out_at
 from scorekeeper.web.responses import wants_fragment
 
 Question = Conflict | NeedsConfirmation | ProposedOrder | Disagreement

@@ -10,7 +10,7 @@ from werkzeug.datastructures import MultiDict
 
 from scorekeeper.play.importing import new_table_id
 from scorekeeper.play.known_tables import alike, familiar_tables
-from scorekeeper.rules.names import name_key
+from scorekeeper.rules.text import name_key
 from scorekeeper.store import Role
 from scorekeeper.web.access import device, store
 from scorekeeper.web.questions import render_question

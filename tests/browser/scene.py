@@ -9,7 +9,7 @@ from scorekeeper.ledger.table_copy import results_as_table
 from scorekeeper.play.importing import Import, by_name_alone, list_people
 from scorekeeper.rules.game import Game
 from scorekeeper.sheets.homemade.choices import Choices
-from scorekeeper.sheets.homemade.reading import Reading
+from scorekeeper.sheets.homemade.reading import WorkbookReading
 from scorekeeper.sheets.reading import read_any
 from scorekeeper.store import Role
 from scorekeeper.store.rounds import Round
@@ -141,7 +141,7 @@ def club(store, keeper):
 def family(store, keeper):
     """A table that began with an old sheet."""
     sheets = read_any((HOME_SHEETS / "evenings.csv").read_bytes()).worksheets
-    theirs = results_as_table(Reading(sheets, Choices({}, "buli")).results, "sheet")
+    theirs = results_as_table(WorkbookReading(sheets, Choices({}, "buli")).results, "sheet")
     theirs = theirs.as_import("sheet", "Régi eredmények 2024.csv", datetime.now(UTC), {"0a": "yes"})
     adding = Import(store, None, theirs, by_name_alone, device=keeper, key="family")
     assert adding.keep()

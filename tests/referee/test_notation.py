@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scorekeeper.rules.cards.card import JOKER, Card
+from scorekeeper.rules.cards.card import JOKER, Card, check_pack
 from scorekeeper.rules.cards.notation import (
     LONGEST_TEXT,
     MOST_CARDS,
@@ -13,7 +13,6 @@ from scorekeeper.rules.cards.notation import (
     read_hands,
     read_shown,
 )
-from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.reasons import Ambiguous, Illegal, Refusal, Unreadable
 from scorekeeper.rules.sentences.sentence import read_sentence
 from scorekeeper.rules.sentences.totals import read_total

@@ -6,9 +6,9 @@ from importlib.resources import files
 import pytest
 
 from scorekeeper.rules.cards.notation import codes, read_shown
-from scorekeeper.rules.cards.spellings import fold
 from scorekeeper.rules.sentences.meanings import LANGUAGES, Meaning, meanings
 from scorekeeper.rules.sentences.sentence import read_sentence
+from scorekeeper.rules.text import word_key
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def listed(language):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_vocabulary_lists_each_word_once_and_has_words_for_every_question(language):
-    uses = Counter(word for _, words in listed(language) for word in fold(words).split())
+    uses = Counter(word for _, words in listed(language) for word in word_key(words).split())
     assert [word for word, count in uses.items() if count > 1] == []
     headings = {term for heading, _ in listed(language) for term in heading.split()}
     assert set(Meaning) - headings <= {"object", "to", "stop", "laid"}

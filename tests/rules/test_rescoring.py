@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.log import rescoring
+from scorekeeper.rules.log import replay
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.rules.yaniv.hand import YanivHand
 from tests.games import adjust, call, change_rules, correct, entry, undo, void, yaniv
@@ -87,5 +87,5 @@ def test_a_log_read_at_once_is_the_log_written_entry_by_entry(log, limit):
     ]
     # The bound told beforehand never refuses what the count itself would allow.
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(rescoring, "MOST_RESCORED", game._log.replay.rescored)
-        assert rescoring.first_unaffordable(game.entries) is None
+        patch.setattr(replay, "MOST_RESCORED", game._log.replay.rescored)
+        assert replay.first_unaffordable(game.entries) is None

@@ -13,7 +13,7 @@ from scorekeeper.rules.buli.house import FINISHES
 from scorekeeper.rules.cards.card import RANK_CODES
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.house import Choice, Number
-from scorekeeper.rules.rulebook.paragraphs import Source
+from scorekeeper.rules.rulebook.paragraphs import RuleSource
 from scorekeeper.words import words_in
 
 say = words_in().say
@@ -122,7 +122,7 @@ def test_any_house_rules_give_a_whole_book_with_examples_that_can_be_dealt(game,
         for faq in paragraph.faqs(rules):
             assert re.fullmatch(r"[^.]+(\.\d+[^.]*)*\.", say(faq.answer)), "one sentence"
             assert faq.sentence in paragraph.text(rules)
-        assert (paragraph.source(rules) is Source.HOUSE) == bool(paragraph.house_rules(rules))
+        assert (paragraph.source(rules) is RuleSource.HOUSE) == bool(paragraph.house_rules(rules))
         for ruling in rulings(game, id, rules):
             for reason in (ruling.verdict, *ruling.reasons):
                 assert say(reason)

@@ -8,8 +8,15 @@ from hypothesis import strategies as st
 
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.reasons import Label
-from scorekeeper.rules.search import MOST_RESULTS, samples
-from scorekeeper.rules.search.wording import Meanings, words_of
+from scorekeeper.rules.search import MOST_RESULTS
+from scorekeeper.rules.search.language import (
+    NO_ANSWER,
+    OTHER_WAY,
+    Synonyms,
+    read_phrasings,
+    read_synonyms,
+    search_words,
+)
 from scorekeeper.words import LANGUAGES, words_in
 from tests.quarrels import ask, each_of, first, paragraphs
 
@@ -134,7 +141,7 @@ def test_it_is_unsure_of_what_no_one_paragraph_answers(query):
 )
 def test_a_meaning_is_a_word_its_start_a_phrase_or_a_numbers_size(text, meanings):
     synonyms = {"joker": ["jok*"], "row": ["in_a_row"], "minus": ["-"]}
-    assert Meanings(synonyms).of(words_of(text)) == meanings
+    assert Synonyms(synonyms).of(search_words(text)) == meanings
 
 
 def test_when_unsure_it_offers_the_nearest():
@@ -184,24 +191,24 @@ def test_own_rules_stay_out_of_other_quarrels(query):
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("game", GAME_TYPES)
 def test_every_question_has_phrasings_and_every_phrasing_a_question(game, language):
-    phrasings = samples.phrasings(game, language)
-    other_way = {
-        id + samples.OTHER_WAY for id, faq in faqs_of(game).items() if type(faq.lead) is bool
-    }
-    assert set(phrasings) >= {*faqs_of(game), *other_way, samples.NO_ANSWER}
-    assert {id.removesuffix(samples.OTHER_WAY) for id in phrasings} == {
+    phrasings = read_phrasings(game, language)
+    other_way = {id + OTHER_WAY for id, faq in faqs_of(game).items() if type(faq.lead) is bool}
+    assert set(phrasings) >= {*faqs_of(game), *other_way, NO_ANSWER}
+    assert {id.removesuffix(OTHER_WAY) for id in phrasings} == {
         *faqs_of(game),
-        samples.NO_ANSWER,
+        NO_ANSWER,
     }
     assert [id for id, texts in phrasings.items() if len(texts) < 10] == []
-    assert samples.synonyms(language).keys() == samples.synonyms("en").keys()
+    assert read_synonyms(language).keys() == read_synonyms("en").keys()
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("game", GAME_TYPES)
 def test_no_phrasing_is_under_two_questions(game, language):
-    phrasings = samples.phrasings(game, language).values()
-    uses = Counter(words for its in phrasings for words in {tuple(words_of(text)) for text in its})
+    phrasings = read_phrasings(game, language).values()
+    uses = Counter(
+        words for its in phrasings for words in {tuple(search_words(text)) for text in its}
+    )
     assert [words for words, count in uses.items() if count > 1] == []
 
 

@@ -13,7 +13,7 @@ import scorekeeper
 from scorekeeper.cli import main
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.log.records import STAMPS
-from scorekeeper.rules.log.rescoring import AMENDMENTS
+from scorekeeper.rules.log.replay import AMENDMENTS
 from scorekeeper.sheets.files import read_file
 from tests.games import call, refusal, yaniv
 from tests.sheets.long_games import SAMPLES, STARTED, sample

@@ -11,7 +11,7 @@ from openpyxl import Workbook
 from scorekeeper import Ambiguous, Refusal, Unreadable, explain
 from scorekeeper.sheets.homemade.choices import Choices
 from scorekeeper.sheets.homemade.page import LAYOUTS, ROW_KINDS
-from scorekeeper.sheets.homemade.reading import Reading
+from scorekeeper.sheets.homemade.reading import WorkbookReading
 from scorekeeper.sheets.reading import read_any
 from scorekeeper.words import words_in
 from tests.sheets.test_edited_sheets import as_csv, as_xlsx, one_column
@@ -27,7 +27,7 @@ def drafted(data, rows=None, players=None, dates=None, known=(), **changes):
     changes = {key.replace("_", "."): value for key, value in changes.items()}
     changes |= {"s1.rows": rows, "dates": dates}
     choices = Choices(changes, "yaniv", known=players or known, only_known=bool(players))
-    return Reading(read_any(data).worksheets, choices)
+    return WorkbookReading(read_any(data).worksheets, choices)
 
 
 def reading(*args, **choices):

@@ -1,6 +1,5 @@
 """The one comparison of content, for what the ids do not settle. It only ever raises a question."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
@@ -9,9 +8,8 @@ from itertools import islice
 from scorekeeper.ledger.ids import base_id, came_without_id
 from scorekeeper.ledger.table_copy import GameCopy, GameOrResult, ResultCopy
 from scorekeeper.ledger.times import PlayingTimes
-from scorekeeper.rules.names import name_key
 from scorekeeper.rules.scoring.hand import Hand
-from scorekeeper.rules.scoring.opening_totals import OpeningTotals
+from scorekeeper.rules.scoring.moves import OpeningTotals
 
 # More than one, since a copy may have been made before or after a correction.
 HANDS_COMPARED = 3
@@ -52,11 +50,6 @@ def day_of(played: GameOrResult) -> date | None:
     if isinstance(played, ResultCopy):
         return played.result.day
     return played.started.date() if played.started else None
-
-
-def without_accents(name: str) -> str:
-    letters = unicodedata.normalize("NFD", name_key(name))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def _figures(played: GameOrResult) -> list[Hashable]:

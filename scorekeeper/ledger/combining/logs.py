@@ -13,9 +13,7 @@ from scorekeeper.rules.log.records import STAMPS, unstamped
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.rules.scoring.hand import Hand
 from scorekeeper.rules.scoring.lines import Line
-from scorekeeper.rules.scoring.opening_totals import OpeningTotals
-from scorekeeper.rules.scoring.paid import Paid
-from scorekeeper.rules.scoring.pinned_ruling import PinnedRuling
+from scorekeeper.rules.scoring.moves import MarkedPaid, OpeningTotals, PinnedRuling
 
 File = Mapping[str, Any]
 
@@ -66,7 +64,7 @@ def logs_up_to_difference(ours: GameCopy, theirs: GameCopy) -> list[object]:
 def _only_cash(entries: Sequence[Mapping[str, Any]], start: int) -> bool:
     """Is there nothing from here on but the `paid` entries with which old exports end?"""
     about = (entries[e["entry"] - 1] if e["type"] == "void" else e for e in entries[start:])
-    return all(entry["type"] == Paid.TYPE for entry in about)
+    return all(entry["type"] == MarkedPaid.TYPE for entry in about)
 
 
 def _joined_by_play(ours: GameCopy, theirs: GameCopy) -> GameCopy | None:
@@ -140,7 +138,7 @@ class _Play:
 
     def fullness(self) -> tuple[int, int, bytes]:
         """Ranks logs of the same play alike on every side, so that all end up with the same."""
-        entries = [entry for entry in self.game.entries if entry["type"] != Paid.TYPE]
+        entries = [entry for entry in self.game.entries if entry["type"] != MarkedPaid.TYPE]
         return sum("at" in entry for entry in entries), len(entries), compact_json(entries)
 
     def _after(self, count: int) -> Sequence[Line]:
@@ -163,4 +161,4 @@ def _scores(line: Line) -> bool:
 
 
 def _travels(line: Line) -> bool:
-    return line.counted and not isinstance(line.move, Paid)
+    return line.counted and not isinstance(line.move, MarkedPaid)

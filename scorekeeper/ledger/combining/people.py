@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 
-from scorekeeper.ledger.combining.duplicates import day_of, without_accents
+from scorekeeper.ledger.combining.duplicates import day_of
 from scorekeeper.ledger.combining.merge import Merge, WrongMerge
 from scorekeeper.ledger.combining.questions import (
     BOTH,
@@ -19,8 +19,8 @@ from scorekeeper.ledger.table_copy import (
     PersonCopy,
     players_of,
 )
-from scorekeeper.rules.names import name_key
 from scorekeeper.rules.reasons import Illegal, Phrase
+from scorekeeper.rules.text import name_key, unaccented_name_key
 
 # So that the choices on a page grow with the people, and not with their square.
 LEAST_CHOICES, CHOICES_IN_ALL = 12, 3000
@@ -190,14 +190,14 @@ def _suggestions(
     games = (game for game in merge.theirs.games.values() if day_of(game) in our_days)
     borne = ((who, name_key(name)) for game in games for name, who in names_borne(game))
     renamed = {who: called[name] for who, name in borne if name in called}
-    unaccented = {without_accents(each.name): each.id for each in people}
+    unaccented = {unaccented_name_key(each.name): each.id for each in people}
     first_names = defaultdict(list)
     for name, own in unaccented.items():
         first_names[name.partition(" ")[0]].append(own)
 
     def by_first_name(name: str) -> str | None:
         """Anna for Anna K., or the other way round, but not Anna B. for Anna K."""
-        first, _, rest = without_accents(name).partition(" ")
+        first, _, rest = unaccented_name_key(name).partition(" ")
         found = [unaccented.get(first)] if rest else first_names[first]
         return found[0] if len(found) == 1 else None
 
@@ -207,7 +207,7 @@ def _suggestions(
         (lambda person: by_seat.get(person.id), False),
         (lambda person: renamed.get(person.id), False),
         (lambda person: played_as.get(name_key(person.name)), False),
-        (lambda person: unaccented.get(without_accents(person.name)), False),
+        (lambda person: unaccented.get(unaccented_name_key(person.name)), False),
         (lambda person: by_first_name(person.name), False),
     ]
     found: dict[str, tuple[str, bool]] = {}

@@ -6,7 +6,8 @@ from dataclasses import replace
 from scorekeeper.ledger.combining.merge import Merge
 from scorekeeper.ledger.combining.questions import BOTH, ONCE, OURS, THEIRS, QuestionKind
 from scorekeeper.ledger.seasons import Season
-from scorekeeper.rules.names import name_key, numbered_name
+from scorekeeper.rules.names import numbered_name
+from scorekeeper.rules.text import name_key
 
 _NUMBER = re.compile(r" \([0-9]+\)$")
 

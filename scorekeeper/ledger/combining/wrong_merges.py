@@ -8,7 +8,7 @@ from collections.abc import Container, Mapping
 from scorekeeper.ledger.combining.merge import Merge, SameKind, WrongMerge
 from scorekeeper.ledger.combining.people import names_borne
 from scorekeeper.ledger.combining.questions import OURS, THEIRS, QuestionKind
-from scorekeeper.rules.names import name_key
+from scorekeeper.rules.text import name_key
 
 
 def share_out_seats(merge: Merge) -> None:

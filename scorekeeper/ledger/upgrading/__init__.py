@@ -22,8 +22,8 @@ from scorekeeper.ledger.times import entry_time
 from scorekeeper.ledger.upgrading.cash import Cash, marks_in, stamped_payments
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import unstamped
-from scorekeeper.rules.names import name_key
 from scorekeeper.rules.reasons import Refusal
+from scorekeeper.rules.text import name_key
 
 
 class Share(NamedTuple):

@@ -16,9 +16,9 @@ from scorekeeper.ledger.times import entry_time
 from scorekeeper.ledger.winnings import ending_line, stakes_in_kitty
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.log.records import Record
-from scorekeeper.rules.scoring import lines as scoring
 from scorekeeper.rules.scoring.lines import Line
-from scorekeeper.rules.scoring.paid import Paid
+from scorekeeper.rules.scoring.moves import MarkedPaid
+from scorekeeper.rules.scoring.outcome import GamePayment, apply_payment
 from scorekeeper.rules.scoring.state import GameState
 
 
@@ -39,7 +39,7 @@ def marks_in(game: Game) -> list[Cash]:
     return [
         Cash(line.number, line.move.currency, line.move.amounts)
         for line in game.lines
-        if line.counted and isinstance(line.move, Paid)
+        if line.counted and isinstance(line.move, MarkedPaid)
     ]
 
 
@@ -118,10 +118,10 @@ def _cash_by_entry(game: Game, marks: Sequence[Cash]) -> dict[int, list[Cash]]:
     return by_entry
 
 
-def _net(payments: Iterable[scoring.Payment]) -> dict[str, int]:
+def _net(payments: Iterable[GamePayment]) -> dict[str, int]:
     amounts: dict[str, int] = {}
     for payment in payments:
-        scoring.apply_payment(amounts, payment)
+        apply_payment(amounts, payment)
     return amounts
 
 
@@ -167,7 +167,7 @@ def _under_latest_names(cash: Iterable[Cash], names: Mapping[str, str]) -> list[
 def _opening(lines: Sequence[Line]) -> list[Cash]:
     """A table that pays from the first hand has paid the antes, and the balances on paper."""
     moves = [line.move for line in lines if line.move and line.counted]
-    if any(move.IS_PLAY or isinstance(move, Paid) for move in moves):
+    if any(move.IS_PLAY or isinstance(move, MarkedPaid) for move in moves):
         return []
     return [Cash(line.number, line.after.currency or "", _net(line.payments)) for line in lines]
 

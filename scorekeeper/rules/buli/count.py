@@ -16,8 +16,8 @@ from scorekeeper.rules.buli.house import BuliRules
 from scorekeeper.rules.buli.melds import SMALLEST_MELD, judge_meld
 from scorekeeper.rules.buli.solver import Layout, card_value
 from scorekeeper.rules.buli.suitless import might_meld, settled_layout
-from scorekeeper.rules.cards.notation import Cards, ShownCards, require_suits, suitless
-from scorekeeper.rules.cards.pack import check_pack
+from scorekeeper.rules.cards.card import Cards, check_pack
+from scorekeeper.rules.cards.notation import ShownCards, require_suits, suitless
 from scorekeeper.rules.reasons import Illegal, Phrase, Reason, Sum
 from scorekeeper.rules.referee import CardCount
 from scorekeeper.rules.scoring.hand import LaidOut

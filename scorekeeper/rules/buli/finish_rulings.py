@@ -28,9 +28,9 @@ from scorekeeper.rules.buli.rows import (
 )
 from scorekeeper.rules.buli.solver import Layout
 from scorekeeper.rules.buli.suitless import never_melded, settled_finishes
-from scorekeeper.rules.cards.card import SUITS, Card
+from scorekeeper.rules.cards.card import SUITS, Card, Cards
 from scorekeeper.rules.cards.melds import Meld, is_nearly_a_meld
-from scorekeeper.rules.cards.notation import Cards, ShownCards
+from scorekeeper.rules.cards.notation import ShownCards
 from scorekeeper.rules.reasons import N_, Label, Phrase, Reason, plural_phrase
 from scorekeeper.rules.referee import Better, CardRow, Ruling
 

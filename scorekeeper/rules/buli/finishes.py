@@ -7,9 +7,9 @@ from typing import NamedTuple
 from scorekeeper.rules.buli.house import FINISHES, SPECIAL_HANDS, BuliRules
 from scorekeeper.rules.buli.melds import judge_meld
 from scorekeeper.rules.buli.solver import Layout, best_layout, card_value
-from scorekeeper.rules.cards.card import ACE, JACK, JOKER, KING, QUEEN, SUITS, Card
+from scorekeeper.rules.cards.card import ACE, JACK, JOKER, KING, QUEEN, SUITS, Card, Cards
 from scorekeeper.rules.cards.melds import Meld, illegal_meld, make_run, real_cards, run_starts
-from scorekeeper.rules.cards.notation import Cards, ShownCards
+from scorekeeper.rules.cards.notation import ShownCards
 from scorekeeper.rules.reasons import Label, Phrase, Reason
 
 DECKS = 2

@@ -1,16 +1,15 @@
 """Buli, as a plug."""
 
-from scorekeeper.rules.buli.assess import assess
 from scorekeeper.rules.buli.hand import BuliHand
 from scorekeeper.rules.buli.house import MOST_PLAYERS, PRESETS, BuliRules
 from scorekeeper.rules.buli.likely import asked, likely
-from scorekeeper.rules.buli.questions import QUESTIONS
+from scorekeeper.rules.buli.questions import QUESTIONS, assess
 from scorekeeper.rules.buli.rulebook import RULEBOOK
 from scorekeeper.rules.buli.state import BuliState, BuyBack
 from scorekeeper.rules.cards.card import JACK, KING, QUEEN, Card
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.reasons import N_
-from scorekeeper.rules.scoring.pinned_ruling import PinnedRuling
+from scorekeeper.rules.scoring.moves import PinnedRuling
 
 
 class BuliPinnedRuling(PinnedRuling):

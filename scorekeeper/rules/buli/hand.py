@@ -21,8 +21,8 @@ from scorekeeper.rules.cards.notation import ShownCards
 from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.reasons import N_, Illegal, Label, Phrase, Reason, plural_phrase
 from scorekeeper.rules.scoring.hand import Hand, LaidOut, attributed_to
-from scorekeeper.rules.scoring.lines import Line
 from scorekeeper.rules.scoring.moves import Mismatch
+from scorekeeper.rules.scoring.outcome import Outcome
 from scorekeeper.rules.scoring.state import OUT, SPARED, GameState
 
 KNOCK_CARDS = (2, 3)
@@ -178,8 +178,7 @@ class BuliHand(Hand):
             raise Illegal(NO_DEADWOOD(finish=Label(FINISHES[finish])), "totals", self.finisher)
         return replace(self, finish=finish, totals=totals)
 
-    def play(self, line: Line) -> None:
-        state = line.after
+    def play(self, state: GameState, outcome: Outcome) -> None:
         assert isinstance(state, BuliState)
         rules, dealer = state.rules, state.next_up
         counts = {
@@ -188,21 +187,21 @@ class BuliHand(Hand):
             else count_deadwood(shown, rules).reason
             for name, shown in self.shown().items()
         }
-        self.begin(line, counts)
-        line.cell(self.finisher).explain(None, "finish", self.finish)
+        self.begin(state, outcome, counts)
+        outcome.cell(self.finisher).explain(None, "finish", self.finish)
         if self.finish in SPECIAL_HANDS:
-            line.cell(self.finisher).explain(None, "special")
+            outcome.cell(self.finisher).explain(None, "special")
         if state.is_in(self.finisher):
-            self._finish(line, state)
+            self._finish(outcome, state)
         for name, total in self.totals.items():
             if name != self.finisher and state.is_in(name):
-                state.add(line, name, total, DEADWOOD(total=total))
-        self._throw_in(line, state)
-        state.check_game_over(line, passed_limit=state.apply_limit(line, state.players_in))
+                state.add(outcome, name, total, DEADWOOD(total=total))
+        self._throw_in(outcome, state)
+        state.check_game_over(outcome, passed_limit=state.apply_limit(outcome, state.players_in))
         seats = state.clockwise(dealer)
         state.next_up_seat = state.first_in(seats[1:] + seats[:1])
 
-    def _finish(self, line: Line, state: BuliState) -> None:
+    def _finish(self, outcome: Outcome, state: BuliState) -> None:
         rules, name, finish = state.rules, self.finisher, Label(FINISHES[self.finish])
         if self.finish == "knock":
             points, units = self.totals[name], rules.knock_units
@@ -211,32 +210,32 @@ class BuliHand(Hand):
             points, units = -rules.bonus(self.finish), rules.rummy_units
             if not rules.below_zero and points < (floor := -max(state.totals[name], 0)):
                 points = floor
-                line.cell(name).explain(FLOOR())
+                outcome.cell(name).explain(FLOOR())
             why = BONUS[self.finish](finish=finish, name=name, points=points)
-        line.tell(why)
-        state.add(line, name, points, why)
+        outcome.tell(why)
+        state.add(outcome, name, points, why)
 
         money, dealt_in = rules.money(units), self.dealt_in
         payers = [other for other in state.players_in if other != name and other in dealt_in]
         for payer in payers:
-            line.pay(payer, name, money, FOR_FINISH(finish=finish, name=name))
+            state.pay(outcome, payer, name, money, FOR_FINISH(finish=finish, name=name))
         if payers and money.coins:
             everyone = len(payers) == len(state.seats) - 1 > 2
-            line.tell(
+            outcome.tell(
                 (ALL_PAY if everyone else PAY)(
                     names=payers, count=len(payers), name=name, money=money
                 )
             )
 
-    def _throw_in(self, line: Line, state: BuliState) -> None:
+    def _throw_in(self, outcome: Outcome, state: BuliState) -> None:
         throwers = [name for name in state.players_in if name in self.thrown_in]
         # Only after a correction can the finisher be out, and all the rest have thrown in.
         spared = state.lowest(throwers) if throwers == state.players_in else []
         for name in throwers:
-            line.cell(name).explain(None, "thrown_in")
+            outcome.cell(name).explain(None, "thrown_in")
             if name in spared:
-                line.tell(SPARED(name=name, total=state.totals[name]))
+                outcome.tell(SPARED(name=name, total=state.totals[name]))
             else:
                 state.put_out(name, "thrown_in")
-                line.announce("out", OUT, name, THROWS_IN(name=name), "out")
+                outcome.announce("out", OUT, name, THROWS_IN(name=name), "out")
         state.threw_in = tuple(throwers)

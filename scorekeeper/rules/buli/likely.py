@@ -7,12 +7,11 @@ from scorekeeper.rules.buli.finishes import HAND_SIZE
 from scorekeeper.rules.buli.grouping import as_grouped, in_melds
 from scorekeeper.rules.buli.house import BuliRules
 from scorekeeper.rules.buli.melds import judge_meld
-from scorekeeper.rules.cards.card import ACE, JACK
+from scorekeeper.rules.cards.card import ACE, JACK, Cards
 from scorekeeper.rules.cards.melds import is_nearly_a_meld, real_cards
-from scorekeeper.rules.cards.notation import Cards, codes, declares_melds, suitless
-from scorekeeper.rules.sentences.asked import Asked, count_asked, kind_asked
+from scorekeeper.rules.cards.notation import codes, declares_melds, suitless
 from scorekeeper.rules.sentences.meanings import Meaning, meanings
-from scorekeeper.rules.sentences.sentence import Sentence
+from scorekeeper.rules.sentences.sentence import Asked, Sentence, count_asked, kind_asked
 
 # From the narrowest claim to the widest: "royal flush" says "flush" too.
 _FLUSHES = ("royal_flush", "figure_flush", "suit_flush", "flush")

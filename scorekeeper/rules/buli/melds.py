@@ -1,7 +1,7 @@
 """Whether cards put down together in buli are a meld."""
 
 from scorekeeper.rules.buli.house import BuliRules
-from scorekeeper.rules.cards.card import JOKER, SUITS
+from scorekeeper.rules.cards.card import JOKER, SUITS, Cards
 from scorekeeper.rules.cards.melds import (
     Meld,
     illegal_meld,
@@ -12,7 +12,6 @@ from scorekeeper.rules.cards.melds import (
     repeated_card,
     whatever_the_suits,
 )
-from scorekeeper.rules.cards.notation import Cards
 from scorekeeper.rules.reasons import Phrase, plural_phrase
 
 SMALLEST_MELD = 3

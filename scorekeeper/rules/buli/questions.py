@@ -4,17 +4,35 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from scorekeeper.rules.buli import finish_rulings, rulings
-from scorekeeper.rules.buli.buy_back import why_no_buy_back
-from scorekeeper.rules.buli.count import NOT_TEN, require_ten
-from scorekeeper.rules.buli.finishes import DECKS, FLUSHES, HAND_SIZE
+from scorekeeper.rules.buli.count import NOT_TEN, ordered_melds, require_ten
+from scorekeeper.rules.buli.finishes import (
+    DECKS,
+    FLUSHES,
+    HAND_SIZE,
+    as_declared,
+    best_finish,
+    without,
+)
 from scorekeeper.rules.buli.grouping import as_grouped, as_meant
 from scorekeeper.rules.buli.house import FINISHES, MOST_PLAYERS, BuliRules
-from scorekeeper.rules.buli.state import BuliState
-from scorekeeper.rules.cards.notation import declares_melds, printable
-from scorekeeper.rules.cards.pack import check_pack
+from scorekeeper.rules.buli.melds import judge_meld
+from scorekeeper.rules.buli.solver import best_layout
+from scorekeeper.rules.buli.state import BuliState, why_no_buy_back
+from scorekeeper.rules.cards.card import Cards, check_pack
+from scorekeeper.rules.cards.notation import ShownCards, declares_melds, read_shown
 from scorekeeper.rules.reasons import N_, Illegal, Phrase
-from scorekeeper.rules.referee import CLAIMED, KIND, YES_NO, AnswerReader, Field, Question, Ruling
+from scorekeeper.rules.referee import (
+    CLAIMED,
+    KIND,
+    YES_NO,
+    AnswerReader,
+    Assessment,
+    Field,
+    RefereeQuestion,
+    Ruling,
+)
 from scorekeeper.rules.scoring.moves import MOST_POINTS
+from scorekeeper.rules.text import printable
 
 MOST_KEPT = 3
 LONGEST_NAME = 80
@@ -39,6 +57,13 @@ COMES_BACK = Phrase("buli.buy.comes_back", "They come back on %(total)s.", "buy-
 PRICE = Phrase("buli.buy.price", "It costs %(money)s, paid into the kitty.", "kitty")
 REOPENS = Phrase(
     "buli.buy.reopens", "This reopens the buli: the prize and the kitty wait.", "reopening"
+)
+
+
+NO_HAND = Phrase(
+    "buli.no_hand",
+    "That is %(given)s cards, and a hand holds eleven at most. Put / between declared melds.",
+    "deal",
 )
 
 
@@ -152,7 +177,7 @@ TIMES = {
 AS_LAID = N_("To declare melds, put / between them.")
 
 _QUESTIONS = (
-    Question(
+    RefereeQuestion(
         "melds",
         rulings.ARE_MELDS.text,
         (),
@@ -167,7 +192,7 @@ _QUESTIONS = (
         ),
         _melds,
     ),
-    Question(
+    RefereeQuestion(
         "finish",
         finish_rulings.FINISHES_HAND.text,
         (),
@@ -183,7 +208,7 @@ _QUESTIONS = (
         ),
         _finish,
     ),
-    Question(
+    RefereeQuestion(
         "deadwood",
         rulings.WHAT_DEADWOOD.text,
         (),
@@ -199,14 +224,14 @@ _QUESTIONS = (
         ),
         _deadwood,
     ),
-    Question(
+    RefereeQuestion(
         "discard",
         rulings.WHICH_TO_THROW.text,
         (),
         (Field("cards", N_("The eleven cards"), example="4H 5H 6H 9S 9D 9C JC QC JK 2D KS"),),
         _discard,
     ),
-    Question(
+    RefereeQuestion(
         "turned_up",
         finish_rulings.MAY_COMPLETE.text,
         ("turned-up",),
@@ -218,7 +243,7 @@ _QUESTIONS = (
         _turned_up,
         played=lambda rules: any(map(rules.plays, FLUSHES)),
     ),
-    Question(
+    RefereeQuestion(
         "new_deal",
         MAY_REDEAL.text,
         ("new-deal",),
@@ -229,7 +254,7 @@ _QUESTIONS = (
         ),
         _new_deal,
     ),
-    Question(
+    RefereeQuestion(
         "buy_back",
         MAY_BUY.text,
         ("buy-back", "reopening"),
@@ -256,3 +281,40 @@ _QUESTIONS = (
     ),
 )
 QUESTIONS = {question.key: question for question in _QUESTIONS}
+
+
+def assess(text: str, rules: BuliRules) -> Assessment:
+    shown = read_shown(text, suits=True)
+    cards = shown.cards
+    check_pack(cards, DECKS)
+    facts: dict[str, object] = {"cards": cards}
+    if shown.groups or len(cards) < HAND_SIZE:
+        groups = shown.groups or (cards,)
+        facts["declared"] = [_declared(group, rules) for group in groups]
+        if len(cards) == HAND_SIZE:
+            facts |= _hand(cards, rules)
+            facts["declared_deadwood"] = as_declared(groups, rules).deadwood
+        return Assessment((rulings.rule_melds(ShownCards(cards, groups), rules),), facts)
+    if len(cards) == HAND_SIZE:
+        return Assessment((rulings.rule_deadwood(shown, rules),), facts | _hand(cards, rules))
+    if len(cards) == HAND_SIZE + 1:
+        card = rulings.best_discards(cards, rules)[0]
+        facts |= {"discard": card, **_hand(without(cards, card), rules)}
+        return Assessment((rulings.rule_discard(cards, rules),), facts)
+    raise Illegal(NO_HAND(given=len(cards)))
+
+
+def _declared(group: Cards, rules: BuliRules) -> dict[str, object]:
+    meld = judge_meld(group, rules)
+    legal = meld.kind is not None
+    return {"cards": group, "legal": legal, "kind": meld.kind, "reason": meld.reason} | meld.facts()
+
+
+def _hand(cards: Cards, rules: BuliRules) -> dict[str, object]:
+    layout, finish = best_layout(cards, rules), best_finish(ShownCards(cards), rules)
+    return {
+        "deadwood": layout.deadwood,
+        "melds": ordered_melds(layout, rules),
+        "loose": layout.loose,
+        "finish": finish.key if finish else None,
+    }

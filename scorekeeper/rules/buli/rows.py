@@ -12,8 +12,9 @@ from scorekeeper.rules.buli.finishes import (
 from scorekeeper.rules.buli.house import BuliRules
 from scorekeeper.rules.buli.melds import SMALLEST_MELD, judge_meld
 from scorekeeper.rules.buli.solver import Layout, best_layout
+from scorekeeper.rules.cards.card import Cards
 from scorekeeper.rules.cards.melds import Meld
-from scorekeeper.rules.cards.notation import Cards, ShownCards, suitless
+from scorekeeper.rules.cards.notation import ShownCards, suitless
 from scorekeeper.rules.reasons import N_, Label, Phrase, Reason
 from scorekeeper.rules.referee import Better, CardRow
 

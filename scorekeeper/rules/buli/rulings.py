@@ -25,10 +25,9 @@ from scorekeeper.rules.buli.rows import (
     title_of,
 )
 from scorekeeper.rules.buli.solver import best_layout, card_value
-from scorekeeper.rules.cards.card import Card
+from scorekeeper.rules.cards.card import Card, Cards, check_pack
 from scorekeeper.rules.cards.melds import as_kind, what_they_make
-from scorekeeper.rules.cards.notation import Cards, ShownCards, suitless
-from scorekeeper.rules.cards.pack import check_pack
+from scorekeeper.rules.cards.notation import ShownCards, suitless
 from scorekeeper.rules.reasons import N_, Ambiguous, Illegal, Label, Phrase, plural_phrase
 from scorekeeper.rules.referee import IS_KIND, CardRow, Ruling
 

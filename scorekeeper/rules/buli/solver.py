@@ -12,9 +12,8 @@ from typing import NamedTuple
 
 from scorekeeper.rules.buli.house import BuliRules
 from scorekeeper.rules.buli.melds import SMALLEST_MELD
-from scorekeeper.rules.cards.card import ACE, JOKER, SUITS, Card
+from scorekeeper.rules.cards.card import ACE, JOKER, SUITS, Card, Cards
 from scorekeeper.rules.cards.melds import HIGH_ACE
-from scorekeeper.rules.cards.notation import Cards
 
 # A loose card costs its points times this, plus one. So points come first, and then the fewest
 # loose cards: a joker that counts 0 is still melded if it can be, as a rummy needs.

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from scorekeeper.rules.buli.buy_back import why_no_buy_back
 from scorekeeper.rules.buli.house import MOST_PLAYERS, BuliRules
 from scorekeeper.rules.money import Money
-from scorekeeper.rules.reasons import N_, Illegal, Phrase, Reason
-from scorekeeper.rules.scoring.lines import Line, Payment
+from scorekeeper.rules.reasons import N_, Illegal, Phrase, Reason, plural_phrase
 from scorekeeper.rules.scoring.moves import TABLE_FULL, PlayerMove
+from scorekeeper.rules.scoring.outcome import GamePayment, Outcome
 from scorekeeper.rules.scoring.state import GameState, Offer
 
 KIS_BULI = N_("Kis buli")
@@ -36,6 +35,23 @@ PRICED = Phrase(
 )
 BUY_INSTEAD = Phrase(
     "buli.join.was_out", "%(name)s is out of this buli, and comes back by buying back.", "joining"
+)
+
+
+STOPPED = Phrase(
+    "buli.buy_back.stopped", "The game was ended early, so nobody can buy back.", "ending-early"
+)
+TOO_LATE = Phrase(
+    "buli.buy_back.too_late",
+    "With one player left, you can buy back only if you have just thrown in.",
+    "reopening",
+)
+NOT_PLAYED = Phrase("buli.buy_back.not_played", "This table plays without buy-backs.", "buy-back")
+USED_UP = plural_phrase(
+    "buli.buy_back.used_up",
+    "A player may buy back only %(count)s time.",
+    "A player may buy back only %(count)s times.",
+    "buy-back",
 )
 
 
@@ -106,15 +122,15 @@ class BuliState(GameState):
             if name in self.out and not self.why_no_buy_back(name)
         ]
 
-    def closing_payments(self) -> list[Payment]:
+    def closing_payments(self) -> list[GamePayment]:
         if not self.over:
             return []
         if self.stopped:
-            due = [Payment(None, n, self._money(c), REFUND()) for n, c in self.paid_in.items()]
+            due = [GamePayment(None, n, self._money(c), REFUND()) for n, c in self.paid_in.items()]
         else:
             winner = self.winners[0]
             due = [] if self.rules.kis_buli == "short" else self._prize(winner)
-            due.append(Payment(None, winner, self._money(sum(self.paid_in.values())), KITTY()))
+            due.append(GamePayment(None, winner, self._money(sum(self.paid_in.values())), KITTY()))
         return [payment for payment in due if payment.money.coins]
 
     def summary(self) -> dict[str, Any]:
@@ -131,71 +147,71 @@ class BuliState(GameState):
         if len(self.players_in) >= MOST_PLAYERS:
             raise Illegal(TABLE_FULL(most=MOST_PLAYERS), "player")
 
-    def open(self, line: Line) -> None:
+    def open(self, outcome: Outcome) -> None:
         if self.rules.kis_buli != "off":
             for name in self.seats:
-                self._pay_in(line, name, self.rules.ante_units, ANTE())
+                self._pay_in(outcome, name, self.rules.ante_units, ANTE())
 
-    def joined(self, line: Line, name: str) -> None:
-        self._pay_in(line, name, self.rules.buy_back_units, FEE())
+    def joined(self, outcome: Outcome, name: str) -> None:
+        self._pay_in(outcome, name, self.rules.buy_back_units, FEE())
         if fee := self.joining_fee():
-            line.tell(paid := PAYS_FEE(name=name, money=fee))
-            line.cell(name).explain(paid)
+            outcome.tell(paid := PAYS_FEE(name=name, money=fee))
+            outcome.cell(name).explain(paid)
 
     def joining_fee(self) -> Money | None:
         fee = self.rules.money(self.rules.buy_back_units)
         return fee if fee.coins else None
 
-    def opened_from_paper(self, line: Line, balances: Mapping[str, int]) -> None:
+    def opened_from_paper(self, outcome: Outcome, balances: Mapping[str, int]) -> None:
         if balances:
             antes = sum(self.paid_in.values())
             for name, balance in balances.items():
                 gain = balance - self.balances.get(name, 0)
                 payer, payee = (None, name) if gain > 0 else (name, None)
-                line.pay(payer, payee, self._money(abs(gain)), PAPER())
+                self.pay(outcome, payer, payee, self._money(abs(gain)), PAPER())
             # The paper does not say who filled the kitty.
             self.paid_in = shares(-sum(self.balances.values()), self.seats)
             # The antes have left the kitty, so the kis buli was paid out on paper.
             if len(self._still_contending()) < 2 and sum(self.paid_in.values()) < antes:
                 self.contenders = ()
-        self.check_game_over(line, passed_limit=False)
+        self.check_game_over(outcome, passed_limit=False)
 
-    def check_game_over(self, line: Line, *, passed_limit: bool) -> None:
+    def check_game_over(self, outcome: Outcome, *, passed_limit: bool) -> None:
         if self.contenders:
-            self._judge_kis_buli(line)
-        super().check_game_over(line, passed_limit=passed_limit)
+            self._judge_kis_buli(outcome)
+        super().check_game_over(outcome, passed_limit=passed_limit)
 
     def _still_contending(self) -> list[str]:
         most = self.rules.kis_buli_limit
         return [name for name in self.contenders if self.is_in(name) and self.totals[name] <= most]
 
-    def _judge_kis_buli(self, line: Line) -> None:
+    def _judge_kis_buli(self, outcome: Outcome) -> None:
         left = self._still_contending() or self.lowest(list(filter(self.is_in, self.contenders)))
         for name in self.contenders:
             if name not in left:
-                line.tell(KIS_DROPS(name=name))
-                line.cell(name).explain(KIS_DROPS(name=name))
+                outcome.tell(KIS_DROPS(name=name))
+                outcome.cell(name).explain(KIS_DROPS(name=name))
         self.contenders = tuple(left) if len(left) > 1 else ()
         if not left:
-            line.tell(KIS_NOBODY())
+            outcome.tell(KIS_NOBODY())
         elif len(left) == 1:
             self.side_winner = left[0]
-            line.announce("kis_buli", KIS_BULI, left[0], KIS_WON(name=left[0]))
-            line.pay(None, left[0], self._money(sum(self.paid_in.values())), KIS_KITTY())
+            outcome.announce("kis_buli", KIS_BULI, left[0], KIS_WON(name=left[0]))
+            self.pay(outcome, None, left[0], self._money(sum(self.paid_in.values())), KIS_KITTY())
             self.paid_in = {}
 
-    def _prize(self, winner: str) -> list[Payment]:
+    def _prize(self, winner: str) -> list[GamePayment]:
         prize, places = self.rules.money(self.rules.prize_units), self.places()
         worst_first = sorted((n for n in self.seats if n != winner), key=lambda n: -places[n])
         if self.rules.prize_from == "each":
             owed = dict.fromkeys(worst_first, prize.coins)
         else:
             owed = shares(prize.coins, worst_first)
-        return [Payment(n, winner, self._money(c), PRIZE(money=prize)) for n, c in owed.items()]
+        return [GamePayment(n, winner, self._money(c), PRIZE(money=prize)) for n, c in owed.items()]
 
-    def _pay_in(self, line: Line, name: str, units: int, why: Reason) -> None:
+    def _pay_in(self, outcome: Outcome, name: str, units: int, why: Reason) -> None:
         money = self.rules.money(units)
-        line.pay(name, None, money, why)
+        self.pay(outcome, name, None, money, why)
         self.paid_in = {**self.paid_in, name: self.paid_in.get(name, 0) + money.coins}
 
     def _money(self, coins: int) -> Money:
@@ -222,12 +238,27 @@ class BuyBack(PlayerMove):
         if bar:
             raise Illegal(bar, "player", self.player)
 
-    def play(self, line: Line) -> None:
-        state, name = line.after, self.player
+    def play(self, state: GameState, outcome: Outcome) -> None:
+        name = self.player
         assert isinstance(state, BuliState)
         total = state.worst_total
         state.bring_in(name, total)
         state.bought = {**state.bought, name: state.bought.get(name, 0) + 1}
         state.over = False
-        line.announce("buy_back", self.LABEL, name, BUYS_ON(name=name, total=total), "return")
-        state.joined(line, name)
+        outcome.announce("buy_back", self.LABEL, name, BUYS_ON(name=name, total=total), "return")
+        state.joined(outcome, name)
+
+
+def why_no_buy_back(
+    rules: BuliRules, *, players_in: int, bought: int, threw_in: bool, stopped: bool
+) -> Reason | None:
+    """What keeps an out player from buying back, or None if they may."""
+    if stopped:
+        return STOPPED()
+    if rules.max_buy_backs is not None and bought >= rules.max_buy_backs:
+        return USED_UP(count=rules.max_buy_backs) if rules.max_buy_backs else NOT_PLAYED()
+    if players_in < 2 and not (threw_in or rules.last_chance):
+        return TOO_LATE()
+    if players_in >= MOST_PLAYERS:
+        return TABLE_FULL(most=MOST_PLAYERS)
+    return None

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from scorekeeper.rules.cards.card import ACE, JOKER, KING, Card, Cards
-from scorekeeper.rules.cards.tokens import DASH, UNKNOWN_WORD, Token, printable, tokens_of
+from scorekeeper.rules.cards.tokens import DASH, UNKNOWN_WORD, Token, tokens_of
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Unreadable
+from scorekeeper.rules.text import printable
 
 NO_RANK = Phrase("cards.no_rank", "“%(word)s” has a suit with no rank. Add the rank, as in 10h.")
 TWO_READINGS = Phrase(

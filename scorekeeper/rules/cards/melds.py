@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
 
-from scorekeeper.rules.cards.card import ACE, JOKER, KING, SUITS, Card
-from scorekeeper.rules.cards.notation import Cards, suitless
+from scorekeeper.rules.cards.card import ACE, JOKER, KING, SUITS, Card, Cards
+from scorekeeper.rules.cards.notation import suitless
 from scorekeeper.rules.reasons import Phrase, Reason
 
 SHORTEST_RUN = 3

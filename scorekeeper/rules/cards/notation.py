@@ -6,12 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from scorekeeper.rules.cards.card import Card
-from scorekeeper.rules.cards.card import Cards as Cards
+from scorekeeper.rules.cards.card import Card, Cards
 from scorekeeper.rules.cards.grammar import read_parts
-from scorekeeper.rules.cards.spellings import fold
-from scorekeeper.rules.cards.tokens import printable as printable
 from scorekeeper.rules.reasons import Phrase, Unreadable
+from scorekeeper.rules.text import word_key
 
 LONGEST_TEXT = 600
 MOST_CARDS = 84  # twelve Yaniv hands of seven
@@ -69,7 +67,7 @@ def read_hands(text: str) -> list[Cards | int]:
     """Several players' hands. A hand that is just a number is its total."""
     hands: list[Cards | int] = []
     for part in _split_groups(text):
-        term = closed_up(fold(part))
+        term = closed_up(word_key(part))
         hands.append(multiplied(term) if re.fullmatch(TERM, term) else read_shown(part).cards)
     if not hands:
         raise Unreadable(NO_CARDS())
@@ -93,7 +91,7 @@ def _read_groups(text: str, suits: bool) -> list[Cards]:
 def _split_groups(text: str) -> list[str]:
     if len(text) > LONGEST_TEXT:
         raise Unreadable(TOO_LONG(most=LONGEST_TEXT))
-    return [part.strip() for part in _BETWEEN_MELDS.split(text) if fold(part).strip()]
+    return [part.strip() for part in _BETWEEN_MELDS.split(text) if word_key(part).strip()]
 
 
 def suitless(cards: Iterable[Card]) -> Cards:

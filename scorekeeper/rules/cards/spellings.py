@@ -1,12 +1,11 @@
 """The words and signs for ranks and suits, in English, Hungarian and Hebrew."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from scorekeeper.rules.cards.card import ACE, JACK, KING, QUEEN
-from scorekeeper.rules.names import APOSTROPHES
+from scorekeeper.rules.text import word_key
 
 T = TypeVar("T")
 
@@ -44,7 +43,6 @@ _SUITS = {
     "D": "d ♦ ♢ diamond diamonds káró יהלום יהלומים היהלומים מעוין מעויין מעוינים מעויינים",
     "C": "c ♣ ♧ club clubs treff treffek תלתן תלתנים התלתנים",
 }
-_APOSTROPHES = dict.fromkeys(map(ord, APOSTROPHES))
 
 
 class Word(NamedTuple):
@@ -67,17 +65,13 @@ class Word(NamedTuple):
         return self.text in _NUMBER_OF
 
 
-def fold(text: str) -> str:
-    """Drop what makes no difference: case, accents, vowel points, apostrophes, invisible marks."""
-    letters = unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).casefold()
-    return "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
-
-
 def _by_word(table: Mapping[T, str]) -> dict[str, T]:
-    return {fold(word): meaning for meaning, words in table.items() for word in words.split()}
+    return {word_key(word): meaning for meaning, words in table.items() for word in words.split()}
 
 
-LINKS = frozenset(map(fold, ("of", "של", "and", "&", "és", "meg", "ו")))  # mean nothing themselves
+LINKS = frozenset(
+    map(word_key, ("of", "של", "and", "&", "és", "meg", "ו"))
+)  # mean nothing themselves
 _NUMBER_OF, _SUIT_OF = _by_word(_NUMBERS), _by_word(_SUITS)
 _RANK_OF = _by_word(_RANKS) | _NUMBER_OF
 _WORDS = {w: Word(_RANK_OF.get(w), _SUIT_OF.get(w, ""), w) for w in (*_RANK_OF, *_SUIT_OF)}
@@ -98,7 +92,7 @@ _NO_CARD = re.compile(
 )
 
 
-def words_of(chunk: str) -> list[Word] | None:
+def card_words(chunk: str) -> list[Word] | None:
     """The words in folded text that has no spaces, such as `7h8h9h`. None if it is no cards."""
     if chunk in LINKS:
         return []

@@ -1,13 +1,13 @@
 """Cuts typed cards into ranks, suits and the marks between them."""
 
 import re
-import unicodedata
 from itertools import pairwise
 from typing import NamedTuple
 
 from scorekeeper.rules.cards.card import JOKER, Card
-from scorekeeper.rules.cards.spellings import Word, fold, without_affixes, words_of
+from scorekeeper.rules.cards.spellings import Word, card_words, without_affixes
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Unreadable
+from scorekeeper.rules.text import printable, word_key
 
 UNKNOWN_WORD = Phrase(
     "cards.unknown", "“%(word)s” is not a card. Type a rank and a suit, such as 10h or QS."
@@ -34,22 +34,16 @@ class Token(NamedTuple):
     is_letter: bool = False
 
 
-def printable(text: str, longest: int = 40) -> str:
-    """Typed text, fit to quote in a message."""
-    visible = (c for c in text[:longest] if unicodedata.category(c) != "Cf")
-    return "".join(c if c.isprintable() else "\ufffd" for c in visible)
-
-
 def tokens_of(text: str) -> list[Token]:
     tokens: list[Token] = []
     words: list[tuple[Word, str]] = []
     for typed in _CHUNK.findall(text):
-        plain = without_affixes(fold(typed).translate(_DASHES))
+        plain = without_affixes(word_key(typed).translate(_DASHES))
         for piece in filter(None, re.split("(-)", plain)):
             if piece in (",", "+", DASH):
                 tokens.append(Token(None, "", len(tokens), typed, piece))
                 continue
-            found, chunk = words_of(piece), len(tokens)
+            found, chunk = card_words(piece), len(tokens)
             if found is None:
                 raise Unreadable(UNKNOWN_WORD(word=printable(typed)))
             _refuse_product(found, typed)

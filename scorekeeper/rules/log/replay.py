@@ -3,23 +3,30 @@
 Scoring is put off until a check or `finish` needs it, so that many amendments share one replay.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
 
 from scorekeeper.rules.house import HouseRules
-from scorekeeper.rules.log.rescoring import require_affordable
 from scorekeeper.rules.reasons import Illegal, Phrase, Refusal
 from scorekeeper.rules.scoring.hand import Hand
 from scorekeeper.rules.scoring.lines import Line
-from scorekeeper.rules.scoring.moves import Move
-from scorekeeper.rules.scoring.pinned_ruling import PinnedRuling
-from scorekeeper.rules.scoring.rules_change import RulesChange
+from scorekeeper.rules.scoring.moves import Move, PinnedRuling, RulesChange
 from scorekeeper.rules.scoring.state import GameState
 
 BREAKS_HAND = Phrase(
     "replay.breaks_hand", "That would make hand %(hand)s illegal. %(why)s", "rule-changes"
 )
 COUNTS_NOTHING = Phrase("replay.nothing", "This counts for nothing now. %(why)s", "corrections")
+
+
+AMENDMENTS = ("correct", "void", "insert", "undo", "rename")
+# Each amendment counts the entries from its place to the end, whether they are scored again or not.
+MOST_RESCORED = 100_000
+
+TOO_AMENDED = Phrase(
+    "replay.too_amended",
+    "This game has been corrected too often to score again. Carry its totals into a new one.",
+)
 
 
 class Slot(NamedTuple):
@@ -102,7 +109,7 @@ class Replay:
         if not self.lines:
             before = self._state_type(self._opening_rules, self.players)
             before.overruled = self._overruled
-            self.lines.append(opening := Line(0, None, before, before.next()))
+            self.lines.append(opening := Line(0, move=None, before=before, after=before.next()))
             opening.after.open(opening)
         for slot in self.slots[len(self.lines) - 1 : index]:
             self.lines.append(_play_again(slot, self.lines[-1].after))
@@ -176,8 +183,8 @@ def _play_new(slot: Slot, before: GameState) -> Line:
     for mismatch in slot.move.mismatches(before):
         raise mismatch.refusal
     move = slot.move.with_cards_counted(before.rules)
-    line = Line(slot.number, move, before, before.next())
-    move.play(line)
+    line = Line(slot.number, move=move, before=before, after=before.next())
+    move.play(line.after, line)
     return line
 
 
@@ -195,11 +202,17 @@ def _play_again(slot: Slot, before: GameState) -> Line:
     if slot.voided or fault:
         flags = (COUNTS_NOTHING(why=fault.reason),) if fault and not slot.voided else ()
         return Line(
-            slot.number, move, before, before, counted=False, voided=slot.voided, flags=flags
+            slot.number,
+            move=move,
+            before=before,
+            after=before,
+            counted=False,
+            voided=slot.voided,
+            flags=flags,
         )
-    line = Line(slot.number, move, before, before.next())
+    line = Line(slot.number, move=move, before=before, after=before.next())
     line.flags = tuple(mismatch.flag for mismatch in move.mismatches(before) if mismatch.flag)
-    move.play(line)
+    move.play(line.after, line)
     return line
 
 
@@ -214,3 +227,26 @@ def _require_still_legal(was: Iterable[Line], now: Iterable[Line]) -> None:
                 why, hand = refusal.reason, line.before.hands + 1
                 is_hand = isinstance(line.move, Hand)
                 raise Illegal(BREAKS_HAND(hand=hand, why=why) if is_hand else why) from None
+
+
+def require_affordable(rescored: int) -> None:
+    if rescored > MOST_RESCORED:
+        raise Illegal(TOO_AMENDED())
+
+
+def first_unaffordable(entries: Iterable[object]) -> int | None:
+    """The entry by which a log is sure to pass the bound, told from its types and numbers alone."""
+    moves = rescored = 0
+    starts: dict[int, int] = {}  # by entry: the moves added before the one that it concerns
+    for number, entry in enumerate(entries, 1):
+        if not isinstance(entry, Mapping):
+            break
+        kind, move = entry.get("type"), entry.get("with", entry)
+        target = entry.get("before" if kind == "insert" else "entry")
+        starts[number] = starts.get(target, moves) if isinstance(target, int) else moves
+        from_start = isinstance(move, Mapping) and move.get("from") == "start"
+        rescored += moves if from_start or kind == "rename" else moves - starts[number]
+        if rescored > MOST_RESCORED:
+            return number
+        moves += kind not in AMENDMENTS
+    return None

@@ -19,7 +19,7 @@ from scorekeeper.rules.reasons import N_, Phrase, Reason, answer
 T = TypeVar("T")
 
 
-class Source(StrEnum):
+class RuleSource(StrEnum):
     """What a rule rests on."""
 
     ORIGINAL = "original"
@@ -32,9 +32,9 @@ class Source(StrEnum):
 
 
 _SOURCE_LABELS = {
-    Source.ORIGINAL: N_("Original text"),
-    Source.READING: N_("Our reading"),
-    Source.HOUSE: N_("House rule"),
+    RuleSource.ORIGINAL: N_("Original text"),
+    RuleSource.READING: N_("Our reading"),
+    RuleSource.HOUSE: N_("House rule"),
 }
 
 
@@ -135,12 +135,12 @@ class Paragraph:
         """The keys of the rules that this table has changed, where that changes what is said."""
         return _house_rules(self, rules)
 
-    def source(self, rules: HouseRules) -> Source:
+    def source(self, rules: HouseRules) -> RuleSource:
         if self.house_rules(rules):
-            return Source.HOUSE
+            return RuleSource.HOUSE
         if any(not reading.aside for reading in self.readings(rules)):
-            return Source.READING
-        return Source.ORIGINAL
+            return RuleSource.READING
+        return RuleSource.ORIGINAL
 
     def _only(self, sort: type[T], rules: HouseRules) -> list[T]:
         return [passage for passage in self.write(rules) if isinstance(passage, sort)]

@@ -5,13 +5,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
-from scorekeeper.rules.cards.card import JOKER, KING, SUITS, Card, Cards
+from scorekeeper.rules.cards.card import JOKER, KING, SUITS, Card, Cards, check_pack
 from scorekeeper.rules.cards.notation import ShownCards, read_shown
-from scorekeeper.rules.cards.pack import check_pack
 from scorekeeper.rules.fields import NAMED_TWICE, FieldReader, within
 from scorekeeper.rules.reasons import N_, Illegal, Phrase, Reason, Refusal
-from scorekeeper.rules.scoring.lines import Line
 from scorekeeper.rules.scoring.moves import MOST_POINTS, Mismatch, Move, figures
+from scorekeeper.rules.scoring.outcome import Outcome
 from scorekeeper.rules.scoring.state import IS_OUT, NOT_PLAYING, GameState
 
 SITS_OUT = N_("Sits out")
@@ -202,20 +201,20 @@ class Hand(Move):
             raise Illegal(NEEDS_TWO())
         return found
 
-    def begin(self, line: Line, counts: Mapping[str, Reason]) -> None:
+    def begin(self, state: GameState, outcome: Outcome, counts: Mapping[str, Reason]) -> None:
         """Number the hand and copy the reports to its cells. `counts` say how cards add up."""
-        state, dealt_in = line.after, self.dealt_in
+        dealt_in = self.dealt_in
         state.hands += 1
-        line.hand = state.hands
+        outcome.hand = state.hands
         for name in dealt_in:
-            cell = line.cell(name)
+            cell = outcome.cell(name)
             cell.figure, cell.cards = self.totals.get(name), self.cards.get(name)
             cell.explain(counts.get(name))
             if not state.is_in(name):
                 cell.explain(NOW_OUT(name=name), "not_in")
         for name in state.players_in:
             if name not in dealt_in:
-                line.cell(name).explain(SAT_OUT(name=name), "sat_out")
+                outcome.cell(name).explain(SAT_OUT(name=name), "sat_out")
 
     def require_pack(self, rules: Any) -> None:
         """All the cards shown in one hand come from one pack."""

@@ -1,108 +1,47 @@
-"""What one entry did to the game: a line of the sheet, with the reason for every number."""
+"""A line of the score sheet: a move, the game before and after it, and what came of it."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from scorekeeper.rules.money import Money
-from scorekeeper.rules.reasons import Reason
+from scorekeeper.rules.reasons import Phrase, Reason
+from scorekeeper.rules.scoring.moves import Move
+from scorekeeper.rules.scoring.outcome import Outcome
+from scorekeeper.rules.scoring.state import GameState
 
-if TYPE_CHECKING:
-    from scorekeeper.rules.referee import Ruling
-    from scorekeeper.rules.scoring.moves import Move
-    from scorekeeper.rules.scoring.state import GameState
-
-# What an event does to its player, which decides how a page or a chart draws it in any game.
-Effect = Literal["", "penalty", "drop", "return", "out"]
-
-
-class Event(NamedTuple):
-    """Something that the table should notice. `label` is its name in a word or two."""
-
-    kind: str
-    label: str
-    player: str | None
-    reason: Reason
-    effect: Effect
+OUT_IN = Phrase("board.out_in", "Out in hand %(hand)s", "places")
+OUT_AFTER = Phrase("board.out_after", "Out after hand %(hand)s", "places")
+LEFT_AFTER = Phrase("board.left_after", "Left after hand %(hand)s", "places")
+OUT_AT_START = Phrase("board.out_at_start", "Out before the first hand", "places")
 
 
-class Payment(NamedTuple):
-    """None stands for the kitty."""
+@dataclass(slots=True, kw_only=True)
+class Line(Outcome):
+    """A move's outcome, with the move itself and the state before and after it.
 
-    payer: str | None
-    payee: str | None
-    money: Money
-    reason: Reason
-
-
-@dataclass(slots=True)
-class Cell:
-    """One player's part in a line.
-
-    `points` is what the entry added, before any landing. `marks` are words such as `call`,
-    `sat_out` or `out`, which the sheet draws and the history counts.
+    The opening line has no move. A voided line keeps its last move, to show. A line that did not
+    count has `flags` to say why, and so does a hand that counted although it no longer fits.
     """
 
-    figure: int | None = None
-    cards: str | None = None
-    points: int | None = None
-    marks: tuple[str, ...] = ()
-    reasons: tuple[Reason, ...] = ()
-
-    def explain(self, reason: Reason | None, *marks: str) -> None:
-        self.reasons += (reason,) if reason else ()
-        self.marks += marks
-
-
-@dataclass(slots=True)
-class Line:
-    """Filled in while its move is played, and never changed after.
-
-    `number` is the entry that first held this place; 0 is the opening, which has no move. A
-    voided line keeps its last move, to show. A line that did not count has `flags` to say why,
-    and so does a hand that counted although it no longer fits.
-    """
-
-    number: int
-    move: "Move | None"
-    before: "GameState"
-    after: "GameState"
+    move: Move | None
+    before: GameState
+    after: GameState
     counted: bool = True
     voided: bool = False
-    hand: int | None = None
-    story: tuple[Reason, ...] = ()
-    cells: dict[str, Cell] = field(default_factory=dict)
-    events: tuple[Event, ...] = ()
-    payments: tuple[Payment, ...] = ()
     flags: tuple[Reason, ...] = ()
-    ruling: "Ruling | None" = None
-
-    def cell(self, name: str) -> Cell:
-        if name not in self.cells:
-            self.cells[name] = Cell()
-        return self.cells[name]
-
-    def tell(self, reason: Reason) -> None:
-        self.story += (reason,)
-
-    def announce(
-        self, kind: str, label: str, player: str | None, reason: Reason, effect: Effect = ""
-    ) -> None:
-        self.events += (Event(kind, label, player, reason, effect),)
-        self.tell(reason)
-        if player is not None:
-            self.cell(player).explain(reason, kind)
-
-    def pay(self, payer: str | None, payee: str | None, money: Money, reason: Reason) -> None:
-        if money.coins:
-            payment = Payment(payer, payee, money, reason)
-            self.payments += (payment,)
-            apply_payment(self.after.balances, payment)
 
 
-def apply_payment(balances: dict[str, int], payment: Payment) -> None:
-    for name, coins in (
-        (payment.payer, -payment.money.coins),
-        (payment.payee, payment.money.coins),
-    ):
-        if name is not None:
-            balances[name] = balances.get(name, 0) + coins
+def went_out_at(name: str, lines: Sequence[Line]) -> Line:
+    """The line that put out a player who is out."""
+    return next(line for line in reversed(lines) if line.before.is_in(name))
+
+
+def why_out(name: str, state: GameState, lines: Sequence[Line]) -> Reason | None:
+    """`lines` are those that led to `state`. None for a player who is in."""
+    if name not in state.out:
+        return None
+    line = went_out_at(name, lines)
+    if not (hand := line.after.hands):
+        return OUT_AT_START()
+    if line.hand:
+        return OUT_IN(hand=hand)
+    return (LEFT_AFTER if state.out[name].how == "leave" else OUT_AFTER)(hand=hand)

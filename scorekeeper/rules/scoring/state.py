@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.money import Money
 from scorekeeper.rules.reasons import N_, Illegal, Phrase, Reason, Sum, plural_phrase
-from scorekeeper.rules.scoring.lines import Line, Payment, apply_payment
+from scorekeeper.rules.scoring.outcome import GamePayment, Outcome, apply_payment
 
 OUT = N_("Out")
 BAD_HAND = 40  # about the most that a hand brings, in either game
@@ -147,7 +147,7 @@ class GameState:
         """Everything that has been won so far."""
         return [result] if (result := self.result()) else []
 
-    def closing_payments(self) -> list[Payment]:
+    def closing_payments(self) -> list[GamePayment]:
         """What the end of the game pays. Derived, since a buy-back can undo the end."""
         return []
 
@@ -217,15 +217,24 @@ class GameState:
 
     # What a move does.
 
-    def open(self, line: Line) -> None:
+    def open(self, outcome: Outcome) -> None:
         """Whatever happens before the first entry."""
 
-    def add(self, line: Line, name: str, points: int, why: Reason) -> None:
-        cell = line.cell(name)
+    def add(self, outcome: Outcome, name: str, points: int, why: Reason) -> None:
+        cell = outcome.cell(name)
         cell.points = points
         cell.explain(why)
         cell.explain(ADDS(sum=Sum((self.totals[name], points))))
         self.totals[name] += points
+
+    def pay(
+        self, outcome: Outcome, payer: str | None, payee: str | None, money: Money, why: Reason
+    ) -> None:
+        """Move money between two balances, and list it in the outcome. None is the kitty."""
+        if money.coins:
+            payment = GamePayment(payer, payee, money, why)
+            outcome.payments += (payment,)
+            apply_payment(self.balances, payment)
 
     def put_out(self, name: str, how: str) -> None:
         self.out = {**self.out, name: WentOut(self.step, how)}
@@ -234,26 +243,28 @@ class GameState:
         self.out = {other: went_out for other, went_out in self.out.items() if other != name}
         self.totals[name] = total
 
-    def joined(self, line: Line, name: str) -> None:
+    def joined(self, outcome: Outcome, name: str) -> None:
         """What a newcomer owes."""
 
-    def opened_from_paper(self, line: Line, balances: Mapping[str, int]) -> None:
-        self.check_game_over(line, passed_limit=False)
+    def opened_from_paper(self, outcome: Outcome, balances: Mapping[str, int]) -> None:
+        self.check_game_over(outcome, passed_limit=False)
 
-    def apply_limit(self, line: Line, names: Iterable[str]) -> bool:
+    def apply_limit(self, outcome: Outcome, names: Iterable[str]) -> bool:
         """Put out those of `names` who are past the limit, but never everyone. Was anyone past?"""
         past = [name for name in names if self.is_past_limit(name)]
         spared = self.lowest(past) if len(past) == len(self.players_in) else []
         for name in past:
             total = self.totals[name]
             if name in spared:
-                line.announce("spared", N_("Stays in"), name, SPARED(name=name, total=total))
+                outcome.announce("spared", N_("Stays in"), name, SPARED(name=name, total=total))
                 continue
             self.put_out(name, "limit")
             phrase = AT_LIMIT if total == self.limit else OVER_LIMIT
-            line.announce("out", OUT, name, phrase(name=name, total=total, limit=self.limit), "out")
+            outcome.announce(
+                "out", OUT, name, phrase(name=name, total=total, limit=self.limit), "out"
+            )
         return bool(past)
 
-    def check_game_over(self, line: Line, *, passed_limit: bool) -> None:
+    def check_game_over(self, outcome: Outcome, *, passed_limit: bool) -> None:
         """`passed_limit`: this entry took someone past the limit."""
         self.over = len(self.players_in) < 2

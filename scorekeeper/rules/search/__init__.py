@@ -1,16 +1,24 @@
-"""Finds the rulebook's question for what people ask in a quarrel, in whichever language."""
+"""Finds the rulebook's answer to a question in any language, and a table's own rules about it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import inf
+from typing import NamedTuple
 
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.house import HouseRules
-from scorekeeper.rules.search.language import language_of, languages
-from scorekeeper.rules.search.notes import matching_notes, sentences
-from scorekeeper.rules.search.samples import NO_ANSWER, OTHER_WAY
-from scorekeeper.rules.search.wording import pieces, spaced, words_of
+from scorekeeper.rules.search.language import (
+    NO_ANSWER,
+    OTHER_WAY,
+    language_of,
+    languages,
+    letter_runs,
+    pieces,
+    search_words,
+    spaced,
+)
 
 LONGEST_QUERY = 200
 MOST_RESULTS = 4
@@ -26,6 +34,15 @@ _THIS_WAY_LEAD = 2.0
 _NEAREST_WEIGHT, _EXACT_WEIGHT, _OTHER_LANGUAGE_WEIGHT = 8, 8, 0.35
 
 
+_SENTENCE_END = re.compile(r"\n|(?<=[^\d\s][.!?;])\s")
+# These meanings are in talk of almost any rule, so that sharing one says nothing.
+_EVERYWHERE = {
+    *("card", "game", "hand", "player", "points", "get", "may", "must"),
+    *("already", "yet", "before", "hold", "where"),
+    *("also", "amount", "him", "me", "not", "only", "we", "when", "who", "why"),
+}
+
+
 @dataclass(frozen=True)
 class Found:
     ids: tuple[str, ...] = ()  # of questions with different answers, the best first
@@ -37,14 +54,14 @@ class Found:
 
 
 def search(game_type: GameType, rules: HouseRules, text: str) -> Found:
-    words = words_of(text[:LONGEST_QUERY])
+    words = search_words(text[:LONGEST_QUERY])
     found = _best(game_type, rules, words)
-    notes, has_every_word = matching_notes(game_type.key, rules.get("notes"), words)
+    notes, has_every_word = _matching_notes(game_type.key, rules.get("notes"), words)
     if not found.likely:
         return replace(found, notes=notes, note_leads=has_every_word)
     # Words mislead: "No Yaniv in the first round" has those of "who starts the first round", and
     # none of "may I call on my first turn". So a note must be about the same rule to answer.
-    worded = {note: words_of(note) for note in sentences(rules.get("notes"))}
+    worded = {note: search_words(note) for note in _sentences(rules.get("notes"))}
     about = {note: _best(game_type, rules, its) for note, its in worded.items() if len(its) > 2}
     same = [note for note, its in about.items() if its.ids[:1] == found.ids[:1]]
     answering = [note for note in same if about[note].sure or (has_every_word and note in notes)]
@@ -97,3 +114,58 @@ def _scores(game_key: str, typed: tuple[str, ...]) -> Mapping[str, float]:
             for id, log in other.matcher.likelihoods(other.matcher.features((), meanings)).items():
                 scores[id] += _OTHER_LANGUAGE_WEIGHT * log
     return scores
+
+
+class _Word(NamedTuple):
+    runs: set[str]
+    meanings: set[str]
+
+
+class _NoteMatches(NamedTuple):
+    sentences: tuple[str, ...] = ()
+    answers: bool = False  # the first says all that the question asks about
+
+
+def _sentences(notes: str) -> list[str]:
+    return [sentence for sentence in map(str.strip, _SENTENCE_END.split(notes)) if sentence]
+
+
+def _matching_notes(game_key: str, notes: str, words: list[str]) -> _NoteMatches:
+    """The sentences that share the most of the question's telling words.
+
+    Two are enough, or the only one, or one that is no word of the game.
+    """
+    if not notes:
+        return _NoteMatches()
+    asked = _telling(game_key, words)
+    shared = {}
+    for sentence in _sentences(notes):
+        written = _telling(game_key, search_words(sentence))
+        its = [word for word in asked if any(_alike(word, other) for other in written)]
+        if its and (len(its) >= min(2, len(asked)) or not all(map(_is_of_the_game, its))):
+            shared[sentence] = its
+    most = max(map(len, shared.values()), default=0)
+    found = tuple(sentence for sentence, its in shared.items() if len(its) == most)
+    if not found:
+        return _NoteMatches()
+    return _NoteMatches(
+        found, most == len(asked) or not all(map(_is_of_the_game, shared[found[0]]))
+    )
+
+
+def _is_of_the_game(word: _Word) -> bool:
+    return any(not meaning.startswith(("some-", "other-")) for meaning in word.meanings)
+
+
+def _telling(game_key: str, words: list[str]) -> list[_Word]:
+    language = language_of(game_key, words)
+    telling = dict.fromkeys(language.telling(words))
+    read = (_Word(letter_runs(word), language.meanings.of([word])) for word in telling)
+    return [word for word in read if not word.meanings & _EVERYWHERE]
+
+
+def _alike(word: _Word, other: _Word) -> bool:
+    """They are synonyms, even in two languages, or most of the shorter is in the longer."""
+    # A meaning such as "8-13" or "some-food" is only a kind: 10 is not 12, nor is beer cake.
+    synonyms = any(map(str.isalpha, word.meanings & other.meanings))
+    return synonyms or len(word.runs & other.runs) > min(len(word.runs), len(other.runs)) / 2

@@ -8,10 +8,9 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from scorekeeper.rules.cards.card import ACE, KING, QUEEN, Card
-from scorekeeper.rules.cards.spellings import fold
-from scorekeeper.rules.names import APOSTROPHES
 from scorekeeper.rules.sentences.meanings import GRAMMAR, VERBS, Meaning, meanings
 from scorekeeper.rules.sentences.pieces import Piece
+from scorekeeper.rules.text import APOSTROPHES, word_key
 
 _MOST_OF_A_RANK = 4
 _SPADE_OR_PLURAL = re.compile("([2-9]|10|[ajqk])s")
@@ -74,7 +73,7 @@ def _settle(at: int, pieces: Sequence[Piece]) -> _Is:
         return counted
     # In "is 2s 3s as a run" there is no verb for an "as" to follow.
     has_verb = any(other.meanings & (VERBS | meanings("worth")) for other in pieces)
-    if before.card and fold(piece.typed).startswith("as ") and not has_verb:
+    if before.card and word_key(piece.typed).startswith("as ") and not has_verb:
         return _Is.UNKNOWN
     if not piece.card or piece.plural:
         return _Is.WORD
@@ -155,7 +154,7 @@ def _as_article(
     before, after = earlier[-1] if earlier else _NOTHING, rest[0] if rest else _NOTHING
     is_first = not earlier or Meaning.STOP in before.meanings
     is_capital = piece.typed == "A"
-    if fold(piece.typed) == "a" and piece.typed != "a" and not (is_capital and is_first):
+    if word_key(piece.typed) == "a" and piece.typed != "a" and not (is_capital and is_first):
         return _Is.CARD  # "Á", or a capital in the middle of a sentence
     in_a_row = before.is_suit or (before.is_rank and not before.meanings)
     if not after.card:
@@ -187,7 +186,7 @@ def _as_article(
 
 def _at_the_end(earlier: Sequence[Piece], piece: Piece, after: Piece, in_a_row: bool) -> _Is:
     """An article with no card after it."""
-    if fold(piece.typed) != "a":
+    if word_key(piece.typed) != "a":
         # "joker אחד" is one joker, and "kőr egy" an ace.
         before = earlier[-1] if earlier else _NOTHING
         if before.is_suit or (Meaning.ARTICLE in before.meanings and not after.meanings & _NOUNS):

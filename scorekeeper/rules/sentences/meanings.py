@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from functools import cache
 from importlib.resources import files
 
-from scorekeeper.rules.cards.spellings import fold
+from scorekeeper.rules.text import word_key
 
 _FOLDER = files(__package__) / "vocabulary"
 # In this order, since the first wins where the words fit several equally.
@@ -121,7 +121,7 @@ class Vocabulary:
                 continue
             heading, words = line.split(":")
             entry = _entry(heading)
-            for word in fold(words).split():
+            for word in word_key(words).split():
                 kind = self.endings if word[0] == "-" else self._words
                 kind = self.prefixes if word[-1] == "-" else kind
                 kind[word.strip("-").replace("_", " ")] = entry

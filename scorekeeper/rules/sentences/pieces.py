@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from scorekeeper.rules.cards.spellings import Word, fold, without_affixes, words_of
+from scorekeeper.rules.cards.spellings import Word, card_words, without_affixes
 from scorekeeper.rules.sentences.meanings import (
     LANGUAGES,
     Entry,
@@ -14,6 +14,7 @@ from scorekeeper.rules.sentences.meanings import (
     meanings,
     vocabulary,
 )
+from scorekeeper.rules.text import word_key
 
 _TOKEN = re.compile(r"(?<!\w)w/|[,+/;\n]|[?!.:()“”„\"…=]+|[^\s,+/;?!.:()“”„\"…=]+")
 _DASH = "[-‐‑–—־]"
@@ -88,16 +89,20 @@ def _strangeness(pieces: list[Piece]) -> tuple[int, int]:
 
 
 def _card_words(folded: str) -> list[Word] | None:
-    found = [words_of(part) for part in re.split(_DASH, without_affixes(fold(folded))) if part]
+    found = [
+        card_words(part) for part in re.split(_DASH, without_affixes(word_key(folded))) if part
+    ]
     return None if None in found else [word for words in found for word in words or ()]
 
 
 class _Cutter:
     def __init__(self, words: Vocabulary, names: Collection[str]) -> None:
-        self._words, self._names = words, set(map(fold, names))
+        self._words, self._names = words, set(map(word_key, names))
 
     def pieces(self, text: str) -> Iterator[Piece]:
-        tokens = [token for token in _TOKEN.finditer(text) if token[0] == "\n" or fold(token[0])]
+        tokens = [
+            token for token in _TOKEN.finditer(text) if token[0] == "\n" or word_key(token[0])
+        ]
         at = 0
         while at < len(tokens):
             # The longest phrase that the language knows, or else one token.
@@ -105,7 +110,7 @@ class _Cutter:
                 if size > 1 and self._takes_a_card(tokens, at, at + size):
                     continue
                 span = (tokens[at].start(), tokens[at + size - 1].end())
-                folded = " ".join(fold(token[0]) for token in tokens[at : at + size])
+                folded = " ".join(word_key(token[0]) for token in tokens[at : at + size])
                 whole = Piece(text[slice(*span)], span)
                 if found := self._with_prefixes(whole, folded, _MOST_PREFIXES):
                     break
@@ -119,7 +124,7 @@ class _Cutter:
         in_a_row = start and _card_words(tokens[start - 1][0]) and len(first) > 2
         if (in_a_row and len(parts) == 1) or (start and first[0].isupper() and parts[1:]):
             return True
-        following = fold(tokens[end][0]) if tokens[end:] else ""
+        following = word_key(tokens[end][0]) if tokens[end:] else ""
         goes_on = following == "of" or (following != "a" and len(_card_words(following) or ()) == 1)
         return goes_on and any(word.is_number for word in _card_words(last) or ())
 

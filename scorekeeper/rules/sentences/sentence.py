@@ -1,21 +1,28 @@
-"""Reads a text once, into its cards, whose they are, and what each other word means."""
+"""Reads a text once, into its cards, whose they are, and what each other word means.
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+Each game's `likely` then turns that into `Asked`: the questions that the text may be putting.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from scorekeeper.rules.cards.card import Cards
-from scorekeeper.rules.cards.notation import LONGEST_TEXT
-from scorekeeper.rules.cards.spellings import fold
+from scorekeeper.rules.cards.notation import LONGEST_TEXT, codes
 from scorekeeper.rules.sentences.counts import readings
 from scorekeeper.rules.sentences.meanings import GRAMMAR, PEOPLE, VERBS, Meaning, Meanings, meanings
 from scorekeeper.rules.sentences.mentions import Mention, gather
 from scorekeeper.rules.sentences.pieces import BETWEEN_CARDS, Piece, cut
+from scorekeeper.rules.text import word_key
 
 ME, SOMEONE = "me", "someone"
 
 _DONE = meanings("threw laid drew called finished")
 _CARD_NOUNS = meanings("unit set run meld melds")
+
+
+_COUNTING = meanings("hold worth how_much loose together")
 
 
 @dataclass
@@ -58,7 +65,7 @@ class Sentence:
         return tuple(card for mention in self.mentions for card in mention.cards)
 
     def named(self, players: Iterable[str]) -> list[str]:
-        return [name for name in players if any(word.name == fold(name) for word in self.words)]
+        return [name for name in players if any(word.name == word_key(name) for word in self.words)]
 
     @property
     def is_just_cards(self) -> bool:
@@ -198,3 +205,38 @@ def _person(word: Piece) -> str:
 
 def may_be_one(one: str, other: str) -> bool:
     return one == other or (SOMEONE in (one, other) and ME not in (one, other))
+
+
+class Asked(NamedTuple):
+    """A question's key, with the answers that the sentence gives it.
+
+    It is what was asked only if the sentence means nothing but what it `accounts_for`. `faq` is a
+    rule to show beside the ruling. With `in_words` it needs no cards on the table: a rank or some
+    totals will do.
+    """
+
+    question: str
+    answers: Mapping[str, str]
+    accounts_for: Meanings = frozenset()
+    faq: str = ""
+    in_words: bool = False
+
+
+def kind_asked(sentence: Sentence) -> str | None:
+    """Which kind of meld the cards are said to be: "set", "run", "" for any, or None for both."""
+    kinds = sentence.meanings & meanings("set run")
+    return None if len(kinds) > 1 else "".join(kinds)
+
+
+def count_asked(sentence: Sentence, question: str) -> Iterator[Asked]:
+    """ "How much is…?", or "is it worth 10?", for the game's question that counts cards."""
+    if not sentence.says("worth how_much"):
+        return
+    if only := sentence.one_mention:
+        yield Asked(question, {"cards": only.written}, _COUNTING | meanings("which"))
+    elif len(sentence.mentions) == 2 and not sentence.says("how_much"):
+        figure, shown = sorted(sentence.mentions, key=lambda mention: mention.figure is None)
+        # A figure that someone holds is their total, and no guess at the cards.
+        if figure.figure is not None and shown.has_suit and Meaning.HOLD not in figure.verbs:
+            given = {"cards": codes(shown.cards), "claimed": str(figure.figure)}
+            yield Asked(question, given, _COUNTING)

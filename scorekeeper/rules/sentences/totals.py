@@ -5,14 +5,12 @@ import unicodedata
 from collections.abc import Iterable
 
 from scorekeeper.rules.cards.notation import LONGEST_TEXT, TERM, closed_up, multiplied, read_shown
-from scorekeeper.rules.cards.spellings import fold
-from scorekeeper.rules.cards.tokens import printable
-from scorekeeper.rules.names import clean_text
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Refusal, Unreadable
 from scorekeeper.rules.sentences.counts import readings
 from scorekeeper.rules.sentences.meanings import LANGUAGES
 from scorekeeper.rules.sentences.pieces import cut_in
 from scorekeeper.rules.sentences.sentence import sentence_of
+from scorekeeper.rules.text import clean_text, printable, word_key
 
 IS_A_NAME = Phrase("total.name", "%(name)s is a player. Type just a total, or cards.")
 PRODUCT_AMONG_CARDS = Phrase(
@@ -33,10 +31,10 @@ def read_total(text: str, players: Iterable[str] = ()) -> int | str | None:
     plain = unicodedata.normalize("NFKC", clean_text(text, LONGEST_TEXT)).lower()
     if found := _SUM.fullmatch(closed_up(plain)):
         return sum(map(multiplied, found[1].split("+")))
-    words = re.findall(r"[^\W\d]+", fold(plain))
+    words = re.findall(r"[^\W\d]+", word_key(plain))
     for name in players:
         # A single letter, and JK, are cards whoever is playing.
-        if len(called := fold(name)) > 1 and called != "jk" and called in words:
+        if len(called := word_key(name)) > 1 and called != "jk" and called in words:
             raise Unreadable(IS_A_NAME(name=name))
     if product := _PRODUCT.search(plain):
         cards = read_shown(text).cards

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from scorekeeper.rules.cards.card import JOKER, KING, SUITS, Card
-from scorekeeper.rules.cards.notation import Cards, ShownCards, require_suits
-from scorekeeper.rules.cards.pack import JOKERS_IN_A_DECK
+from scorekeeper.rules.cards.card import JOKER, JOKERS_IN_A_DECK, KING, SUITS, Card, Cards
+from scorekeeper.rules.cards.notation import ShownCards, require_suits
 from scorekeeper.rules.reasons import Illegal, Phrase, Reason, Sum
 from scorekeeper.rules.referee import CardCount
 from scorekeeper.rules.yaniv.house import YanivRules

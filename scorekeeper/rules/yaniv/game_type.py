@@ -3,12 +3,11 @@
 from scorekeeper.rules.cards.card import ACE, JOKER, Card
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.reasons import N_
-from scorekeeper.rules.scoring.pinned_ruling import PinnedRuling
-from scorekeeper.rules.yaniv.assess import assess
+from scorekeeper.rules.scoring.moves import PinnedRuling
 from scorekeeper.rules.yaniv.hand import YanivHand
 from scorekeeper.rules.yaniv.house import PRESETS, YanivRules
 from scorekeeper.rules.yaniv.likely import asked, likely
-from scorekeeper.rules.yaniv.questions import QUESTIONS
+from scorekeeper.rules.yaniv.questions import QUESTIONS, assess
 from scorekeeper.rules.yaniv.rulebook import RULEBOOK
 from scorekeeper.rules.yaniv.state import MOST_PLAYERS, YanivState
 

@@ -8,8 +8,9 @@ from scorekeeper.rules.cards.notation import ShownCards
 from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.reasons import N_, Illegal, Phrase, Reason, Refusal, Sum, plural_phrase
 from scorekeeper.rules.scoring.hand import Hand, attributed_to
-from scorekeeper.rules.scoring.lines import Line
 from scorekeeper.rules.scoring.moves import Adjust
+from scorekeeper.rules.scoring.outcome import Outcome
+from scorekeeper.rules.scoring.state import GameState
 from scorekeeper.rules.yaniv.count import card_value, count_hand, hand_range
 from scorekeeper.rules.yaniv.house import YanivRules
 from scorekeeper.rules.yaniv.state import YanivState, landing, landing_words
@@ -129,48 +130,53 @@ class YanivHand(Hand):
             raise Illegal(reason, "totals", self.caller)
         return replace(self, totals=totals) if counts else self
 
-    def play(self, line: Line) -> None:
-        state = line.after
+    def play(self, state: GameState, outcome: Outcome) -> None:
         assert isinstance(state, YanivState)
         rules, call = state.rules, self.totals[self.caller]
-        self.begin(line, {n: count_hand(shown, rules).reason for n, shown in self.shown().items()})
-        line.cell(self.caller).explain(None, "call")
+        self.begin(
+            state,
+            outcome,
+            {n: count_hand(shown, rules).reason for n, shown in self.shown().items()},
+        )
+        outcome.cell(self.caller).explain(None, "call")
 
         others = {name: held for name, held in self.totals.items() if name != self.caller}
         challengers = [name for name, held in others.items() if held < call + rules.tie_is_assaf]
         points = {name: (held, HELD(total=held)) for name, held in others.items()}
         if challengers:
-            points |= self._assaf(line, state, challengers)
+            points |= self._assaf(outcome, state, challengers)
         else:
-            points[self.caller] = self._call_holds(line, state)
+            points[self.caller] = self._call_holds(outcome, state)
 
         for name in state.players_in:
             if name in points:
-                state.add(line, name, *points[name])
+                state.add(outcome, name, *points[name])
                 total = state.totals[name]
                 if points[name][0] > 0 and (to := landing(total, rules)) is not None:
                     state.totals[name] = to
                     lands = LANDS(name=name, total=total, to=to)
                     label, _hint = landing_words(total, to)
-                    line.announce("reset", label, name, lands, "drop")
-        state.check_game_over(line, passed_limit=state.apply_limit(line, state.players_in))
+                    outcome.announce("reset", label, name, lands, "drop")
+        state.check_game_over(outcome, passed_limit=state.apply_limit(outcome, state.players_in))
 
-    def _call_holds(self, line: Line, state: YanivState) -> tuple[int, Reason]:
+    def _call_holds(self, outcome: Outcome, state: YanivState) -> tuple[int, Reason]:
         rules, name, call = state.rules, self.caller, self.totals[self.caller]
-        line.tell(HOLDS(name=name, total=call))
-        line.cell(name).explain(None, "held")
+        outcome.tell(HOLDS(name=name, total=call))
+        outcome.cell(name).explain(None, "held")
         state.next_up_seat = name
         calls = state.streak[1] + 1 if state.streak[0] == name else 1
         state.streak = (name, calls)
         bonus = rules.streak_bonus if calls >= rules.streak_length and state.is_in(name) else 0
         if bonus:
-            line.announce("streak", N_("Streak"), name, STREAK(name=name, calls=calls, bonus=bonus))
+            outcome.announce(
+                "streak", N_("Streak"), name, STREAK(name=name, calls=calls, bonus=bonus)
+            )
         if rules.caller_scores_hand:
             return call - bonus, CALL_COUNTS(total=call)
         return -bonus, CALL_ZERO()
 
     def _assaf(
-        self, line: Line, state: YanivState, challengers: list[str]
+        self, outcome: Outcome, state: YanivState, challengers: list[str]
     ) -> dict[str, tuple[int, Reason]]:
         """The points of the caller and of whoever scores 0."""
         rules, call = state.rules, self.totals[self.caller]
@@ -181,9 +187,9 @@ class YanivHand(Hand):
         )
         state.streak = ("", 0)
         assaf = ASSAF(names=winners, count=len(winners), total=least)
-        line.announce("assaf", N_("Assaf"), self.caller, assaf, "penalty")
+        outcome.announce("assaf", N_("Assaf"), self.caller, assaf, "penalty")
         for name in winners:
-            line.cell(name).explain(None, "gave_assaf")
+            outcome.cell(name).explain(None, "gave_assaf")
 
         points: dict[str, tuple[int, Reason]] = {}
         if rules.assaf_zero == "all_others":
@@ -198,5 +204,5 @@ class YanivHand(Hand):
             points[self.caller] = rules.penalty, ALONE(points=rules.penalty)
         if state.is_in(self.caller):
             shown = both if rules.penalty_adds_hand else rules.penalty
-            line.tell(PENALTY(name=self.caller, points=shown))
+            outcome.tell(PENALTY(name=self.caller, points=shown))
         return points

@@ -1,22 +1,49 @@
-"""Yaniv's house rules and presets."""
+"""Yaniv's house rules and presets, and how a table's own landings and card values are read."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from scorekeeper.rules.cards.card import Card
+from scorekeeper.rules.cards.notation import read_shown
 from scorekeeper.rules.house import (
     ACE_IN_RUNS,
     OUT_WHEN,
     YES_NO,
     Choice,
+    FreeText,
     HouseRules,
     Number,
+    OwnValue,
     Preset,
     house_rule,
     own_rules,
 )
-from scorekeeper.rules.reasons import N_
-from scorekeeper.rules.yaniv.card_values import CardValues
-from scorekeeper.rules.yaniv.jumps import Landings
+from scorekeeper.rules.reasons import N_, Phrase, Reason, Refusal, Unreadable
+
+WANT_JUMPS = Phrase(
+    "house.jumps",
+    "The choices are %(choices)s, or pairs of a total and the lower total that it goes back to.",
+)
+JUMP = Phrase("house.jump", "%(total)s goes back to %(to)s")
+TYPE_JUMPS = Phrase(
+    "form.jumps", "Type each total and the lower one that it goes to, as in 200=150."
+)
+
+_JUMP = re.compile(r"\s*(-?[0-9]{1,6})\s*(?:=|:|->|>|→)\s*(-?[0-9]{1,6})[,;\s]*")
+
+
+LOWEST, HIGHEST = -10, 25
+
+WANT_VALUES = Phrase(
+    "house.card_values",
+    "Give each rank or card once, with a value from %(low)s to %(high)s, as in JK=-5, KH=0.",
+)
+WORTH = Phrase("house.card_value", "%(card)s counts %(value)s")
+
+_PAIR = re.compile(r"([^=:,;]+)[=:]\s*([-−–+]?)\s*([0-9]{1,3})(?![0-9.])[,;\s]*")
+
 
 ENDINGS = Choice(
     {
@@ -33,6 +60,102 @@ ASSAF_ZERO = Choice(
         "all_others": N_("Everyone but the caller"),
     }
 )
+
+
+def _parse_jumps(text: str) -> dict[str, int]:
+    if not text or _JUMP.sub("", text):
+        raise Unreadable(TYPE_JUMPS())
+    return {total: int(to) for total, to in _JUMP.findall(text)}
+
+
+class Landings(Choice):
+    """A named choice, or a map from totals to lower totals (held as sorted pairs)."""
+
+    own = OwnValue(
+        N_("Our own totals, typed below"),
+        N_("Our own totals"),
+        N_("For example: 200=150, 100=50"),
+        TYPE_JUMPS(),
+        _parse_jumps,
+        lambda jumps: ", ".join(f"{total}={to}" for total, to in jumps),
+    )
+    MOST_JUMPS = 50
+    HIGHEST = 10_000
+
+    def read(self, value: object) -> object:
+        if not isinstance(value, dict):
+            return super().read(value)
+        jumps = {int(str(total)): to for total, to in value.items()}
+        if len(jumps) != len(value) or len(jumps) > self.MOST_JUMPS:
+            raise ValueError
+        for total, to in jumps.items():
+            if type(to) is not int or not -self.HIGHEST <= to < total <= self.HIGHEST:
+                raise ValueError
+        return tuple(sorted(jumps.items())) or "none"
+
+    def wanted(self) -> Reason:
+        return WANT_JUMPS(choices=list(self.labels))
+
+    def write(self, value: Any) -> object:
+        return value if isinstance(value, str) else {str(total): to for total, to in value}
+
+    def describe(self, value: Any, rules: HouseRules) -> object:
+        if isinstance(value, str):
+            return super().describe(value, rules)
+        return [JUMP(total=total, to=to) for total, to in value]
+
+
+class CardValues(FreeText):
+    """A map from cards to points, held as sorted pairs. A card with no suit is its whole rank."""
+
+    hint = N_("A rank, one card or the joker. For example: JK=-5, KH=0")
+
+    def read(self, value: object) -> object:
+        if value is None or value == "none":
+            return ()
+        if not isinstance(value, dict):
+            raise ValueError
+        return _pairs(value.items())
+
+    def wanted(self) -> Reason:
+        return WANT_VALUES(low=LOWEST, high=HIGHEST)
+
+    def write(self, value: Any) -> object:
+        return {str(card): points for card, points in value}
+
+    def parse(self, text: str) -> object:
+        if len(text) > self.longest or _PAIR.sub("", text).strip():
+            raise Unreadable(self.wanted())
+        typed = [
+            (card, int(points) * (1 if sign in "+" else -1))
+            for card, sign, points in _PAIR.findall(text)
+        ]
+        try:
+            return self.write(_pairs(typed))
+        except ValueError:
+            raise Unreadable(self.wanted()) from None
+
+    def show(self, value: Any) -> str:
+        return ", ".join(f"{card}={points}" for card, points in value)
+
+    def describe(self, value: Any, rules: HouseRules) -> object:
+        said = [WORTH(card=card, value=points) for card, points in value]
+        return said or super().describe(value, rules)
+
+
+def _pairs(given: Iterable[tuple[object, object]]) -> tuple[tuple[Card, int], ...]:
+    values: dict[Card, int] = {}
+    for name, points in given:
+        try:
+            (card,) = read_shown(str(name)).cards
+        except Refusal:
+            raise ValueError from None
+        if card in values or type(points) is not int or not LOWEST <= points <= HIGHEST:
+            raise ValueError
+        values[card] = points
+    return tuple(sorted(values.items()))
+
+
 LANDINGS = Landings(
     {
         "reset": N_("Exactly on the limit goes back to 0"),

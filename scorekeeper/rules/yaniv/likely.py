@@ -7,10 +7,16 @@ from scorekeeper.rules.cards.card import Card, Cards
 from scorekeeper.rules.cards.melds import Meld, is_nearly_a_meld
 from scorekeeper.rules.cards.notation import codes, read_hands, read_shown, suitless
 from scorekeeper.rules.reasons import Refusal
-from scorekeeper.rules.sentences.asked import Asked, count_asked, kind_asked
 from scorekeeper.rules.sentences.meanings import Meaning, meanings
 from scorekeeper.rules.sentences.mentions import Mention
-from scorekeeper.rules.sentences.sentence import ME, Sentence, may_be_one
+from scorekeeper.rules.sentences.sentence import (
+    ME,
+    Asked,
+    Sentence,
+    count_asked,
+    kind_asked,
+    may_be_one,
+)
 from scorekeeper.rules.yaniv.count import hand_value
 from scorekeeper.rules.yaniv.house import YanivRules
 from scorekeeper.rules.yaniv.rulebook.mishaps import FALSE_CALL

@@ -4,19 +4,20 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import combinations
 
+from scorekeeper.rules.cards.card import Cards, check_pack
 from scorekeeper.rules.cards.melds import Meld, as_kind, what_they_make
-from scorekeeper.rules.cards.notation import Cards, suitless
-from scorekeeper.rules.cards.pack import check_pack
+from scorekeeper.rules.cards.notation import read_shown, suitless
 from scorekeeper.rules.reasons import N_, Label, Phrase, Reason
 from scorekeeper.rules.referee import (
     CLAIMED,
     IS_KIND,
     KIND,
     AnswerReader,
+    Assessment,
     Better,
     CardRow,
     Field,
-    Question,
+    RefereeQuestion,
     Ruling,
 )
 from scorekeeper.rules.yaniv.count import ADDS_UP, hand_value, sum_of_values, why_too_many
@@ -180,7 +181,7 @@ SHOWDOWN = (
 )
 
 _QUESTIONS = (
-    Question(
+    RefereeQuestion(
         "throw",
         MAY_THROW.text,
         (),
@@ -188,7 +189,7 @@ _QUESTIONS = (
         lambda answers, rules: rule_throw(_cards(answers, rules), rules, answers.text("kind")),
         _players,
     ),
-    Question(
+    RefereeQuestion(
         "take",
         WHICH_TO_TAKE.text,
         (),
@@ -200,7 +201,7 @@ _QUESTIONS = (
         _take,
         _players,
     ),
-    Question(
+    RefereeQuestion(
         "call",
         MAY_CALL.text,
         (),
@@ -208,7 +209,7 @@ _QUESTIONS = (
         lambda answers, rules: rule_call(_cards(answers, rules), rules),
         _players,
     ),
-    Question(
+    RefereeQuestion(
         "worth",
         WHAT_WORTH.text,
         (),
@@ -218,7 +219,7 @@ _QUESTIONS = (
         ),
         _players,
     ),
-    Question(
+    RefereeQuestion(
         "showdown",
         WHO_WINS.text,
         ("call-holds", "assaf", "penalty", "challenger"),
@@ -226,8 +227,8 @@ _QUESTIONS = (
         rule_showdown,
         _players,
     ),
-    Question("assaf", IS_ASSAF.text, (), SHOWDOWN, rule_assaf, _players),
-    Question(
+    RefereeQuestion("assaf", IS_ASSAF.text, (), SHOWDOWN, rule_assaf, _players),
+    RefereeQuestion(
         "slapdown",
         MAY_SLAP.text,
         ("slapdown",),
@@ -243,3 +244,16 @@ _QUESTIONS = (
     ),
 )
 QUESTIONS = {question.key: question for question in _QUESTIONS}
+
+
+def assess(text: str, rules: YanivRules) -> Assessment:
+    cards = read_shown(text).cards
+    check_pack(cards, rules.decks)
+    call = rule_call(cards, rules)
+    facts = {"cards": cards, "total": hand_value(cards, rules), "may_call": call.ok}
+    throw = judge_throw(cards, rules)
+    if throw.if_suits:
+        # The total stands, though only their suits could make these cards a run.
+        return Assessment((call,), facts | {"throw": None, "reason": throw.reason})
+    thrown = {"throw": throw.kind, "reason": throw.reason, **throw.facts()}
+    return Assessment((call, rule_throw(cards, rules)), facts | thrown)

@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from scorekeeper.rules.cards.card import Card
-from scorekeeper.rules.cards.notation import Cards, ShownCards, printable, read_hands
-from scorekeeper.rules.cards.pack import check_pack
+from scorekeeper.rules.cards.card import Card, Cards, check_pack
+from scorekeeper.rules.cards.notation import ShownCards, read_hands
 from scorekeeper.rules.reasons import N_, Ambiguous, Illegal, Label, Phrase, Reason, plural_phrase
 from scorekeeper.rules.referee import AnswerReader, CardRow, Ruling
-from scorekeeper.rules.scoring.lines import Line
+from scorekeeper.rules.scoring.outcome import Outcome
+from scorekeeper.rules.text import printable
 from scorekeeper.rules.yaniv.count import count_hand, hand_range
 from scorekeeper.rules.yaniv.hand import IMPOSSIBLE, YanivHand
 from scorekeeper.rules.yaniv.house import YanivRules
@@ -62,20 +62,20 @@ def rule_showdown(answers: AnswerReader, rules: YanivRules) -> Ruling:
     seats = [str(seat) for seat in range(len(hands))]
     # Landings, limits and streaks need a game's totals, and do not decide a showdown.
     state = YanivState(replace(rules, limit=None, landing="none", streak_bonus=0), seats)
-    line = Line(1, None, state, state.next())
-    YanivHand(caller=seats[0], totals=dict(zip(seats, totals, strict=True))).play(line)
-    cells = [line.cell(seat) for seat in seats]
+    outcome = Outcome(1)
+    YanivHand(caller=seats[0], totals=dict(zip(seats, totals, strict=True))).play(state, outcome)
+    cells = [outcome.cell(seat) for seat in seats]
     winners = [seat for seat, cell in enumerate(cells) if {"held", "gave_assaf"} & {*cell.marks}]
     for seat, cell in enumerate(cells):
         # A cell ends with what was scored, and then the running total.
         rows[seat] = replace(rows[seat], reason=cell.reasons[-2])
     notes = [TIE[rules.tie_is_assaf]()] if least == call else []
-    notes.append(STARTS(who=who[int(line.after.next_up)]))
+    notes.append(STARTS(who=who[int(state.next_up)]))
     if winners == [0]:
         why = HOLDS(total=call)
     else:
         why = ASSAF(who=[who[seat] for seat in winners], count=len(winners), total=least)
-    scores = CALLER_SCORES(points=line.after.totals[seats[0]])
+    scores = CALLER_SCORES(points=state.totals[seats[0]])
     return Ruling(WHO_WINS(), None, why, tuple(rows), tuple(notes), more=(scores,))
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from scorekeeper.rules.reasons import N_, Illegal, Phrase, Reason
-from scorekeeper.rules.scoring.lines import Line
 from scorekeeper.rules.scoring.moves import TABLE_FULL
+from scorekeeper.rules.scoring.outcome import Outcome
 from scorekeeper.rules.scoring.state import BAD_HAND, GameState, Offer
 from scorekeeper.rules.yaniv.house import YanivRules
 
@@ -89,13 +89,15 @@ class YanivState(GameState):
         if len(self.players_in) >= MOST_PLAYERS:
             raise Illegal(TABLE_FULL(most=MOST_PLAYERS), "player")
 
-    def check_game_over(self, line: Line, *, passed_limit: bool) -> None:
-        super().check_game_over(line, passed_limit=passed_limit)
+    def check_game_over(self, outcome: Outcome, *, passed_limit: bool) -> None:
+        super().check_game_over(outcome, passed_limit=passed_limit)
         if self.over:
             return
         if self.rules.ending == "first_out" and passed_limit:
             self.over = True
-            line.tell(FIRST_OUT())
-        elif self.rules.ending == "hands" and line.hand and line.hand >= self.rules.hand_count:
+            outcome.tell(FIRST_OUT())
+        elif (
+            self.rules.ending == "hands" and outcome.hand and outcome.hand >= self.rules.hand_count
+        ):
             self.over = True
-            line.tell(LAST_HAND(hand=line.hand))
+            outcome.tell(LAST_HAND(hand=outcome.hand))

@@ -1,5 +1,6 @@
 """What may be thrown in Yaniv, and what may be taken from a throw."""
 
+from scorekeeper.rules.cards.card import Cards
 from scorekeeper.rules.cards.melds import (
     Meld,
     illegal_meld,
@@ -9,7 +10,6 @@ from scorekeeper.rules.cards.melds import (
     real_cards,
     whatever_the_suits,
 )
-from scorekeeper.rules.cards.notation import Cards
 from scorekeeper.rules.reasons import Phrase, Reason
 from scorekeeper.rules.yaniv.house import YanivRules
 

@@ -8,9 +8,8 @@ from functools import cache
 
 from babel.dates import get_month_names
 
-from scorekeeper.rules.amounts import plain
-from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Unreadable
+from scorekeeper.rules.text import plain_figures, printable
 from scorekeeper.sheets.grid.labels import label_key
 from scorekeeper.sheets.imported import YEARS
 from scorekeeper.words import LANGUAGES, words_in
@@ -39,13 +38,13 @@ def unescape_formula(text: str) -> str:
 
 def is_figure(text: str) -> bool:
     """Whether it looks like a number, and not like a date. It may still be unreadable."""
-    text = text.strip() if text.isascii() else plain(text)
+    text = text.strip() if text.isascii() else plain_figures(text)
     return len(text) < 40 and bool(_FIGURE.fullmatch(text)) and not _DOTTED.match(text)
 
 
 def possible_days(text: str) -> list[date]:
     """The dates that it could be, the one with the day before the month first."""
-    return list(dict.fromkeys(day for day in _readings(plain(text)) if day.year in YEARS))
+    return list(dict.fromkeys(day for day in _readings(plain_figures(text)) if day.year in YEARS))
 
 
 def day_of(text: str, in_words: str = "") -> date:

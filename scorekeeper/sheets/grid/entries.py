@@ -1,26 +1,40 @@
-"""Turns the rows of a sheet into the entries of a game file."""
+"""Turns the rows of a sheet into the entries and house rules of a game file."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
 from scorekeeper.rules.amounts import read_coins, read_whole
-from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.game_type import GameType
-from scorekeeper.rules.house import WANT_CURRENCY, HouseRules
+from scorekeeper.rules.house import (
+    WANT_CHOICE,
+    WANT_CURRENCY,
+    Choice,
+    Coins,
+    FreeText,
+    HouseRule,
+    HouseRules,
+    Number,
+)
 from scorekeeper.rules.money import is_currency
-from scorekeeper.rules.names import clean_name, spelling_key
+from scorekeeper.rules.names import clean_name
 from scorekeeper.rules.reasons import Ambiguous, Illegal, Label, Phrase, Unreadable
-from scorekeeper.rules.scoring.moves import Adjust, Join, PlayerMove
-from scorekeeper.rules.scoring.opening_totals import OpeningTotals
-from scorekeeper.rules.scoring.paid import Paid
-from scorekeeper.rules.scoring.rules_change import RulesChange
-from scorekeeper.rules.scoring.seats import Seats
+from scorekeeper.rules.scoring.moves import (
+    Adjust,
+    Join,
+    MarkedPaid,
+    OpeningTotals,
+    PlayerMove,
+    RulesChange,
+    Seats,
+)
+from scorekeeper.rules.text import printable, spelling_key
 from scorekeeper.sheets.grid import layout
-from scorekeeper.sheets.grid.labels import code_of, label_key
+from scorekeeper.sheets.grid.labels import LONGEST_LABEL, code_of, label_key
 from scorekeeper.sheets.grid.rows import InputRow
-from scorekeeper.sheets.grid.rules import read_value, split_setting
 
 Entry = dict[str, Any]
 
@@ -38,6 +52,13 @@ SEAT_TWICE = Phrase("import.seat_twice", "Two players have seat %(seat)s.")
 LONE_BALANCES = Phrase("import.lone_balances", "This row belongs right under “%(entry)s”.")
 
 _SEAT = re.compile(r"#? ?([0-9]{1,3})(?:[.,]0+)?(?:\s+(.+))?")
+
+
+NOT_A_RULE = Phrase(
+    "import.not_rule",
+    "“%(text)s” is not a house rule of this game. Write the rule, a colon and its value.",
+)
+NOT_ITS_VALUE = Phrase("import.not_value", "“%(rule)s” cannot be “%(text)s”. %(wanted)s")
 
 
 def seats(row: InputRow) -> dict[str, int]:
@@ -121,7 +142,7 @@ class EntryBuilder:
             return {"order": list(seats(row)), "next": row.details or None}
         if move is OpeningTotals:
             return {"totals": _figures(row, read_whole)}
-        if move is Paid:
+        if move is MarkedPaid:
             return {"amounts": self._money(row), "currency": _currency(row)}
         if move is Join and len(row.figures) == 1:
             [(name, seat)] = seats(row).items()
@@ -161,7 +182,7 @@ class EntryBuilder:
         """Someone whose joining was struck out can still be in a flagged row, or have paid."""
         if entry["type"] == Join.TYPE:
             self._known.add(spelling_key(entry["player"]))
-        elif row.flagged or entry["type"] == Paid.TYPE:
+        elif row.flagged or entry["type"] == MarkedPaid.TYPE:
             ended_by = entry.get(self._game_type.hand.ENDED_BY_FIELD) or entry.get("player")
             for name in filter(None, [ended_by, *row.figures]):
                 if spelling_key(name) not in self._known:
@@ -188,3 +209,31 @@ def _figures(row: InputRow, read: Callable[[str], int]) -> dict[str, int]:
         with row.locating_errors(name):
             figures[name] = read(text)
     return figures
+
+
+def split_setting(text: str, game_type: GameType) -> tuple[HouseRule, str]:
+    """The rule, and its value as written. Either may hold a colon of its own."""
+    for colon in re.finditer(":", text[:LONGEST_LABEL]):
+        if key := code_of(f"{game_type.key}.rule", text[: colon.start()]):
+            return game_type.rules.declared()[key], text[colon.end() :].strip()
+    raise Unreadable(NOT_A_RULE(text=printable(text, 80)))
+
+
+def read_value(rule: HouseRule, text: str, game_type: GameType, rules: HouseRules) -> object:
+    """The value as the game file holds it. `rules` give the currency."""
+    values, code = rule.values, code_of(f"{game_type.key}.rule.{rule.key}", text)
+    if isinstance(values, Coins):
+        return read_coins(text, rules.get("currency"))
+    if isinstance(values, FreeText):
+        return values.parse(text)
+    if isinstance(values, Number):
+        return None if code else read_whole(text)
+    if not isinstance(values, Choice):
+        return printable(text).upper()
+    if values.own:
+        with suppress(Unreadable):
+            return values.own.parse(text)
+    if code is None:
+        wanted = WANT_CHOICE(choices=[Label(label) for label in values.labels.values()])
+        raise Unreadable(NOT_ITS_VALUE(rule=Label(rule.label), text=printable(text), wanted=wanted))
+    return json.loads(code)

@@ -9,12 +9,10 @@ import json
 from functools import cache
 from pathlib import Path
 
-from scorekeeper.rules.cards.spellings import fold
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.house import Choice, Number
-from scorekeeper.rules.scoring.moves import REASON_LABELS
-from scorekeeper.rules.scoring.pinned_ruling import PinnedRuling
-from scorekeeper.rules.scoring.rules_change import RulesChange
+from scorekeeper.rules.scoring.moves import REASON_LABELS, PinnedRuling, RulesChange
+from scorekeeper.rules.text import word_key
 from scorekeeper.sheets import model
 from scorekeeper.sheets.grid import layout
 from scorekeeper.words import LANGUAGES, words_in
@@ -50,7 +48,7 @@ OTHER_ROWS = {
 
 def label_key(text: str) -> str:
     """Equal for one of our labels in any letter case, with or without accents and punctuation."""
-    return "".join(filter(str.isalnum, fold(text[:LONGEST_LABEL])))
+    return "".join(filter(str.isalnum, word_key(text[:LONGEST_LABEL])))
 
 
 def code_of(group: str, text: str) -> str | None:

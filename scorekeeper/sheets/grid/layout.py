@@ -17,11 +17,16 @@ from scorekeeper.rules.house import Choice, FreeText, HouseRules, Stakes
 from scorekeeper.rules.money import Money
 from scorekeeper.rules.reasons import N_, Label, Phrase
 from scorekeeper.rules.scoring.hand import Hand
-from scorekeeper.rules.scoring.moves import REASON_LABELS, Adjust, Join, PlayerMove
-from scorekeeper.rules.scoring.opening_totals import OpeningTotals
-from scorekeeper.rules.scoring.paid import Paid
-from scorekeeper.rules.scoring.rules_change import RulesChange
-from scorekeeper.rules.scoring.seats import Seats
+from scorekeeper.rules.scoring.moves import (
+    REASON_LABELS,
+    Adjust,
+    Join,
+    MarkedPaid,
+    OpeningTotals,
+    PlayerMove,
+    RulesChange,
+    Seats,
+)
 from scorekeeper.sheets.model import HAND, MONEY, NOTES, PLACE, TOTAL, Sheet, SheetRow
 from scorekeeper.sheets.text import sentences, with_marks
 from scorekeeper.words import Words
@@ -118,7 +123,9 @@ class _Writer:
         # A game from no table has only its log to say what was paid, and rows have no stamps.
         for currency, amounts in ({} if sheet.ids else stamped_cash(sheet.game)).items():
             yield _with(
-                self._row(Paid.LABEL, "between", currency), REPORTED, _amounts(amounts, currency)
+                self._row(MarkedPaid.LABEL, "between", currency),
+                REPORTED,
+                _amounts(amounts, currency),
             )
         yield None
         yield from self._results()
@@ -136,7 +143,7 @@ class _Writer:
             yield from self._ids(sheet.ids)
 
     def _ids(self, ids: GameIds) -> Iterator[GridRow]:
-        """As `grid.ids` reads them."""
+        """Yield the rows of permanent ids, as `reader` reads them."""
 
         def cell(own: str) -> str:
             return "#" + "/".join([own, *ids.former(base_id(own))])
@@ -167,7 +174,7 @@ class _Writer:
                 _with(made, REPORTED, {player: f"#{seat} {player}"}).details = player
             case PlayerMove(player):
                 made.details = player
-            case Paid(amounts, currency):
+            case MarkedPaid(amounts, currency):
                 _with(made, REPORTED, _amounts(amounts, currency)).details = currency
             case OpeningTotals(totals, balances):
                 _with(made, REPORTED, totals)

@@ -1,17 +1,19 @@
 """Reads a game from a sheet that `layout` wrote, and that people may have edited since."""
 
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, time
 from functools import partial
 
+from scorekeeper.ledger.ids import GAME_ID, ID, base_id
+from scorekeeper.ledger.table_copy import GameIds, PersonCopy
 from scorekeeper.rules.amounts import read_coins, read_whole
-from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.game import FORMAT, IN_ENTRY, IN_FIGURE, Game
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.house import WANT_CHOICE, Coins, HouseRules
 from scorekeeper.rules.money import Money
-from scorekeeper.rules.names import spelling_key
+from scorekeeper.rules.names import same_name
 from scorekeeper.rules.reasons import (
     Ambiguous,
     Label,
@@ -21,12 +23,12 @@ from scorekeeper.rules.reasons import (
     Unreadable,
     plural_phrase,
 )
+from scorekeeper.rules.text import printable, spelling_key
 from scorekeeper.sheets.grid.cells import day_of
-from scorekeeper.sheets.grid.entries import EntryBuilder, seats
-from scorekeeper.sheets.grid.ids import read_ids
+from scorekeeper.sheets.grid.entries import EntryBuilder, read_value, seats, split_setting
 from scorekeeper.sheets.grid.labels import OTHER_ROWS, code_of
 from scorekeeper.sheets.grid.rows import Cells, InputRow, read_rows
-from scorekeeper.sheets.grid.rules import read_value, split_setting
+from scorekeeper.sheets.ids import checked, read_id
 from scorekeeper.sheets.imported import Imported
 
 NO_ROW = Phrase(
@@ -84,7 +86,7 @@ def read_grid(cells: Cells) -> Imported:
     warnings += _disagreements(game, entries.sources, rows_by_code)
     id_rows = [row for code in ("game id", "table id") for row in rows_by_code.get(code, [])]
     has_ids = sum(bool(row.details) for row in id_rows) == 2
-    ids = read_ids(id_rows[0], id_rows[1], game.names) if has_ids else None
+    ids = _read_ids(id_rows[0], id_rows[1], game.names) if has_ids else None
     started = _started(rows_by_code.get("date", []))
     return Imported(game, started, tuple(warnings), whole=False, ids=ids)
 
@@ -172,3 +174,29 @@ def _differences(
         if not agrees:
             why = OTHER_TOTAL(written=printable(text), figure=show(figures[name]))
             yield name, row.located(why, name)
+
+
+def _read_ids(game_row: InputRow, table_row: InputRow, names: Sequence[str]) -> GameIds:
+    """Read the permanent ids of the game, its table and its people.
+
+    A cell is `#` and every id of one record, so that no spreadsheet takes it for a number. A
+    player's cell ends with their name.
+    """
+    merged: dict[str, str] = {}
+
+    def own_id(text: str, pattern: re.Pattern[str] = ID) -> str:
+        own, *former = text.lower().removeprefix("#").split("/")
+        merged.update(dict.fromkeys(map(read_id, former), base_id(own)))
+        return read_id(own, pattern)
+
+    with table_row.locating_errors():
+        table = own_id(table_row.details)
+    with game_row.locating_errors():
+        game, people = own_id(game_row.details, GAME_ID), {}
+        for heading, text in game_row.figures.items():
+            ids, _, written = text.partition(" ")
+            # Under another heading the column is someone else's, whom the id must not bill.
+            name = same_name(heading, names)
+            if name and spelling_key(written) == spelling_key(heading):
+                people[name] = PersonCopy(own_id(ids), name)
+        return checked(GameIds(game, table, people, merged))

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from scorekeeper.rules.fields import NAMED_TWICE
-from scorekeeper.rules.names import clean_name, spelling_key
+from scorekeeper.rules.names import clean_name
 from scorekeeper.rules.reasons import Ambiguous, Label, Phrase, Reason, Refusal, Unreadable
+from scorekeeper.rules.text import spelling_key
 from scorekeeper.sheets.grid.cells import unescape_formula
 from scorekeeper.sheets.grid.labels import COLUMNS, code_of
 from scorekeeper.sheets.grid.layout import DETAILS, ENTRY, FLAG, REPORTED

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import accumulate, count, groupby
 from typing import Literal
 
-from scorekeeper.rules.names import name_key
+from scorekeeper.rules.text import name_key
 from scorekeeper.sheets.homemade import words
 from scorekeeper.sheets.homemade.cells import (
     could_be_name,
@@ -31,7 +31,7 @@ Role = Literal["player", "names", "scores", "date", "game", "hand", "kind"]
 
 
 @dataclass(eq=False)
-class Line:
+class BlockLine:
     """`index` is its place in the worksheet. The rest is filled in as it is read."""
 
     key: str
@@ -60,7 +60,7 @@ class Line:
 
 
 @dataclass(eq=False)
-class Field:
+class BlockField:
     """`place` is where a line has its cell, and `index` is its own place in the worksheet."""
 
     key: str
@@ -82,20 +82,20 @@ class Field:
 class Block:
     """A header and its lines. A worksheet has several where each game has names of its own."""
 
-    header: Line
-    fields: list[Field]
+    header: BlockLine
+    fields: list[BlockField]
     # The rows above it, which may hold a date or name the game.
     titles: list[Row]
-    lines: list[Line] = field(default_factory=list)
+    lines: list[BlockLine] = field(default_factory=list)
     # How many of its lines come before the names, as a column of ranks does.
     preamble: int = 0
 
-    def texts(self, of: Field) -> list[str]:
+    def texts(self, of: BlockField) -> list[str]:
         """Return what a field holds in the lines that have figures."""
         return [text for line in self.scored if not is_absent(text := line.cell(of.place))]
 
     @cached_property
-    def scored(self) -> list[Line]:
+    def scored(self) -> list[BlockLine]:
         return [line for line in self.lines if any(map(is_number, line.cells))]
 
     def gap_after(self, place: int) -> int:
@@ -105,7 +105,7 @@ class Block:
         }
         return next(at for at in count(place) if at not in filled)
 
-    def having(self, role: Role) -> list[Field]:
+    def having(self, role: Role) -> list[BlockField]:
         return [each for each in self.fields if each.counts and each.role == role]
 
 
@@ -136,7 +136,7 @@ def blocks_down(rows: Sequence[Row], side: int, prefix: str, choices: Choices) -
         if len(band) > MOST_COLUMNS or len(blocks) == MOST_HEADERS:
             raise too_many_names()
         lines = [
-            Line(f"{key}.c{column + 1}", column, [row.cell(column) for row in crossed])
+            BlockLine(f"{key}.c{column + 1}", column, [row.cell(column) for row in crossed])
             for column in range(max(len(row.cells) for row in crossed))
         ]
         for line in lines:
@@ -144,7 +144,7 @@ def blocks_down(rows: Sequence[Row], side: int, prefix: str, choices: Choices) -
             choices.describe(line.key, "column", *filter(None, line.cells))
         header = lines[_names_column(lines, side, choices)]
         fields = [
-            Field(row_key(prefix, row.index), place, row.index, row.cell(header.index))
+            BlockField(row_key(prefix, row.index), place, row.index, row.cell(header.index))
             for place, row in enumerate(crossed)
         ]
         for each in fields:
@@ -165,7 +165,7 @@ def _cut_at(rows: Sequence[Row], guessed: set[int], prefix: str, choices: Choice
     blocks: list[Block] = []
     waiting: list[Row] = []  # since the last row with a figure
     for row in rows:
-        line = Line(row_key(prefix, row.index), row.index, row.cells)
+        line = BlockLine(row_key(prefix, row.index), row.index, row.cells)
         choices.describe(line.key, "row", *row.cells)
         has_figures = bool(blocks) and any(map(is_number, row.cells))
         # A row of words that is made to count is a row of names.
@@ -184,7 +184,7 @@ def _cut_at(rows: Sequence[Row], guessed: set[int], prefix: str, choices: Choice
     for block in blocks:
         width = max(len(line.cells) for line in (block.header, *block.lines))
         block.fields = [
-            Field(f"{block.header.key}.c{place + 1}", place, place, _heading(block, place))
+            BlockField(f"{block.header.key}.c{place + 1}", place, place, _heading(block, place))
             for place in range(width)
         ]
         for each in block.fields:
@@ -252,7 +252,7 @@ def _most_names(rows: Sequence[Row], columns: set[int], last: Row | None) -> Row
     return best
 
 
-def _names_column(lines: Sequence[Line], side: int, choices: Choices) -> int:
+def _names_column(lines: Sequence[BlockLine], side: int, choices: Choices) -> int:
     """Return the column of names: the one guessed, or one with no figures that is made to count."""
     worded = [line for line in lines if line.index == side or not any(map(is_number, line.cells))]
     counted = [line for line in worded if choices.holds(line.key, guess=line.index == side)]

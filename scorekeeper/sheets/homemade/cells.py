@@ -5,11 +5,12 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from scorekeeper.rules.amounts import plain, read_whole
+from scorekeeper.rules.amounts import read_whole
 from scorekeeper.rules.fields import within
-from scorekeeper.rules.names import LONGEST_NAME, clean_text
+from scorekeeper.rules.names import LONGEST_NAME
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.rules.scoring.moves import MOST_POINTS
+from scorekeeper.rules.text import clean_text, plain_figures
 from scorekeeper.sheets.grid.cells import is_figure, possible_days, unescape_formula
 from scorekeeper.sheets.grid.labels import label_key
 from scorekeeper.sheets.homemade import words
@@ -35,7 +36,7 @@ _ROMAN = [
 ]
 
 
-class Figure(NamedTuple):
+class WrittenNumber(NamedTuple):
     """A number as it was written, and the word or sign that went with it."""
 
     number: str
@@ -47,17 +48,17 @@ class Figure(NamedTuple):
 
 
 @lru_cache(4096)
-def figure_in(text: str) -> Figure | None:
+def figure_in(text: str) -> WrittenNumber | None:
     """Find the number in `12`, `12 pont`, `1 200 Ft`, `50*` or `35 (A)`. It may be unreadable."""
     if is_figure(text):
-        return Figure(text)
-    found = _FIGURE.fullmatch(plain(text))
+        return WrittenNumber(text)
+    found = _FIGURE.fullmatch(plain_figures(text))
     if not (found and is_figure(found["number"])):
         return None
     unit = found["currency"] or found["unit"] or ""
     if words.mentions(unit, _NO_UNITS) or (unit and possible_days(f"1 {unit} 2000")):
         return None
-    return Figure(found["sign"] + found["number"], unit)
+    return WrittenNumber(found["sign"] + found["number"], unit)
 
 
 def is_number(text: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import TypeVar
 
 from scorekeeper.ledger.ids import fingerprint
-from scorekeeper.rules.names import name_key
+from scorekeeper.rules.text import name_key
 
 YES, NO = "yes", "no"
 

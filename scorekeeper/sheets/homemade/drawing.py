@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Literal, NamedTuple
 
-from scorekeeper.sheets.homemade.blocks import Block, Field, Line, Role, row_key
+from scorekeeper.sheets.homemade.blocks import Block, BlockField, BlockLine, Role, row_key
 from scorekeeper.sheets.homemade.cells import is_number
 from scorekeeper.sheets.homemade.choices import Choices
 from scorekeeper.sheets.homemade.fields import role_key, roles_in
@@ -37,7 +37,7 @@ class Handle(NamedTuple):
     is_sum: bool = False
 
 
-class Cell(NamedTuple):
+class DrawnCell(NamedTuple):
     """`read` is what it was read as, where that is not just what it says."""
 
     text: str
@@ -50,7 +50,7 @@ class DrawnRow(NamedTuple):
     """`heads` stand above the first row of each block. A row that `spans` is a title."""
 
     handle: Handle
-    cells: list[Cell]
+    cells: list[DrawnCell]
     heads: Sequence[Handle] = ()
     spans: bool = False
 
@@ -93,7 +93,7 @@ class _Drawer:
             {n for row in page.filled for n, text in enumerate(row.cells) if text}
         )
         # By a row's index, its block and what it is there. A shared heading is its first block's.
-        self._parts: dict[int, tuple[Block, Line | Field]] = {}
+        self._parts: dict[int, tuple[Block, BlockLine | BlockField]] = {}
         for block in reversed(page.blocks if page.counts else []):
             parts = block.fields if page.layout == "down" else [block.header, *block.lines]
             self._parts |= {part.index: (block, part) for part in parts}
@@ -110,7 +110,7 @@ class _Drawer:
                 yield Fold(self._stretch(folded[0]), folded[0].index + 1, folded[-1].index + 1)
                 folded = []
             block, part = self._parts.get(row.index, (None, None))
-            if block is None or part is None or (isinstance(part, Field) and part.is_title):
+            if block is None or part is None or (isinstance(part, BlockField) and part.is_title):
                 yield self._title(row, part)
                 continue
             heads = () if block in headed else self._heads(block)
@@ -127,13 +127,13 @@ class _Drawer:
         block, part = self._parts.get(row.index, (None, None))
         if block is None or part is None:
             return False
-        if isinstance(part, Field):
+        if isinstance(part, BlockField):
             faulty = any(line.read.get(part.place, 0) is None for line in block.lines)
         else:
             faulty = None in part.read.values() or not (part.game or part.is_header)
         return faulty or not part.counts or self._choices.is_changed(part.key)
 
-    def _title(self, row: Row, field: Line | Field | None) -> DrawnRow:
+    def _title(self, row: Row, field: BlockLine | BlockField | None) -> DrawnRow:
         texts = [text for text in row.cells if text]
         used = self._page.counts and not self._page.captions.isdisjoint(texts)
         key = (
@@ -142,9 +142,9 @@ class _Drawer:
             else self._if_decided(row_key(self._page.prefix, row.index))
         )
         if not self._page.counts or (not self._page.blocks and len(texts) > 1):
-            cells = [Cell(_short(row.cell(column)), "struck") for column in self.columns]
+            cells = [DrawnCell(_short(row.cell(column)), "struck") for column in self.columns]
             return DrawnRow(Handle(str(row.index + 1), key, counts=False), cells)
-        cell = Cell(_short(" ".join(texts)), "label" if used else "struck")
+        cell = DrawnCell(_short(" ".join(texts)), "label" if used else "struck")
         return DrawnRow(Handle(str(row.index + 1), key, counts=False), [cell], spans=True)
 
     def _heads(self, block: Block) -> list[Handle]:
@@ -157,9 +157,9 @@ class _Drawer:
             for n in self.columns
         ]
 
-    def _handle(self, part: Line | Field, name: str) -> Handle:
+    def _handle(self, part: BlockLine | BlockField, name: str) -> Handle:
         key = self._if_decided(part.key)
-        if isinstance(part, Field):
+        if isinstance(part, BlockField):
             if not part.counts:
                 return Handle(name, key, counts=False)
             return Handle(name, key, True, role_key(part), part.role)
@@ -169,28 +169,28 @@ class _Drawer:
     def _if_decided(self, key: str) -> str:
         return key if key in self._choices.taken else ""
 
-    def _cells(self, row: Row, block: Block, part: Line | Field) -> list[Cell]:
-        if isinstance(part, Line):
+    def _cells(self, row: Row, block: Block, part: BlockLine | BlockField) -> list[DrawnCell]:
+        if isinstance(part, BlockLine):
             crossing = {field.index: (part, field) for field in block.fields}
         else:
             crossing = {line.index: (line, part) for line in (block.header, *block.lines)}
         return [
-            self._cell(row.cell(n), *crossing[n]) if n in crossing else Cell("", "struck")
+            self._cell(row.cell(n), *crossing[n]) if n in crossing else DrawnCell("", "struck")
             for n in self.columns
         ]
 
-    def _cell(self, text: str, line: Line, field: Field) -> Cell:
+    def _cell(self, text: str, line: BlockLine, field: BlockField) -> DrawnCell:
         read = line.read.get(field.place)
         look = self._look(text, line, field)
         differs = look != "struck" and str(read) != text
-        return Cell(
+        return DrawnCell(
             _short(text),
             look,
             read if differs else None,
             line.starts and self._page.rows != "games",
         )
 
-    def _look(self, text: str, line: Line, field: Field) -> Look:
+    def _look(self, text: str, line: BlockLine, field: BlockField) -> Look:
         if field.place in line.read and line.read[field.place] is None:
             return "fault"
         if line.is_seating:

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from scorekeeper.rules.names import name_key
+from scorekeeper.rules.text import name_key
 from scorekeeper.sheets.grid.cells import possible_days
 from scorekeeper.sheets.grid.labels import code_of
 from scorekeeper.sheets.homemade import words
-from scorekeeper.sheets.homemade.blocks import Block, Field, Role
+from scorekeeper.sheets.homemade.blocks import Block, BlockField, Role
 from scorekeeper.sheets.homemade.cells import (
     about_whom,
     could_be_name,
@@ -31,11 +31,13 @@ def roles_in(layout: Layout) -> tuple[Role, ...]:
     return ("names", "scores", *_LABELS) if layout == "column" else ("player", *_LABELS)
 
 
-def role_key(field: Field) -> str:
+def role_key(field: BlockField) -> str:
     return f"{field.key}.is"
 
 
-def give_roles(block: Block, layout: Layout, choices: Choices, *, rows: str | None) -> list[Field]:
+def give_roles(
+    block: Block, layout: Layout, choices: Choices, *, rows: str | None
+) -> list[BlockField]:
     """Give every field its role. Return the fields that may equally be a column's scores.
 
     `rows` is what the reader has said a figure is, for a sheet that has both points and totals.
@@ -51,7 +53,7 @@ def give_roles(block: Block, layout: Layout, choices: Choices, *, rows: str | No
             guessed[each.place] = role
     rest = [each for each in fields if each.place not in guessed]
     rest = [each for each in rest if not choices.leaves_out(each.heading)]
-    rivals: list[Field] = []
+    rivals: list[BlockField] = []
     if layout == "column":
         names, rivals = (
             _name_columns(block, rest),
@@ -75,7 +77,7 @@ def give_roles(block: Block, layout: Layout, choices: Choices, *, rows: str | No
     return rivals
 
 
-def _their_totals(player: Field, fields: Sequence[Field]) -> Field:
+def _their_totals(player: BlockField, fields: Sequence[BlockField]) -> BlockField:
     """Return the field such as "Al total" that stands beside a player's, now under their name."""
     for each in fields:
         said = words.words_of(each.heading)
@@ -86,14 +88,14 @@ def _their_totals(player: Field, fields: Sequence[Field]) -> Field:
     return player
 
 
-def holds_names(block: Block, field: Field) -> bool:
+def holds_names(block: Block, field: BlockField) -> bool:
     """Does it say who dealt or won? Its cells are then no labels."""
     names, texts = {name_key(each.name) for each in block.fields}, block.texts(field)
     texts = texts[:CELLS_LOOKED_AT]
     return sum(name_key(text) in names for text in texts) > max(1, len(texts) / 2)
 
 
-def _label_role(block: Block, field: Field, layout: Layout, choices: Choices) -> Role | None:
+def _label_role(block: Block, field: BlockField, layout: Layout, choices: Choices) -> Role | None:
     heading, texts = field.heading, block.texts(field)
     if not texts or choices.leaves_out(heading):
         return None
@@ -130,7 +132,7 @@ def _holds_dates(heading: str, texts: Sequence[str]) -> bool:
     return words.mentions(heading, words.DATES) and (any(map(possible_days, texts)) or any(partial))
 
 
-def _if_counted(block: Block, field: Field, layout: Layout) -> Role:
+def _if_counted(block: Block, field: BlockField, layout: Layout) -> Role:
     """Return what a field that is left out would be, if the reader made it count."""
     texts = block.texts(field)[:CELLS_LOOKED_AT]
     if any(map(is_date, texts)):
@@ -140,7 +142,7 @@ def _if_counted(block: Block, field: Field, layout: Layout) -> Role:
     return "player" if field.name and (any(map(is_number, texts)) or not texts) else "game"
 
 
-def _numbers_hands(block: Block, field: Field) -> bool:
+def _numbers_hands(block: Block, field: BlockField) -> bool:
     texts = block.texts(field)
     is_note = words.mentions(field.heading, words.STATISTICS)
     # One label such as R3 may go on from the page before.
@@ -148,14 +150,14 @@ def _numbers_hands(block: Block, field: Field) -> bool:
     return (is_label or counts_up(texts, strictly=True)) and not is_note
 
 
-def _holds_scores(block: Block, field: Field) -> bool:
+def _holds_scores(block: Block, field: BlockField) -> bool:
     texts = block.texts(field)
     scores = sum(is_number(text) or is_call(text) for text in texts)
     return scores > 0 and 2 * scores >= len(texts)
 
 
-def _name_columns(block: Block, fields: Sequence[Field]) -> list[Field]:
-    def holds_people(field: Field) -> bool:
+def _name_columns(block: Block, fields: Sequence[BlockField]) -> list[BlockField]:
+    def holds_people(field: BlockField) -> bool:
         texts = block.texts(field)[:CELLS_LOOKED_AT]
         return 2 * sum(map(could_be_name, texts)) > len(texts)
 
@@ -163,7 +165,9 @@ def _name_columns(block: Block, fields: Sequence[Field]) -> list[Field]:
     return [each for each in found if words.mentions(each.heading, words.PLAYERS)] or found
 
 
-def _score_columns(block: Block, fields: Sequence[Field], *, of_hands: bool) -> list[Field]:
+def _score_columns(
+    block: Block, fields: Sequence[BlockField], *, of_hands: bool
+) -> list[BlockField]:
     wording = words.SCORES | words.SUMS | words.RUNNING
     figures = [each for each in fields if any(map(is_number, block.texts(each)))]
     found = [each for each in figures if _holds_scores(block, each)]
@@ -179,8 +183,8 @@ def _score_columns(block: Block, fields: Sequence[Field], *, of_hands: bool) -> 
 
 
 def _players(
-    block: Block, fields: Sequence[Field], choices: Choices, *, is_dated: bool
-) -> list[Field]:
+    block: Block, fields: Sequence[BlockField], choices: Choices, *, is_dated: bool
+) -> list[BlockField]:
     """Return the fields with scores under a name, less those that count, add up or hold money."""
     known = [each for each in fields if choices.knows(each.name)]
     if choices.only_known:
@@ -202,7 +206,7 @@ def _players(
     ]
 
 
-def _unit(block: Block, field: Field) -> str:
+def _unit(block: Block, field: BlockField) -> str:
     """Return what all of its figures are counted in, unless that is points."""
     figures = filter(None, map(figure_in, block.texts(field)[:CELLS_LOOKED_AT]))
     units = {"money" if each.is_money else each.unit.casefold() for each in figures}
@@ -214,7 +218,7 @@ def _unit(block: Block, field: Field) -> str:
     )
 
 
-def _only_counts(block: Block, fields: Sequence[Field]) -> bool:
+def _only_counts(block: Block, fields: Sequence[BlockField]) -> bool:
     """Does the first of these number the lines? Places such as 1, 2, 3 only look as if they did."""
     texts = block.texts(fields[0])
     if None in map(count_in, filter(is_number, texts)) or not counts_up(texts, strictly=False):
@@ -226,7 +230,7 @@ def _only_counts(block: Block, fields: Sequence[Field]) -> bool:
     return not all(place == sorted(line).index(place) + 1 for line in lines for place in line)
 
 
-def _sums_the_rest(block: Block, fields: Sequence[Field]) -> bool:
+def _sums_the_rest(block: Block, fields: Sequence[BlockField]) -> bool:
     lines = [[rough_score(line.cell(each.place)) or 0 for each in fields] for line in block.scored]
     if all(max(line) <= len(line) for line in lines):  # places, where 1 and 2 make 3
         return False

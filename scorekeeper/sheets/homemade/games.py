@@ -8,7 +8,7 @@ from itertools import compress, pairwise, takewhile
 
 from scorekeeper.rules.reasons import Phrase
 from scorekeeper.sheets.homemade import words
-from scorekeeper.sheets.homemade.blocks import Block, Line
+from scorekeeper.sheets.homemade.blocks import Block, BlockLine
 from scorekeeper.sheets.homemade.choices import Choices
 from scorekeeper.sheets.homemade.dates import once_an_evening
 from scorekeeper.sheets.homemade.lines import Note, RowKind, Scores
@@ -27,7 +27,7 @@ AFTER_A_GAP = Phrase(
 SheetGame = list[Scores]
 
 
-def start_key(line: Line) -> str:
+def start_key(line: BlockLine) -> str:
     return f"{line.key}.starts"
 
 

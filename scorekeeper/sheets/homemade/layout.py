@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
-from scorekeeper.rules.cards.notation import printable
-from scorekeeper.rules.names import name_key
 from scorekeeper.rules.reasons import Phrase, Reason
+from scorekeeper.rules.text import name_key, printable
 from scorekeeper.sheets.homemade import words
 from scorekeeper.sheets.homemade.cells import (
     could_be_name,

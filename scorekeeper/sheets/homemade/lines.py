@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal, NamedTuple
 
-from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.fields import NAMED_TWICE
-from scorekeeper.rules.names import name_key
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Reason, Refusal
+from scorekeeper.rules.text import name_key, printable
 from scorekeeper.sheets.homemade import words
-from scorekeeper.sheets.homemade.blocks import Block, Field, Line, Role
+from scorekeeper.sheets.homemade.blocks import Block, BlockField, BlockLine, Role
 from scorekeeper.sheets.homemade.cells import (
     could_be_name,
     count_in,
@@ -50,7 +49,7 @@ NO_NAME = Phrase("import.no_name", "Passed over, since no name stands beside the
 class Note(NamedTuple):
     """Something to say about a line, and perhaps about one player's figure in it."""
 
-    line: Line
+    line: BlockLine
     why: Reason
     name: str = ""
 
@@ -59,7 +58,7 @@ class Note(NamedTuple):
 class Scores:
     """A line that has figures. `called` are the players who have a mark in place of theirs."""
 
-    line: Line
+    line: BlockLine
     figures: dict[str, int]
     called: set[str]
     day: date | None
@@ -151,7 +150,7 @@ class LineReader:
                     (Note(self._block.header, NAMED_TWICE(name=each.name)), Ambiguous)
                 )
 
-    def _is_label(self, each: Field) -> bool:
+    def _is_label(self, each: BlockField) -> bool:
         has_scores = each.counts and each.role in ("player", "scores", "names")
         return not has_scores and not holds_names(self._block, each)
 
@@ -168,7 +167,7 @@ class LineReader:
         self.captions.update([text] if len(named) == 1 else ())
         return len(named) == 1
 
-    def _cells(self, line: Line) -> Iterator[tuple[int, str]]:
+    def _cells(self, line: BlockLine) -> Iterator[tuple[int, str]]:
         """Yield the place of each score in a line, and whose it is."""
         for each in self._players:
             yield each.place, each.name or str(each.index + 1)
@@ -179,7 +178,7 @@ class LineReader:
             self._name = written or (self._name if again else "")
             yield scores.place, self._name
 
-    def _scores(self, line: Line) -> Scores | None:
+    def _scores(self, line: BlockLine) -> Scores | None:
         caption, follows_gap = line.caption, line.index > self._before + 1
         self._before = line.index
         if line.is_header:
@@ -231,7 +230,7 @@ class LineReader:
             self._read_cell(scores, at, name)
         return scores
 
-    def _is_seating(self, line: Line, texts: Sequence[str]) -> bool:
+    def _is_seating(self, line: BlockLine, texts: Sequence[str]) -> bool:
         """Is it a column headed Table, in which several players have each number or letter?"""
         if not (self.is_down and 0 < 2 * len(set(map(name_key, texts))) <= len(texts)):
             return False
@@ -262,14 +261,14 @@ class LineReader:
             if not (scores.day or scores.why_not):
                 scores.why_not = NOT_SCORES(text=printable(max(texts)))
 
-    def _game_in(self, line: Line) -> str:
+    def _game_in(self, line: BlockLine) -> str:
         """Return what tells a line's game, such as its number and table. A blank is as above."""
         if not any(map(line.cell, self._games)):
             return ""
         self._games = {at: line.cell(at) or above for at, above in self._games.items()}
         return " ".join(self._games.values())
 
-    def _hand_in(self, line: Line) -> int | None:
+    def _hand_in(self, line: BlockLine) -> int | None:
         text = line.cell(self._places["hand"])
         usual = words.words_of(text) in ((), self._hand_words) or words.mentions(text, words.HANDS)
         is_roman = not any(map(str.isdigit, text))
@@ -307,7 +306,7 @@ class LineReader:
             if not (scores.is_sum or scores.is_unwanted):
                 scores.why_not = self._why_not(scores, labels, is_listed=place in listed)
 
-    def _labels_of(self, line: Line) -> list[str]:
+    def _labels_of(self, line: BlockLine) -> list[str]:
         """Return what stands before the figures, and single words after them."""
         texts = ((at, text) for at in self._labels if (text := line.cell(at)))
         return [text for at, text in texts if at < self._first_score or len(text.split()) == 1]

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import get_args
 
 from scorekeeper.ledger.results import Result
-from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Reason, Refusal
+from scorekeeper.rules.text import printable
 from scorekeeper.sheets.grid.rows import IN_CELL, IN_ROW, Worksheet
 from scorekeeper.sheets.homemade import games, words
 from scorekeeper.sheets.homemade.blocks import (

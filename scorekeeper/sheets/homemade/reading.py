@@ -1,13 +1,13 @@
 """Reads a home-made workbook into results: its worksheets, and what holds for them all."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from scorekeeper.ledger.results import Result, past_result
-from scorekeeper.rules.cards.notation import printable
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.reasons import Ambiguous, Label, Phrase, Reason, Refusal, Unreadable
+from scorekeeper.rules.text import name_key, printable, unaccented_name_key
 from scorekeeper.sheets.grid.cells import possible_days
 from scorekeeper.sheets.grid.rows import Worksheet
 from scorekeeper.sheets.homemade import words
@@ -15,7 +15,7 @@ from scorekeeper.sheets.homemade.cells import is_number
 from scorekeeper.sheets.homemade.choices import Choices
 from scorekeeper.sheets.homemade.dates import DateOrder, order_shown_by
 from scorekeeper.sheets.homemade.page import Page, content, page_key
-from scorekeeper.sheets.homemade.spellings import spellings
+from scorekeeper.sheets.limits import MOST_HEADINGS, too_many_names
 
 DATE_ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
 DATES, HIGHEST_WINS = "dates", "highest-wins"
@@ -33,7 +33,7 @@ def require_scores(worksheets: Sequence[Worksheet]) -> None:
         raise Unreadable(NO_SCORES())
 
 
-class Reading:
+class WorkbookReading:
     """A whole workbook. Nothing counts while it has `faults`.
 
     `unsure_date` is one such as 2/5/24, where no other date shows which way it is to be read.
@@ -163,3 +163,42 @@ def _sums(results: Sequence[Result]) -> Counter[str]:
 
 def _faults_of(page: Page) -> list[Refusal]:
     return [Ambiguous(page.doubt, "layout")] if page.doubt else page.faults
+
+
+class Namesakes(NamedTuple):
+    """Two spellings that never share a hand, such as Dora and Dóra. The second is the one kept."""
+
+    key: str
+    other: str
+    kept: str
+
+
+def spellings(pages: Sequence[Page], choices: Choices) -> tuple[dict[str, str], list[Namesakes]]:
+    """Return the spelling for each name, and the pairs that the reader may tell apart.
+
+    Letter case makes no difference. Accents and full stops make none unless the reader says so.
+    """
+    lines = [(page, line) for page in pages for line in page.lines if not line.why_not]
+    written = Counter(name for _, line in lines for name in line.figures)
+    first: dict[str, str] = {}
+    spelled = {name: first.setdefault(name_key(name), name) for name, _ in written.most_common()}
+    if len(first) > MOST_HEADINGS:
+        raise too_many_names()
+    hands = defaultdict[str, set[Hashable]](set)
+    for page, line in lines:
+        hand = (line.day, line.game, line.hand) if page.layout == "column" else line.line
+        for name in line.figures:
+            hands[spelled[name]].add((page.key, hand))
+    kept: dict[str, str] = {}
+    pairs: list[Namesakes] = []
+    for name in sorted(
+        first.values(), key=lambda name: name_key(name) == unaccented_name_key(name)
+    ):
+        heir = kept.setdefault(unaccented_name_key(name).replace(".", ""), name)
+        if heir != name and hands[heir].isdisjoint(hands[name]):
+            pairs.append(pair := Namesakes(f"same.{len(pairs) + 1}", name, heir))
+            choices.describe(pair.key, "spellings", name, heir)
+            if choices.holds(pair.key, guess=True):
+                spelled = {typed: heir if own == name else own for typed, own in spelled.items()}
+                hands[heir] |= hands[name]
+    return spelled, pairs

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 
 from babel.dates import get_day_names, get_month_names
 
-from scorekeeper.rules.cards.spellings import fold
+from scorekeeper.rules.text import word_key
 from scorekeeper.sheets.grid.labels import LONGEST_LABEL, code_of
 from scorekeeper.words import LANGUAGES
 
@@ -27,7 +27,7 @@ def words_of(text: str) -> tuple[str, ...]:
 
 def _list(text: str) -> frozenset[str]:
     words = [word for each in text.split() for word in words_of(each)]
-    return frozenset([*words, *(fold(w) for w in words if len(w) >= _SHORTEST_UNACCENTED)])
+    return frozenset([*words, *(word_key(w) for w in words if len(w) >= _SHORTEST_UNACCENTED)])
 
 
 DATES = _list("date day when dátum nap mikor időpont תאריך יום")

@@ -16,7 +16,7 @@ from scorekeeper.sheets.ids import read_id, without_blanks
 from scorekeeper.sheets.imported import time_in
 from scorekeeper.sheets.link import packing
 from scorekeeper.sheets.link.at_once import AtOnce
-from scorekeeper.sheets.table_reader import read_table
+from scorekeeper.sheets.table_file import read_table
 
 FORMAT = 1
 # With the address before it. Chat apps and QR codes take this much.

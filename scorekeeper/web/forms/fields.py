@@ -19,8 +19,8 @@ from wtforms import (
 from wtforms.widgets import TextInput
 
 from scorekeeper.rules.amounts import read_coins, read_whole
-from scorekeeper.rules.names import clean_text
 from scorekeeper.rules.reasons import Reason, Refusal
+from scorekeeper.rules.text import clean_text
 from scorekeeper.web.language import words
 
 CHOOSE = _("Choose one of these.")

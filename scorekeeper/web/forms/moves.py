@@ -16,10 +16,17 @@ from scorekeeper.rules.game import Game
 from scorekeeper.rules.money import Money, coin_digits
 from scorekeeper.rules.names import NO_NAME
 from scorekeeper.rules.reasons import N_, Illegal, Phrase, Refusal
-from scorekeeper.rules.scoring.moves import NO_REASON, Adjust, End, Join, Leave, PlayerMove
-from scorekeeper.rules.scoring.opening_totals import OpeningTotals
-from scorekeeper.rules.scoring.rules_change import RulesChange
-from scorekeeper.rules.scoring.seats import Seats
+from scorekeeper.rules.scoring.moves import (
+    NO_REASON,
+    Adjust,
+    End,
+    Join,
+    Leave,
+    OpeningTotals,
+    PlayerMove,
+    RulesChange,
+    Seats,
+)
 from scorekeeper.rules.scoring.state import GameState
 from scorekeeper.web.forms.fields import (
     CHOOSE,

@@ -23,8 +23,9 @@ from scorekeeper.rules.game import PLAYER_COUNT, Game
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.house import HouseRules
-from scorekeeper.rules.names import clean_text, distinct_name, name_key
+from scorekeeper.rules.names import distinct_name
 from scorekeeper.rules.reasons import Illegal, Phrase, Refusal
+from scorekeeper.rules.text import clean_text, name_key
 from scorekeeper.store import LONGEST_TABLE_NAME, Person, Role
 from scorekeeper.store.rounds import OVERTAKEN
 from scorekeeper.web.access import TableVisit, device, store, visit_table

@@ -14,8 +14,7 @@ from scorekeeper.rules.game import Game
 from scorekeeper.rules.names import same_name
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.rules.scoring.hand import Hand
-from scorekeeper.rules.scoring.moves import Move
-from scorekeeper.rules.scoring.opening_totals import OpeningTotals
+from scorekeeper.rules.scoring.moves import Move, OpeningTotals
 from scorekeeper.rules.scoring.state import GameState
 from scorekeeper.web.access import GameVisit, store, visit_game, visit_to_save
 from scorekeeper.web.forms.moves import MoveForm, move_form

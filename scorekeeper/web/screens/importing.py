@@ -10,8 +10,8 @@ from flask_babel import ngettext
 from scorekeeper.ledger.combining.questions import QuestionKind
 from scorekeeper.ledger.table_copy import LONGEST_FILE_NAME
 from scorekeeper.play.importing import Import
-from scorekeeper.rules.names import clean_text
 from scorekeeper.rules.reasons import Refusal
+from scorekeeper.rules.text import clean_text
 from scorekeeper.sheets import table_file
 from scorekeeper.sheets.reading import require_at_most
 from scorekeeper.store import Role

@@ -19,8 +19,9 @@ from scorekeeper.rules.game import PLAYER_COUNT, Game
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.house import HouseRules
-from scorekeeper.rules.names import distinct_name, name_key, spelling_key
+from scorekeeper.rules.names import distinct_name
 from scorekeeper.rules.reasons import Illegal, Reason, Refusal
+from scorekeeper.rules.text import name_key, spelling_key
 from scorekeeper.store import ListedGame, Role, StoredGame, Table
 from scorekeeper.web.access import GameVisit, TableVisit, device, store, visit_table, visit_to_save
 from scorekeeper.web.forms.fields import as_field_error, radios

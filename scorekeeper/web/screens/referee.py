@@ -14,12 +14,12 @@ from werkzeug.exceptions import NotFound
 
 from scorekeeper.play.saving import save
 from scorekeeper.rules.box import ask
-from scorekeeper.rules.cards.card import JOKER, KING, SUITS, Card
-from scorekeeper.rules.cards.notation import LONGEST_TEXT, Cards, codes, read_hands, read_shown
+from scorekeeper.rules.cards.card import JOKER, KING, SUITS, Card, Cards
+from scorekeeper.rules.cards.notation import LONGEST_TEXT, codes, read_hands, read_shown
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.reasons import Reason, Refusal
-from scorekeeper.rules.referee import Question
+from scorekeeper.rules.referee import RefereeQuestion
 from scorekeeper.rules.sentences.sentence import read_sentence
 from scorekeeper.rules.sentences.totals import refuse_counts
 from scorekeeper.web.access import store, visit_game, visit_to_save
@@ -101,13 +101,13 @@ def read_cards(text: str, *, totals: bool = False) -> ParsedCards:
     return ParsedCards(tuple(hands), " / ".join(parts))
 
 
-def _typed(question: Question, sent: Mapping[str, str]) -> dict[str, str]:
+def _typed(question: RefereeQuestion, sent: Mapping[str, str]) -> dict[str, str]:
     return {
         field.key: typed_text(sent[field.key]) for field in question.fields if field.key in sent
     }
 
 
-def _refuse_counts(question: Question, asked: Mapping[str, str]) -> None:
+def _refuse_counts(question: RefereeQuestion, asked: Mapping[str, str]) -> None:
     """Not a part of `Question.ask`, since a ruling that was pinned with such a text must open."""
     for field in question.fields:
         try:

@@ -17,8 +17,8 @@ from scorekeeper.play.paying import Books, PaymentForm
 from scorekeeper.rules.fields import MOST_COINS
 from scorekeeper.rules.house import Currency
 from scorekeeper.rules.money import Money
-from scorekeeper.rules.names import name_key
 from scorekeeper.rules.reasons import Refusal
+from scorekeeper.rules.text import name_key
 from scorekeeper.store import Role
 from scorekeeper.web.access import GameVisit, TableVisit, store, visit_game, visit_table
 from scorekeeper.web.colours import table_colours

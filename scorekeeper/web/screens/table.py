@@ -10,8 +10,8 @@ from flask_babel import gettext as _
 from scorekeeper.ledger.seasons import BETWEEN_EVENINGS
 from scorekeeper.ledger.summary import summarize
 from scorekeeper.play.running_games import game_of, running_games
-from scorekeeper.rules.names import clean_text
 from scorekeeper.rules.reasons import Phrase, Refusal
+from scorekeeper.rules.text import clean_text
 from scorekeeper.store import LONGEST_TABLE_NAME, ListedGame, Role, StoredGame
 from scorekeeper.web.access import TableVisit, device, store, visit_game, visit_table
 from scorekeeper.web.addresses import local_or_home

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations
 
-from scorekeeper.rules.cards.card import Card
-from scorekeeper.rules.cards.notation import Cards, codes
+from scorekeeper.rules.cards.card import Card, Cards
+from scorekeeper.rules.cards.notation import codes
 from scorekeeper.rules.rulebook.paragraphs import Example, example
 from scorekeeper.rules.yaniv.count import DECK, card_value
 from scorekeeper.rules.yaniv.house import YanivRules

@@ -19,9 +19,8 @@ from scorekeeper.rules.rulebook.paragraphs import (
     filled,
     paragraph,
 )
-from scorekeeper.rules.yaniv.card_values import WORTH
 from scorekeeper.rules.yaniv.count import card_value, hand_range, hand_value
-from scorekeeper.rules.yaniv.house import YanivRules
+from scorekeeper.rules.yaniv.house import WORTH, YanivRules
 from scorekeeper.rules.yaniv.state import MOST_PLAYERS
 
 

@@ -12,8 +12,7 @@ from scorekeeper.rules.rulebook.paragraphs import (
     paragraph,
 )
 from scorekeeper.rules.rulebook.shared import SILENT
-from scorekeeper.rules.yaniv.house import YanivRules
-from scorekeeper.rules.yaniv.jumps import JUMP
+from scorekeeper.rules.yaniv.house import JUMP, YanivRules
 from scorekeeper.rules.yaniv.rulebook.examples import call_on, showdown, usual_call
 from scorekeeper.rules.yaniv.state import landing as lands_on
 

@@ -1,0 +1,90 @@
+"""What came of one move: each player's points, the events and the payments, with their reasons."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from scorekeeper.rules.money import Money
+from scorekeeper.rules.reasons import Reason
+from scorekeeper.rules.referee import Ruling
+
+# What an event does to its player, which decides how a page or a chart draws it in any game.
+Effect = Literal["", "penalty", "drop", "return", "out"]
+
+
+class Event(NamedTuple):
+    """Something that the table should notice. `label` is its name in a word or two."""
+
+    kind: str
+    label: str
+    player: str | None
+    reason: Reason
+    effect: Effect
+
+
+class GamePayment(NamedTuple):
+    """None stands for the kitty."""
+
+    payer: str | None
+    payee: str | None
+    money: Money
+    reason: Reason
+
+
+@dataclass(slots=True)
+class Cell:
+    """One player's part in a line.
+
+    `points` is what the entry added, before any landing. `marks` are words such as `call`,
+    `sat_out` or `out`, which the sheet draws and the history counts.
+    """
+
+    figure: int | None = None
+    cards: str | None = None
+    points: int | None = None
+    marks: tuple[str, ...] = ()
+    reasons: tuple[Reason, ...] = ()
+
+    def explain(self, reason: Reason | None, *marks: str) -> None:
+        self.reasons += (reason,) if reason else ()
+        self.marks += marks
+
+
+@dataclass(slots=True)
+class Outcome:
+    """What a move did, and why. It is filled in while the move is played, and never changed after.
+
+    `number` is the entry that first held the move's place; 0 is the opening of the game.
+    """
+
+    number: int
+    hand: int | None = None
+    story: tuple[Reason, ...] = ()
+    cells: dict[str, Cell] = field(default_factory=dict)
+    events: tuple[Event, ...] = ()
+    payments: tuple[GamePayment, ...] = ()
+    ruling: Ruling | None = None
+
+    def cell(self, name: str) -> Cell:
+        if name not in self.cells:
+            self.cells[name] = Cell()
+        return self.cells[name]
+
+    def tell(self, reason: Reason) -> None:
+        self.story += (reason,)
+
+    def announce(
+        self, kind: str, label: str, player: str | None, reason: Reason, effect: Effect = ""
+    ) -> None:
+        self.events += (Event(kind, label, player, reason, effect),)
+        self.tell(reason)
+        if player is not None:
+            self.cell(player).explain(reason, kind)
+
+
+def apply_payment(balances: dict[str, int], payment: GamePayment) -> None:
+    for name, coins in (
+        (payment.payer, -payment.money.coins),
+        (payment.payee, payment.money.coins),
+    ):
+        if name is not None:
+            balances[name] = balances.get(name, 0) + coins
