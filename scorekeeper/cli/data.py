@@ -42,7 +42,7 @@ data_option = click.option(
 
 
 def data_folder(given: Path | None = None) -> Path:
-    """Never inside an installed package, where an upgrade could erase it."""
+    """Return the data folder. It is never in an installed package, which an upgrade erases."""
     if given:
         return given.expanduser().absolute()
     if (_CHECKOUT / "pyproject.toml").is_file() and (_CHECKOUT / "templates").is_dir():
@@ -56,7 +56,7 @@ def database_url(given: Path | None = None) -> str:
 
 @contextmanager
 def store_errors() -> Iterator[None]:
-    """A message in place of a traceback."""
+    """Turn a fault of the store into a message, in place of a traceback."""
     try:
         yield
     except StoreError as error:
@@ -65,7 +65,7 @@ def store_errors() -> Iterator[None]:
 
 @contextmanager
 def existing_store(given: Path | None) -> Iterator[Store]:
-    """A mistyped folder is an error, not a new and empty database."""
+    """Open the store, which must exist: a mistyped folder is an error, not an empty database."""
     folder = data_folder(given)
     if not os.environ.get(URL_SETTING) and not (folder / DATABASE_FILE).exists():
         raise BadInput(f"There is no Scorekeeper data in {folder}. Name its folder with --data.")
@@ -124,7 +124,7 @@ def restore(file: Path, data: Path | None, yes: bool) -> None:
 
 
 def _restore(url: str, file: Path, kept: Path | None) -> bool:
-    """True if the secret has changed, which a server only reads as it starts."""
+    """Restore a backup. Return whether the secret changed, which a server reads only at start."""
     with Store.open(url) as store:
         secret = store.secret()
         store.restore(file, keep_in=kept)

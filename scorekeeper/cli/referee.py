@@ -40,7 +40,7 @@ def read_rules(game_type: GameType, settings: Iterable[str]) -> HouseRules:
 
 
 def _setting(setting: str) -> tuple[str, object]:
-    """A value is JSON, or else a bare word such as `low_or_high`."""
+    """Read KEY=VALUE. The value is JSON, or else a bare word such as `low_or_high`."""
     key, equals, value = (part.strip() for part in setting.partition("="))
     if not equals:
         raise BadInput(f"--rule {printable(setting)}: write KEY=VALUE, such as limit=100.")
@@ -51,6 +51,7 @@ def _setting(setting: str) -> tuple[str, object]:
 
 
 def input_lines() -> Iterator[str]:
+    """Yield each line of standard input as it arrives. One that is too long is cut short."""
     raw: Any = sys.stdin.buffer
     # Reading ahead of a pipe would stall a program that waits for each line's ruling.
     raw = raw if hasattr(raw, "peek") else io.BufferedReader(raw)
@@ -67,7 +68,7 @@ def input_lines() -> Iterator[str]:
 def ruling_lines(
     ruling: Ruling, game_type: GameType, rules: HouseRules, words: Words
 ) -> Iterator[str]:
-    """The question and its answer, then the reasons. Each rule is named where it first comes in."""
+    """Yield the question with its answer, and then the reasons. Each rule is cited once."""
     cited = set()
     for number, reason in enumerate((ruling.verdict, *ruling.reasons)):
         line = f"{' ' if number else words.say(ruling.question)} {words.say(reason)}"
@@ -118,6 +119,7 @@ def referee(game: str, cards: tuple[str, ...], as_json: bool, settings: tuple[st
 
 
 def _plain(fact: object) -> object:
+    """Turn a ruling's facts into values that JSON can hold."""
     match fact:
         case Card():
             return str(fact)
@@ -168,6 +170,7 @@ def ask(
 
 
 def _facts(answer: box.Answer, words: Words) -> dict[str, object]:
+    """Return an answer as `ask --json` prints it."""
     rules = [faq.sentence.rule for faq in (answer.faq, *answer.nearest) if faq]
     grounds = [reason.rule for ruled in answer.rulings[:1] for reason in ruled.ruling.grounds]
     return {
@@ -194,6 +197,8 @@ def _facts(answer: box.Answer, words: Words) -> dict[str, object]:
 def _lines(
     answer: box.Answer, game_type: GameType, rules: HouseRules, words: Words
 ) -> Iterator[str]:
+    """Yield an answer as `ask` prints it, with what matters most first."""
+
     def cited(text: str, rule: str | None) -> str:
         return f"{text} {citation(game_type, rule, rules, words)}" if rule else text
 

@@ -36,7 +36,7 @@ code_page_option = click.option(
 
 @contextmanager
 def opened(path: str, words: Words) -> Iterator[tuple[str, bytes]]:
-    """What to call the file, and its bytes. A refusal within is bad input in that file."""
+    """Yield what to call a file, and its bytes. A refusal within becomes bad input in that file."""
     place = "standard input" if path == "-" else click.format_filename(path)
     try:
         with click.open_file(path, "rb") as file:
@@ -50,7 +50,7 @@ def opened(path: str, words: Words) -> Iterator[tuple[str, bytes]]:
 
 
 def open_sheet(path: str, code_page: str | None, words: Words) -> tuple[Sheet, list[str]]:
-    """The file's sheet and its warnings, which also go to standard error."""
+    """Return a file's sheet and its warnings, which also go to standard error."""
     with opened(path, words) as (_, data):
         imported = read_file(data, code_page)
     warnings = [words.say(warning) for warning in imported.warnings]

@@ -55,6 +55,8 @@ _DATE = click.DateTime(["%Y-%m-%d"])
 
 
 class SheetOptions(NamedTuple):
+    """The flags that say how to read a home-made sheet."""
+
     game: str | None
     rows: RowKind | None
     layout: Layout | None
@@ -69,7 +71,7 @@ class SheetOptions(NamedTuple):
 def results_in(
     paths: Iterable[str], options: SheetOptions, words: Words
 ) -> tuple[list[Result], Balances]:
-    """The results, and what is still owed. Both are by name, each spelled as it first was."""
+    """Combine the files, and return their results and what is still owed, both by name."""
     table, now, columns = TableCopy("files"), datetime.now(UTC), set[str]()
     for path in {Path(path).resolve(): path for path in paths}.values():
         with opened(path, words) as (place, data):
@@ -85,7 +87,7 @@ def results_in(
 
 
 class _File(NamedTuple):
-    """`columns` gathers the players of every home-made sheet."""
+    """One file that is being read. `columns` gathers the players of every home-made sheet."""
 
     place: str
     options: SheetOptions
@@ -93,6 +95,7 @@ class _File(NamedTuple):
     columns: set[str]
 
     def table(self, data: bytes, now: datetime) -> TableCopy:
+        """Read the file as a table to combine with the others."""
         found = read_any(data, self.options.code_page)
         if isinstance(found, TableCopy):
             return replace(found, seasons={})
@@ -104,7 +107,7 @@ class _File(NamedTuple):
         return found.as_table(self.place, now)
 
     def answer(self, question: MergeQuestion) -> str | None:
-        """Nobody can be asked here, so each answer that could be wrong comes with a warning."""
+        """Answer a question of `combine`, with a warning where the answer could be wrong."""
         match question.kind:
             case QuestionKind.PERSON if known := _with_other_accents(question):
                 self._note(f"{question.theirs[0].name} is taken for {known}.")
@@ -165,6 +168,7 @@ class _File(NamedTuple):
         return reading.results
 
     def _require_sure(self, reading: WorkbookReading) -> None:
+        """Refuse a reading that is in doubt, and name the flag that would settle it."""
         for fault in reading.faults:
             said = f"{self.place}: {self.words.say(fault.reason)}"
             if fault.field == "layout":
@@ -325,7 +329,7 @@ def _as_json(row: ledger.Standing) -> dict[str, object]:
 
 
 def _owed(row: ledger.Standing, owed: Balances) -> dict[str, object]:
-    """In each currency that they have played for, or have a balance in."""
+    """Return a player's balance in each currency that they have played for, or owe or are owed."""
     own = {currency: each[row.player] for currency, each in owed.items() if row.player in each}
     return {"owed": dict.fromkeys(row.tally.money, 0) | own}
 

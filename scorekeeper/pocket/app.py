@@ -25,11 +25,12 @@ def create_pocket_app(database: Path) -> Flask:
 
 
 def _asset(path: str) -> str:
-    """The service worker has the files, and knows which version of each is this release's."""
+    """Return a static file's bare address. The service worker knows which version to give."""
     return url_for("static", filename=path)
 
 
 def _explain_other_phones() -> str | None:
+    """Answer the pages about links and other phones with why there are none here."""
     if request.blueprint == "links":
         return render_template("pocket/other_phones.html")
     return None

@@ -51,12 +51,13 @@ class Phone:
         self.answer(Request("/csrf"))  # so that the opening pages' forms have a lasting token
 
     def answer(self, request: Request) -> dict[str, Any]:
+        """Pass a request to the app, and return its response as plain values."""
         response = self._send(request)
         self.cookies = self._cookies_after(response)
         return _plain(response)
 
     def changed_database(self) -> bytes | None:
-        """The whole database, unless nothing has been written since the last call."""
+        """Return the whole database, or None if nothing was written since the last call."""
         version = self._watcher.execute("PRAGMA data_version").fetchone()
         if version == self._version_seen:
             return None
@@ -64,15 +65,15 @@ class Phone:
         return self._watcher.serialize()
 
     def refusal(self, request: Request, cause: str) -> dict[str, Any]:
-        """The answer to a request that the worker could not see through."""
+        """Draw the error page for a request that the worker could not see through."""
         with self.app.request_context(self._environ(request)):
             title, advice = _explain(cause)
             return _plain(error_page(503, title, advice))
 
     def opening_pages(self, headers: dict[str, str]) -> dict[str, Any] | None:
-        """Home, New game and the last scoreboard, to show while Python starts.
+        """Draw Home, New game and the last scoreboard, to show next time while Python starts.
 
-        None if it is too soon.
+        Returns None while a flashed message is waiting to be shown.
         """
         games = self.store.games.recent(DEVICE, _RECENT_GAMES)
         routes = self.app.url_map.bind("")

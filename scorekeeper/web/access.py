@@ -29,11 +29,14 @@ def store() -> Store:
 
 
 def visit_table(table_id: str, role: Role = Role.WATCH) -> TableVisit:
-    """Without a grant the answer is 404, as for no table at all; with too low a one, 403."""
+    """Return this phone's visit to a table, where it has at least that role.
+
+    With no grant the answer is 404, as for no table at all. With too low a role it is 403.
+    """
     access = store().links.access(device(), table_id)
     table = store().tables.get(table_id) if access else None
     if access is None or table is None:
-        _not_open()
+        _abort_not_open()
     if access.role < role:
         if role == Role.KEEPER:
             abort(403, _("Only the scorekeeper can do this."))
@@ -42,9 +45,13 @@ def visit_table(table_id: str, role: Role = Role.WATCH) -> TableVisit:
 
 
 def visit_game(game_id: str, role: Role = Role.WATCH) -> GameVisit:
+    """Return this phone's visit to a game, where it has at least that role at the game's table.
+
+    The address of a game that has been merged into another redirects to the one kept.
+    """
     stored = store().games.get(game_id) or store().games.get(store().games.successor(game_id) or "")
     if stored is None:
-        _gone(game_id)
+        _lead_on_or_404(game_id)
     at = visit_table(stored.table_id, role)
     if stored.id != game_id:
         # 307, so that a hand which was waiting on a phone is sent on too.
@@ -58,16 +65,17 @@ def visit_game(game_id: str, role: Role = Role.WATCH) -> GameVisit:
 
 
 def visit_to_save(game_id: str) -> GameVisit:
+    """Return this phone's visit to a game, or answer 403 if it may not save hands there."""
     visit = visit_game(game_id, Role.PLAYER)
     if not visit.may_save:
         abort(403, _("At this table only the scorekeeper saves and corrects hands."))
     return visit
 
 
-def _gone(game_id: str) -> NoReturn:
+def _lead_on_or_404(game_id: str) -> NoReturn:
     """Lead a phone on to its next game, where a new draw has replaced the one that it shows."""
     if not (table_id := store().rounds.table_that_replaced(game_id, device())):
-        _not_open()
+        _abort_not_open()
     if request.method == "POST":
         why = _("A new draw replaced this game before its first hand was saved.")
         abort(error_page(404, _("Nothing was saved"), why))
@@ -75,7 +83,8 @@ def _gone(game_id: str) -> NoReturn:
     abort(Response(headers={"HX-Redirect": onward}) if wants_fragment() else redirect(onward, 303))
 
 
-def _not_open() -> NoReturn:
+def _abort_not_open() -> NoReturn:
+    """Answer 404, in the same words whether or not the table exists."""
     if settings().one_phone:
         abort(404)
     abort(

@@ -19,7 +19,7 @@ _LOCAL_PATH = re.compile(r"/(?![/\\])[^\x00-\x1f\x7f\\]*")
 
 
 def network_addresses() -> list[str]:
-    """This machine's IPv4 addresses, the likeliest first. Nothing is connected to."""
+    """List this machine's IPv4 addresses, the likeliest first. Nothing is connected to."""
     import ifaddr  # not at the top, where the pocket edition's start would pay for it
 
     found = []
@@ -52,14 +52,17 @@ def origin(host: str, port: int) -> str:
 
 
 def listening_origins(host: str, port: int) -> list[str]:
-    """Where phones find a server that listens on `host`. Empty if they cannot."""
+    """List where phones find a server that listens on `host`. It is empty if they cannot."""
     if host in ("0.0.0.0", "::"):
         return [origin(address, port) for address in network_addresses()]
     return [] if is_only_ours(host) else [origin(host, port)]
 
 
 def phone_origins() -> list[str]:
-    """The scheme and host of a link for another phone, the likeliest first. There may be none."""
+    """List the schemes and hosts that a link for another phone may have, the likeliest first.
+
+    There may be none.
+    """
     if public_url := settings().public_url:
         return [public_url.removesuffix(settings().subpath)]
     asked = urlsplit(request.host_url)
@@ -72,10 +75,10 @@ def phone_origins() -> list[str]:
 
 
 def chosen_origin(origins: list[str], picked: str | None) -> str | None:
-    """The one picked, else the likeliest."""
+    """Return the origin that was picked, or else the likeliest."""
     return picked if picked in origins else next(iter(origins), None)
 
 
 def local_or_home(target: str | None) -> str:
-    """Where to go next, if that is a page of this site."""
+    """Return `target` if it is a page of this site, and otherwise Home."""
     return target if target and _LOCAL_PATH.fullmatch(target) else url_for("site.home")

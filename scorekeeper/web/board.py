@@ -15,11 +15,13 @@ from scorekeeper.web.access import GameVisit, store
 
 
 def render_board(visit: GameVisit, *, whole: bool) -> str:
+    """Draw the scoreboard, as a `whole` page or as the part that replaces an older board."""
     template = "game/board.html" if whole else "game/board_part.html"
     return render_for(template, visit, store().reports.of_game(visit.id), shape_of(visit))
 
 
 def render_for(template: str, visit: GameVisit, reports: list[Report], shape: str) -> str:
+    """Draw one of the scoreboard's templates, with all the values that they share."""
     game = visit.game
     coming, deal = open_hand(game, reports), last_deal(game)
     return render_template(
@@ -57,7 +59,10 @@ def _may_report(visit: GameVisit) -> bool:
 
 
 def shape_of(visit: GameVisit) -> str:
-    """Equal while the form's fields stay the same, so that a live page can leave them alone."""
+    """Return a digest of all that decides which fields the scoreboard's form has.
+
+    While it stays the same, a live page swaps in the news and leaves what is typed alone.
+    """
     state = visit.game.state
     parts = (state.seats, state.players_in, state.rules, state.over, visit.seat, visit.may_save)
     return hashlib.sha256(repr((*parts, visit.role, visit.game.names)).encode()).hexdigest()[:8]

@@ -17,6 +17,7 @@ def is_import(path: str) -> bool:
 
 
 def limit_body() -> None:
+    """Read a POST's body, and refuse it if it is too large or cut short, or the server is full."""
     if request.environ.get(BUSY):
         raise TooManyRequests(retry_after=30)
     largest = LARGEST_IMPORT if is_import(request.path) else LARGEST_BODY

@@ -29,10 +29,12 @@ class _Sessions(SecureCookieSessionInterface):
 
 
 def fresh_token() -> Response:
+    """Give a script or a program a token for this browser."""
     return Response(generate_csrf(), mimetype="text/plain", headers={"Cache-Control": "no-store"})
 
 
 def _refuse(_error: CSRFError) -> Response:
+    """Answer a write with a bad token. A form from our own page is offered again, as typed."""
     if not wants_fragment() and not request.files and _from_our_page():
         typed = [pair for pair in request.form.items(multi=True) if pair[0] != "csrf_token"]
         response = make_response(render_template("errors/send_again.html", typed=typed), 400)
@@ -47,7 +49,10 @@ def _refuse(_error: CSRFError) -> Response:
 
 
 def _from_our_page() -> bool:
-    """Another site's form is never offered again: one tap would then do its bidding."""
+    """Tell whether one of our own pages sent the form.
+
+    Another site's form is never offered again, since one tap would then do its bidding.
+    """
     origin = request.headers.get("Origin") or request.referrer or ""
     try:
         host = urlsplit(origin).netloc

@@ -24,11 +24,13 @@ _IN_HEADER = re.compile(rf"(?:^|[;,] ?){COOKIE}=({_ID})(?:[;,]|$)")
 
 
 def device_in(cookie_header: str) -> str | None:
+    """Return the browser's id from a Cookie header, if it has one."""
     found = _IN_HEADER.search(cookie_header)
     return found[1] if found else None
 
 
 def device() -> str:
+    """Return this browser's id, or a new one. Grants under its spare cookies' ids move to it."""
     if "device" not in g:
         sent = device_in(request.headers.get("Cookie", ""))
         g.device = sent or secrets.token_urlsafe(24)
@@ -44,6 +46,7 @@ def device() -> str:
 
 
 def remember_device(response: Response) -> Response:
+    """Set the id's cookies: renew them on each whole page, or hand out a first id where needed."""
     is_write = request.method not in ("GET", "HEAD")
     if response.status_code >= 400 or (is_write and not g.get("csrf_valid")):
         return response
@@ -60,7 +63,7 @@ def remember_device(response: Response) -> Response:
 
 
 def set_lasting_cookie(response: Response, name: str, value: str) -> None:
-    """A blank value removes it."""
+    """Set a cookie for as long as browsers allow. A blank value removes it."""
     # Secure only under HTTPS: phones reach a laptop over plain HTTP.
     response.set_cookie(
         name,

@@ -19,6 +19,7 @@ def error_page(status: int, title: str, advice: str) -> Response:
 
 
 def _explain(status: int) -> tuple[str, str]:
+    """Return the title and the advice for a status."""
     match status:
         case 403:
             return _("Not with this link"), _("Ask the scorekeeper to do it.")

@@ -36,6 +36,8 @@ from scorekeeper.web.uploads import chosen_code_page
 
 
 class GoingOnForm(Form):
+    """Asks whether a home-made sheet's last game goes on here. `Choices` reads the other fields."""
+
     unfinished = BooleanField(_("The last game is not over: go on with it here"))
     limit = WholeField(_("Limit"), render_kw=UNSIGNED)
 
@@ -50,11 +52,14 @@ class Upload(NamedTuple):
     link: str | None = None
 
     def marked(self, table: TableCopy, reading: Mapping[str, str]) -> TableCopy:
+        """Mark a table's records as brought by this import, so that it can be taken back."""
         own = fingerprint(self.key, "import")
         return table.as_import(own, self.name, self.now.replace(microsecond=0), reading)
 
 
 class TableFile:
+    """A table's backup."""
+
     kind, code_page = "table", None
 
     def __init__(self, table: TableCopy) -> None:
@@ -134,6 +139,7 @@ class HomeSheet:
         return again
 
     def _read(self, earlier: Mapping[str, str]) -> None:
+        """Read the sheet under the posted choices, and make the table that it adds."""
         choices = Choices(self._posted, self._usual_game, earlier=earlier, known=self._known)
         self.reading = WorkbookReading(self._sheet.worksheets, choices)
         self.faults: list[Reason] = [fault.reason for fault in self.reading.faults]
@@ -154,6 +160,7 @@ class HomeSheet:
 
     @property
     def may_go_on(self) -> bool:
+        """Whether the last game is given hand by hand, and so could be unfinished."""
         pages = [page for page in self.reading.pages if page.counts and page.results]
         return bool(pages) and pages[-1].rows != "games"
 
@@ -171,6 +178,7 @@ class HomeSheet:
         return [(results, standings(results)) for results in by_game_type(self.finished).values()]
 
     def _going_on(self, last: Result) -> Game:
+        """Turn the last result into a running game, under the table's usual rules."""
         rules = usual_rules(store(), self._table_id, last.game_type)
         self.usual_limit, typed = rules.get("limit"), self._posted.get("limit", "").strip()
         return continued(last, rules.changed({"limit": read_whole(typed)} if typed else {}))
@@ -180,7 +188,7 @@ ImportFile = TableFile | GameFile | GameLink | HomeSheet
 
 
 def read_import(upload: Upload, table_id: str) -> ImportFile:
-    """Known by its content, and never by its name. Raises only `Refusal`."""
+    """Read an upload as whichever kind of file its content shows. Raises only `Refusal`."""
     if upload.link is not None:
         return GameLink(link.read(upload.link))
     found = read_any(upload.data, chosen_code_page(request.form), settings().room)

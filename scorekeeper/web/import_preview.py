@@ -21,7 +21,10 @@ def posted_answer(question: MergeQuestion) -> str | None:
 
 
 class Preview:
-    """`work_out` makes the import from some answers. `fault` is why it cannot be kept as it is."""
+    """An import as the posted answers leave it, ready to be shown or saved.
+
+    `work_out` makes the import from some answers. `fault` is why it cannot be saved as it is.
+    """
 
     def __init__(self, work_out: Callable[[Answers], Import]) -> None:
         self.fault: Reason | str | None = None
@@ -37,7 +40,10 @@ class Preview:
 
     @property
     def seen(self) -> str:
-        """Changes with the table, the records, the people asked about and what is replaced."""
+        """A digest of what the preview shows, which its form sends back.
+
+        It changes with the table, the records, the people asked about and what is replaced.
+        """
         adding = self.adding
         suggested = [question.key for question in adding.combined.questions if question.suggested]
         records = [*adding.theirs.games, *adding.theirs.results]
@@ -61,6 +67,7 @@ class Preview:
         return False
 
     def page(self, **context: object) -> tuple[str, int]:
+        """Draw the preview. The status is 422 where the form asked to save and that failed."""
         page = render_template(
             "importing/preview.html", preview=self, **question_values(self.adding), **context
         )
@@ -68,7 +75,7 @@ class Preview:
 
 
 def question_values(adding: Import) -> dict[str, object]:
-    """What importing/questions.html needs."""
+    """Return the values that importing/questions.html needs."""
     combined = adding.combined
     names = {combined.ids[own]: person.name for own, person in adding.theirs.people.items()}
     for table in (combined.before, combined.table):
@@ -77,14 +84,14 @@ def question_values(adding: Import) -> dict[str, object]:
 
 
 def tables_offered(wanted: str, role: Role) -> list[Table]:
-    """Where this phone has that role and may save. The table that it came from is first."""
+    """List the tables where this phone has that role and may save, with `wanted` first."""
     latest = (table.id for table in store().tables.of_device(device(), TABLES_OFFERED))
     ids = (own for own in dict.fromkeys([wanted, *latest]) if store().links.access(device(), own))
     return [at.table for at in map(visit_table, ids) if at.may_save and at.role >= role]
 
 
 def visit_to_add_to(table_id: str | None, role: Role = Role.PLAYER) -> TableVisit | None:
-    """None stands for a new table."""
+    """Return the visit to a table that this phone may import into, or None for a new table."""
     if not table_id:
         return None
     if not (visit := visit_table(table_id, role)).may_save:

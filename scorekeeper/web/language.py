@@ -14,6 +14,7 @@ _OLD_CODES = {"iw": "he"}
 
 
 def words() -> Words:
+    """Return the words of this request's reader."""
     found: Words | None = g.get("words")
     if found is None:
         found = g.words = words_in(language_of(request))
@@ -21,6 +22,7 @@ def words() -> Words:
 
 
 def language_of(request: Request) -> str:
+    """Return the language's code: the cookie's, else the first of the browser's that we have."""
     asked = [tag for tag, quality in request.accept_languages if quality > 0]
     for tag in (request.cookies.get(COOKIE, ""), *asked):
         code = tag.lower().replace("_", "-").partition("-")[0]
@@ -31,6 +33,7 @@ def language_of(request: Request) -> str:
 
 
 def install(app: Flask) -> None:
+    """Give templates their translations, and the filters `say` (HTML) and `plain` for reasons."""
     Babel(
         app,
         default_translation_directories=str(TRANSLATIONS),

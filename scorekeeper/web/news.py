@@ -32,8 +32,8 @@ _lock = threading.Lock()
 
 
 def render_news(visit: GameVisit, shape: str | None) -> str:
-    """For a page of this `shape`: the parts that change, or else its whole board."""
-    if shape and _fits(visit, shape) and (parts := _live_parts(visit)):
+    """Draw a game's news for a page of this `shape`: the parts that change, or the whole board."""
+    if shape and _takes_parts(visit, shape) and (parts := _live_parts(visit)):
         return parts.replace(_SHAPE, shape)
     return render_board(visit, whole=False)
 
@@ -53,7 +53,7 @@ def answer_saved(visit: GameVisit, seen: int, done: Iterable[int] = (0,)) -> Res
 
 
 def drawn_visit(game_id: str, change_count: int | None, access: Access) -> GameVisit | None:
-    """Another phone's visit to a game whose news is drawn. It costs no query, and no replay."""
+    """Make another phone's visit to a game whose news is drawn, with no query and no replay."""
     with _lock:
         drawn = _drawn_for.get(game_id)
     if drawn is None or drawn.stored.change_count != change_count:
@@ -63,12 +63,12 @@ def drawn_visit(game_id: str, change_count: int | None, access: Access) -> GameV
 
 
 def ready_reply(visit: GameVisit, environ: WSGIEnvironment, subpath: str) -> Reply | None:
-    """A poll's answer, if it is drawn already. It spares a thread and a pass through Flask."""
+    """Return a poll's answer if it is drawn already, which spares a pass through Flask."""
     asked = Request(environ, populate_request=False)
     shape = asked.args.get("shape", "")
     with _lock:
-        parts = _drawn.get(_alike(visit, language_of(asked), subpath))
-    if not parts or not _fits(visit, shape):
+        parts = _drawn.get(_cache_key(visit, language_of(asked), subpath))
+    if not parts or not _takes_parts(visit, shape):
         return None
     body = parts.replace(_SHAPE, shape).encode()
     headers = security_headers(https=came_by_https(environ))
@@ -78,19 +78,24 @@ def ready_reply(visit: GameVisit, environ: WSGIEnvironment, subpath: str) -> Rep
     return 200, [*headers.items(), ("Content-Length", str(len(body)))], body
 
 
-def _fits(visit: GameVisit, shape: str) -> bool:
+def _takes_parts(visit: GameVisit, shape: str) -> bool:
+    """Tell whether a page of this shape can take the changing parts alone."""
     return not visit.game.state.over and shape == shape_of(visit)
 
 
-def _alike(visit: GameVisit, language: str, root: str) -> Hashable:
+def _cache_key(visit: GameVisit, language: str, root: str) -> Hashable:
+    """Return the cache's key, which is equal for all phones that would read the same news."""
     told_to_share = visit.role == Role.KEEPER and not visit.game.version
     game = visit.id, visit.stored.tag, visit.stored.change_count
     return game, language, root, visit.may_save, told_to_share
 
 
-@cached(_drawn, lambda visit: _alike(visit, words().language, request.script_root), _lock)
+@cached(_drawn, lambda visit: _cache_key(visit, words().language, request.script_root), _lock)
 def _live_parts(visit: GameVisit) -> str | None:
-    """None while reports or a later game may read differently from each seat."""
+    """Draw the parts of a board that change, once for all phones that read alike.
+
+    Returns None while players' own figures, or a later game, read differently from each seat.
+    """
     later = store().games.of_table(visit.table.id, 1, after=visit.stored.started)
     if later or (reports := store().reports.of_game(visit.id)):
         return None

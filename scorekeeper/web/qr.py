@@ -15,7 +15,7 @@ def link_url(origin: str, token: str) -> str:
 
 
 def qr_code(url: str) -> Markup:
-    """Dark on white in either theme, since not every camera reads an inverted code."""
+    """Draw a QR code as SVG. It is dark on white in either theme, which every camera reads."""
     import segno  # not at the top, where the pocket edition's start would pay for it
 
     # A game's link needs the largest squares that it can get. It looks random under any mask, and

@@ -30,6 +30,7 @@ _PAGES = {
 def question_page(
     visit: GameVisit, question: Question, posted: Mapping[str, str]
 ) -> tuple[str, int]:
+    """Draw the question that saving has raised, with the posted form to send again."""
     name, status = _PAGES[type(question)]
     facts = question._asdict() | {"swapped": swapped, "write_order": write_order}
     return render_question(name, visit=visit, posted=posted, **facts), status
@@ -38,7 +39,10 @@ def question_page(
 def refusal_page(
     visit: GameVisit, typed: TypedHand, refusal: Refusal, posted: Mapping[str, str]
 ) -> tuple[str, int]:
-    """The refused form, to mend. The outbox has the form, and is told what would free its queue."""
+    """Draw a refused hand's form again, with its error.
+
+    The outbox still has the form, so it gets only the reason and what would free its queue.
+    """
     typed.show_error(refusal)
     facts = {"visit": visit, "form": typed, "posted": posted}
     if not wants_fragment():
@@ -52,6 +56,6 @@ def refusal_page(
 
 
 def render_question(template: str, /, **facts: Any) -> str:
-    """As a whole page, or as the part that the outbox shows."""
+    """Draw a template of decide/, as a whole page or as the part that the outbox shows."""
     around = "decide/part.html" if wants_fragment() else "decide/page.html"
     return render_template(f"decide/{template}.html", around=around, **facts)

@@ -28,6 +28,7 @@ class RulesInUse:
 
     @classmethod
     def of_address(cls, game_key: str, args: Mapping[str, str]) -> Self:
+        """Read the rules from an address: a `preset`, and any `rules` that `args` packed."""
         game_type = GAME_TYPES.get(game_key) or abort(404)
         key = args.get("preset")
         preset = next((p for p in game_type.presets if not key or p.key == key), None) or abort(404)
@@ -47,7 +48,7 @@ class RulesInUse:
 
     @property
     def args(self) -> dict[str, str]:
-        """What an address needs to hold these rules, and nothing else of the table."""
+        """The query that holds these rules, and nothing else of the table."""
         # The first preset goes by the bare address, which is the one kept for use offline.
         if preset := self.preset:
             return {} if preset is self.game_type.presets[0] else {"preset": preset.key}
@@ -57,11 +58,11 @@ class RulesInUse:
         return {"rules": base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")}
 
     def path(self, screen: str = "box", **args: Any) -> str:
-        """The referee or the rulebook, for a form that sends `args` itself."""
+        """Return the address of the `box` or `rulebook`, for a form that sends `args` itself."""
         if self.visit:
             return url_for(f"referee.{screen}_in_game", game_id=self.visit.id, **args)
         return url_for(f"referee.{screen}", game_type=self.game_type.key, **args)
 
     def url(self, screen: str = "box", **args: Any) -> str:
-        """The referee or the rulebook under these rules."""
+        """Return the address of the `box` or the `rulebook` under these rules."""
         return self.path(screen, **({} if self.visit else self.args), **args)

@@ -21,11 +21,12 @@ OTHER_VERSION = Phrase(
 
 
 def new_key() -> str:
+    """Make a form's key. Sent twice with the same key, a form is acted on once."""
     return secrets.token_urlsafe(12)
 
 
 def entry_digest(game: Game, number: int) -> str:
-    """What tells this entry from the one with its number in another copy of the game."""
+    """Return a digest that tells this entry from the one with its number in another copy."""
     return fingerprint(*map(unstamped, game.entries[number - 1 : number]))[:8]
 
 
@@ -36,6 +37,7 @@ def require_same_entry(values: Mapping[str, str], game: Game, number: int) -> No
 
 
 def read_count(values: Mapping[str, str], name: str) -> int | None:
+    """Read a whole number of zero or more. A blank or missing field gives None."""
     text = values.get(name, "")
     if text and not (text.isascii() and text.isdigit() and len(text) < 10):
         abort(400)
@@ -48,17 +50,22 @@ def read_key(values: Mapping[str, str]) -> str:
 
 
 def read_seen(values: Mapping[str, str]) -> int:
+    """Read the version of the game that the form was drawn from."""
     seen = read_count(values, "seen")
     return abort(400) if seen is None else seen
 
 
 def read_submission(values: Mapping[str, str]) -> Submission:
+    """Read the version that a form saw, its key, and any answer to an earlier question."""
     answers = read_count(values, "replace"), read_count(values, "overrule")
     return Submission(read_seen(values), read_key(values), "confirmed" in values, *answers)
 
 
 def read_local_time(values: Mapping[str, str], last_game: datetime | None) -> datetime:
-    """Now, in the phone's time zone. With no scripts, in the table's last or the server's own."""
+    """Return the time now, in the phone's time zone.
+
+    A page with no scripts sends no zone, so the last game's is used, or else the server's own.
+    """
     text = values.get("utc_offset", "")
     if re.fullmatch("-?[0-9]{1,3}", text):
         return datetime.now(timezone(timedelta(minutes=int(text))))

@@ -26,11 +26,12 @@ def chosen_file() -> tuple[bytes, str] | None:
 
 
 def carry(data: bytes) -> str:
-    """The file as a form's field. Compressed, even a large table's file is a few megabytes."""
+    """Pack a file into a form's field. Compressed, even a large backup is a few megabytes."""
     return b64encode(zlib.compress(data)).decode()
 
 
 def carried_file(values: Mapping[str, str]) -> bytes:
+    """Unpack the file that `carry` put into the form."""
     return _inflated(values.get("data", ""))
 
 
@@ -39,7 +40,7 @@ def chosen_code_page(values: Mapping[str, str]) -> str | None:
 
 
 def file_form(table_id: str, problem: Reason | str | None = None, *, of_link: bool = False) -> str:
-    """The page that takes a file or a pasted link, with what was wrong with either."""
+    """Draw the page that takes a file or a pasted link, with what was wrong with either."""
     return render_template(
         "importing/form.html",
         wanted=table_id,
@@ -50,7 +51,7 @@ def file_form(table_id: str, problem: Reason | str | None = None, *, of_link: bo
 
 
 def _inflated(text: str) -> bytes:
-    """Of a file that is too large, just enough for its reader to say so."""
+    """Decode and decompress a file. Of one that is too large, keep just enough to tell so."""
     try:
         return zlib.decompressobj().decompress(_decoded(text), settings().room.most + 1)
     except zlib.error:

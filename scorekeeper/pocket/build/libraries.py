@@ -46,7 +46,7 @@ _UNUSED = ("*linux*.so", "__pycache__", "*.pyi", "*.pyx", "*.pxd", "*.c", "*.h",
 
 
 def fetch(cache: Path) -> Path:
-    """A folder with each npm package, the `wheels/` as they came, and `libraries/`."""
+    """Return a folder with each npm package, the `wheels/` as they came, and `libraries/`."""
     recipe = [PINS, Path(__file__), *(HERE / name for name in (*_SCRIPTS, "run.mjs"))]
     key = hashlib.sha256(b"".join(file.read_bytes() for file in recipe) + repr(_locales()).encode())
     folder = cache / key.hexdigest()[:16]
@@ -67,13 +67,16 @@ def fetch(cache: Path) -> Path:
 
 
 def run_in_pyodide(pyodide: Path, script: str, **folders: Path) -> None:
-    """Its Python is not ours, so only it can compile for itself. Each folder is seen as /NAME."""
+    """Run a script in Pyodide, with each folder seen as /NAME.
+
+    Its Python is not ours, so only it can compile for itself.
+    """
     mounts = [f"/{name}={folder}" for name, folder in folders.items()]
     run("node", HERE / "run.mjs", pyodide, HERE / script, *mounts)
 
 
 def _locales() -> list[str]:
-    """Babel's data is 30 MB. These are the locales that are named beside an import of it."""
+    """List the locales that are named beside an import of Babel. All its data would be 30 MB."""
     sources = [file.read_text(encoding="utf-8") for file in HERE.parents[1].rglob("*.py")]
     ours = "".join(source for source in sources if re.search("^from babel", source, re.M))
     named = {*re.findall(r'"([a-z]{2}(?:_[A-Z]{2})?)"', ours)}

@@ -18,7 +18,7 @@ Files = Mapping[PurePosixPath, Path]
 
 
 def make_packs(fetched: Path, scratch: Path) -> dict[str, bytes]:
-    """By how often they change, so that a new version of the app is a small download."""
+    """Pack Python's files by how often they change, so that a new version is a small download."""
     app, libraries = scratch / "app", fetched / "libraries"
     pocket = _copy_app(app) / "pocket"
     Store.open(sqlite_url(pocket / "empty.db")).close()
@@ -54,14 +54,17 @@ def _copy_app(app: Path) -> Path:
 
 
 def _can_follow(path: PurePosixPath, used: set[PurePosixPath]) -> bool:
-    """A library's data follows with its code. So do our fonts, which only the PDF library opens."""
+    """Tell whether a file can wait for the later download, since no game needs it.
+
+    A library's data follows with its code. So do our fonts, which only the PDF library opens.
+    """
     if path in used or "locale-data" in path.parts:
         return False
     return path.parts[1] == "libraries" or path.suffix == ".ttf"
 
 
 def _files(folder: Path) -> dict[PurePosixPath, Path]:
-    """Each by its path on the phone."""
+    """Map each file's path on the phone to its path here."""
     return {
         PurePosixPath("/", *file.relative_to(folder.parent).parts): file
         for file in sorted(folder.rglob("*"))
@@ -74,7 +77,7 @@ def _module(path: PurePosixPath) -> str:
 
 
 def _pack(files: Files) -> bytes:
-    """As scripts/python.js reads it. Unzipping in Python would add half a second to each start."""
+    """Join files as scripts/python.js reads them. A zip would add half a second to each start."""
     contents = {str(path): file.read_bytes() for path, file in files.items()}
     index = json.dumps([[path, len(content)] for path, content in contents.items()])
     return b"".join([index.encode(), b"\n", *contents.values()])

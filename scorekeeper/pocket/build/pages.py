@@ -32,7 +32,7 @@ class Drawn(NamedTuple):
 
 
 def draw() -> Drawn:
-    """Have the app itself draw them, in each language, as on a phone that has no games yet."""
+    """Have the app draw the opening pages in each language, as on a phone with no games yet."""
     kept, for_a_first_visit, names = {}, {}, {}
     with tempfile.TemporaryDirectory() as folder, closing(_empty_phone(Path(folder))) as phone:
         for language in LANGUAGES:

@@ -32,7 +32,7 @@ GAME_LINK = re.compile(r'value="([^"]*#game[^"]*)"')
 
 
 def send(path: str, **form: str) -> str:
-    """The page that the request ends on."""
+    """Send a request, and return the page that it ends on."""
     if form:
         headers = {
             "Content-Type": "application/x-www-form-urlencoded",

@@ -44,7 +44,10 @@ serve({{ loadPyodide, createPyodideModule }});
 
 
 def build(target: Path, cache: Path) -> dict[str, Any]:
-    """Replaces an earlier build in `target`, and touches nothing else. Returns the release."""
+    """Write the pocket edition to `target`, and return its release.
+
+    It replaces an earlier build there, and touches nothing else.
+    """
     visible = [entry for entry in target.glob("*") if not entry.name.startswith(".")]
     if visible and not (target / RELEASE).is_file():
         raise BuildError(f"{target} holds other files. Name a new or empty folder.")
@@ -59,7 +62,7 @@ def build(target: Path, cache: Path) -> dict[str, Any]:
 
 
 def first_download(release: dict[str, Any]) -> int:
-    """Bytes before the first game, from a host that compresses nothing."""
+    """Count the bytes before the first game, from a host that compresses nothing."""
     packs = [pieces for name, pieces in release["packs"].items() if name != "later"]
     files = [*release["static"].values(), *(piece for pieces in packs for piece in pieces)]
     total: int = release["workerSize"] + sum(file["size"] for file in files)
@@ -107,7 +110,7 @@ def _write_site(site: Path, fetched: Path, packs: dict[str, bytes]) -> dict[str,
 
 
 def _write_pieces(site: Path, pack: bytes, cache: Path | None) -> list[dict[str, Any]]:
-    """Compressing takes most of a build, so what seldom changes is kept in `cache`."""
+    """Write a pack as compressed pieces. That is slow, so what seldom changes is cached."""
 
     def write(piece: bytes) -> dict[str, Any]:
         # Not .xz, which a host might offer to unpack.

@@ -32,7 +32,7 @@ BAD_DAY = _("Give a date like 2026-03-01, and not one in the future.")
 
 
 class Form(FlaskForm):  # type: ignore[misc]
-    """A field that a post leaves out keeps the value that the form would have shown."""
+    """The base of our forms. A field that a post leaves out keeps the value that it showed."""
 
     error: Reason | None = None  # a refusal that belongs to no one field
 
@@ -41,7 +41,7 @@ class Form(FlaskForm):  # type: ignore[misc]
 
     @classmethod
     def with_fields(cls, fields: Mapping[str, Any]) -> type[Self]:
-        """For fields that depend on the game: one for each seat, or for each house rule."""
+        """Make a subclass with fields that depend on the game, such as one for each seat."""
         return type(cls.__name__, (cls,), dict(fields))
 
     def show_error(self, refusal: Refusal, name: str | None = None) -> None:
@@ -54,6 +54,7 @@ class Form(FlaskForm):  # type: ignore[misc]
 
 @contextmanager
 def as_field_error() -> Iterator[None]:
+    """Turn a refusal by the rules into the error of the field that is being validated."""
     try:
         yield
     except Refusal as refusal:
@@ -61,7 +62,7 @@ def as_field_error() -> Iterator[None]:
 
 
 class WholeField(Field):
-    """`data` is a whole number, or None for a blank."""
+    """A field for a whole number. `data` is None for a blank."""
 
     widget = TextInput()
 
@@ -76,7 +77,7 @@ class WholeField(Field):
 
 
 class MoneyField(StringField):
-    """Once valid, `coins` is the sum in its form's `currency_code`, or None for a blank."""
+    """A field for a sum in its form's `currency_code`. Once valid, `coins` is it, or None."""
 
     coins: int | None = None
 
@@ -104,6 +105,8 @@ def select(label: str, labels: Mapping[str, Any], **more: Any) -> Any:
 
 
 class DayField(DateField):
+    """A field for a date between 1900 and today."""
+
     def process_formdata(self, valuelist: list[Any]) -> None:
         if not valuelist:
             return

@@ -41,20 +41,21 @@ BETWEEN = Phrase("form.between", "Type a sum from %(low)s to %(high)s.")
 
 
 class HouseRulesForm(Form):
-    """Holds the fields of `rule_fields`."""
+    """A form that holds the fields made by `rule_fields`."""
 
     @property
     def currency_code(self) -> str | None:
-        """A sum is read in the currency chosen beside it, once that is a known one."""
+        """The currency that the form's sums are read in, once a known one is chosen."""
         return _code(self["currency"].data) if self["currency"].validate(self) else None
 
     def typed_rules(self, rules: type[HouseRules]) -> HouseRules:
+        """Return the house rules that a valid form holds."""
         return rules().changed({key: _value(self, rule) for key, rule in rules.declared().items()})
 
     def by_heading(
         self, game_type: GameType, *, up_front: bool
     ) -> Iterator[tuple[str, list[HouseRule]]]:
-        """Each rule stands where its paragraph stands in the rulebook."""
+        """Group the rules under the rulebook's chapters, in the order of their paragraphs."""
         declared = [r for r in game_type.rules.declared().values() if up_front or not r.up_front]
         for chapter in game_type.rulebook.chapters:
             if rules := [r for p in chapter.paragraphs for r in declared if r.paragraph == p.id]:
@@ -115,6 +116,7 @@ class Allowed:
 
 
 def rule_fields(rules: type[HouseRules]) -> dict[str, Any]:
+    """Make a field for each declared house rule, by the kind of values that it takes."""
     fields: dict[str, Any] = {}
     for key, rule in rules.declared().items():
         label, values, allowed = _(rule.shown_label), rule.values, [Allowed(rule)]
@@ -147,13 +149,13 @@ def rule_fields(rules: type[HouseRules]) -> dict[str, Any]:
 
 
 def _unless(cases: Sequence[Mapping[str, object]]) -> dict[str, str]:
-    """For house_rules.js: the settings that hide a field, as their own fields spell them."""
+    """Return the attribute that tells house_rules.js which settings hide a field."""
     texts = [{key: "" if v is None else _text(v) for key, v in case.items()} for case in cases]
     return {"data-unless": json.dumps(texts)} if texts else {}
 
 
 def rule_data(rules: HouseRules) -> dict[str, object]:
-    """What each field holds for these rules."""
+    """Return what each field holds for these rules."""
     data: dict[str, object] = {}
     for key, rule in rules.declared().items():
         values, value = rule.values, rules.get(key)
@@ -170,6 +172,7 @@ def rule_data(rules: HouseRules) -> dict[str, object]:
 
 
 def _value(form: Form, rule: HouseRule) -> object:
+    """Read a rule's value from its field, or from the field for a value of one's own."""
     field, values = form[rule.key], rule.values
     if isinstance(values, FreeText):
         return values.parse(field.data or "")

@@ -53,12 +53,15 @@ NAME_GIVEN = [DataRequired(_(NO_NAME.text))]
 
 
 def numbered(game: Game, names: Iterable[str]) -> dict[str, str]:
-    """Forms name players by number, which a rename does not change."""
+    """Map each player's number to their name. Forms use the number, which a rename leaves alone."""
     return {str(game.names.index(name)): name for name in names}
 
 
 class MoveForm(Form):
-    """`state` is the game where the entry stands, and `move` what stood there, if anything."""
+    """The form for one move.
+
+    `state` is the game just before the move, and `move` is the one being corrected, if any.
+    """
 
     TITLE: ClassVar[str | None] = None  # else the move's own label
     ABOUT: ClassVar[str | None] = None
@@ -71,6 +74,7 @@ class MoveForm(Form):
 
     @classmethod
     def game_fields(cls, game: Game, state: GameState) -> dict[str, Any]:
+        """Return the fields that depend on the game, such as one for each player."""
         return {}
 
     @property
@@ -78,10 +82,11 @@ class MoveForm(Form):
         return words().gettext(self.TITLE or self.game.game_type.moves[self.type].LABEL)
 
     def initial(self, move: Any) -> dict[str, object]:
+        """Return what the fields hold at first."""
         return {}
 
     def entry(self) -> dict[str, Any]:
-        """Of a valid form."""
+        """Return the entry that a valid form makes."""
         return {"type": self.type}
 
     def number(self, name: str) -> str:
@@ -92,7 +97,7 @@ class MoveForm(Form):
 
 
 def any_player(form: MoveForm, field: Field) -> None:
-    """Not only those offered: the rules say best why someone may not."""
+    """Accept any of the game's players, offered or not. The rules say best why one may not."""
     if field.data not in numbered(form.game, form.game.names):
         raise ValidationError(CHOOSE)
 
@@ -302,7 +307,7 @@ class RulesForm(MoveForm, HouseRulesForm):
         return coin_digits(currency) != coin_digits(self.game.rules.get("currency"))
 
     def _require_paper_currency(self) -> None:
-        """Balances that are bare coins would turn from 6 Ft into six cents."""
+        """Refuse where the balances from paper name no currency: 6 Ft would become six cents."""
         paper = self.game.from_paper and self.game.from_paper.move
         if isinstance(paper, OpeningTotals) and paper.balances and not paper.currency:
             raise Illegal(PAPER_CURRENCY(), "currency")
@@ -323,7 +328,7 @@ _FORMS: dict[str, type[MoveForm]] = {
 def move_form(
     game: Game, state: GameState, entry_type: str, move: Any, posted: Mapping[str, str] | None
 ) -> MoveForm | None:
-    """None for an entry that can only be struck out or restored, such as a ruling."""
+    """Build the form for a type of entry. One with no form, such as a ruling, gives None."""
     known = game.game_type.moves.get(entry_type)
     form = _FORMS.get(entry_type, PlayerForm if known and issubclass(known, PlayerMove) else None)
     if form is None:

@@ -89,6 +89,8 @@ class ClubForm(Form):
 
 
 class _RoundForm(Form):
+    """A form with a tick for each of the table's people."""
+
     game_type: GameType
     names: Sequence[str]
 
@@ -163,6 +165,7 @@ def start() -> ResponseReturnValue:
 
 @bp.get("/t/<table_id>/big")
 def all_games(table_id: str) -> ResponseReturnValue:
+    """Show every running game on one screen, or answer 204 if none has changed since `seen`."""
     visit, latest = visit_table(table_id), store().games.of_table(table_id, LATEST_GAMES)
     state = fingerprint(store().links.change_counts([game.id for game in latest]))
     if request.args.get("seen") == state:
@@ -184,10 +187,11 @@ def all_games(table_id: str) -> ResponseReturnValue:
 
 @bp.route("/t/<table_id>/draw", methods=["GET", "POST"])
 def draw_games(table_id: str) -> ResponseReturnValue:
+    """Ask who is here, and draw them into games."""
     visit, league = visit_table(table_id, Role.KEEPER), League.load(store(), table_id)
     game_type, coming = _game_type(league), _next_round(visit)
     people = sorted(store().people.of_table(table_id), key=lambda person: person.name.casefold())
-    here = request.args.getlist("here") or _there_last(league, people)
+    here = request.args.getlist("here") or _present_last_time(league, people)
     form = DrawForm.build(
         game_type,
         [person.name for person in people],
@@ -207,7 +211,7 @@ def draw_games(table_id: str) -> ResponseReturnValue:
     return page, 422 if form.is_submitted() else 200
 
 
-def _there_last(league: League, people: list[Person]) -> set[str]:
+def _present_last_time(league: League, people: list[Person]) -> set[str]:
     """Return who played on the latest evening, or before the first, everyone."""
     if not league.games:
         return {person.id for person in people}
@@ -216,6 +220,7 @@ def _there_last(league: League, people: list[Person]) -> set[str]:
 
 
 def _draw(visit: TableVisit, coming: NextRound, form: DrawForm, people: list[Person]) -> None:
+    """Start the drawn games, without those who are still playing in another."""
     typed = as_the_table_spells(visit.id, names_in(form.newcomers.data)).values()
     # Someone who is both ticked and typed is there once.
     present = {name_key(name): name for name in (*typed, *form.people.data)}
@@ -241,6 +246,7 @@ def _free_labels(coming: NextRound) -> Iterator[str]:
 
 @bp.route("/t/<table_id>/final", methods=["GET", "POST"])
 def final(table_id: str) -> ResponseReturnValue:
+    """Offer tonight's leaders for the final, and start it."""
     visit, league = visit_table(table_id, Role.KEEPER), League.load(store(), table_id)
     game_type, coming = _game_type(league), _next_round(visit)
     if request.method == "POST" and coming.end_games(read_key(request.form)):
@@ -291,6 +297,6 @@ def _require_up_to_date(coming: NextRound) -> None:
 
 
 def _round_key() -> str:
-    """The same for a second tap, and another where Back has led to other ticks."""
+    """Return the round's key: the same for a second tap, and another if the ticks differ."""
     typed = {name: values for name, values in request.form.lists() if name != "csrf_token"}
     return fingerprint(read_key(request.form), request.full_path, typed)

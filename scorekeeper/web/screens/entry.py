@@ -27,6 +27,7 @@ bp = Blueprint("entry", __name__, url_prefix="/g/<game_id>")
 
 @bp.route("/entry/<int:number>", methods=["GET", "POST"])
 def show(game_id: str, number: int) -> ResponseReturnValue:
+    """Show how an entry's numbers came about, with the form that corrects it."""
     posted = request.values if request.method == "POST" else None
     visit = visit_game(game_id) if posted is None else _visit_to_amend(game_id, number)
     seen = visit if posted is None else visit.as_of(read_seen(posted))
@@ -52,7 +53,7 @@ def show(game_id: str, number: int) -> ResponseReturnValue:
 
 @bp.route("/add/<entry_type>", methods=["GET", "POST"])
 def add(game_id: str, entry_type: str) -> ResponseReturnValue:
-    """With `before`, the entry was forgotten, and goes in before that one."""
+    """Add an entry from its form. With `before` it was forgotten, and goes in before that one."""
     posted = request.values if request.method == "POST" else None
     before = read_count(request.values, "before")
     visit = _visit_to_amend(game_id, before) if before else visit_to_save(game_id)
@@ -78,6 +79,7 @@ def add(game_id: str, entry_type: str) -> ResponseReturnValue:
 
 @bp.post("/entry/<int:number>/void")
 def void(game_id: str, number: int) -> ResponseReturnValue:
+    """Strike an entry out."""
     visit, posted = _visit_to_amend(game_id, number), request.values
     outcome = save(store(), visit, {"type": "void", "entry": number}, read_submission(posted))
     return _answer(visit, outcome, posted, _on_sheet(game_id, number))
@@ -85,6 +87,7 @@ def void(game_id: str, number: int) -> ResponseReturnValue:
 
 @bp.post("/entry/<int:number>/keep")
 def keep(game_id: str, number: int) -> ResponseReturnValue:
+    """Let a hand stand as it was played, though a correction has put one of its players out."""
     visit, posted = _visit_to_amend(game_id, number), request.values
     sent, onward = read_submission(posted), _on_sheet(game_id, number)
     entry = keep_as_played(visit.game, number)
@@ -95,12 +98,14 @@ def keep(game_id: str, number: int) -> ResponseReturnValue:
 
 @bp.post("/entry/<int:number>/undo")
 def undo(game_id: str, number: int) -> ResponseReturnValue:
+    """Undo any entry, a correction too."""
     visit, posted = _visit_to_amend(game_id, number), request.values
     outcome = save(store(), visit, {"type": "undo", "entry": number}, read_submission(posted))
     return _answer(visit, outcome, posted, url_for("game.board", game_id=game_id))
 
 
 def _visit_to_amend(game_id: str, number: int) -> GameVisit:
+    """Return the visit, once sure that entry `number` is still the one that the page showed."""
     visit = visit_to_save(game_id)
     require_same_entry(request.values, visit.game, number)
     return visit
@@ -155,6 +160,7 @@ def _of_known_people(visit: GameVisit, entry: dict[str, Any]) -> dict[str, Any]:
 def _answer(
     visit: GameVisit, outcome: Outcome, posted: Mapping[str, str], onward: str
 ) -> ResponseReturnValue:
+    """Go `onward` after a save, or ask the question that it raised."""
     if isinstance(outcome, Accepted):
         return redirect(onward, 303)
     return question_page(visit, outcome, posted)

@@ -57,6 +57,7 @@ def standings_picture(table_id: str) -> str:
 
 
 def _game_page(visit: GameVisit, *, files_first: bool) -> str:
+    """Draw the page that shares a game's result, or with `of=tonight` its evening's standings."""
     stored, tonight = visit.stored, request.args.get("of") == TONIGHT
     if tonight:
         league = League.load(store(), visit.table.id)
@@ -102,7 +103,7 @@ def _link_to(visit: GameVisit) -> str | None:
 
 
 def title_of(shown: Standings) -> str:
-    """The game and the time that these standings cover."""
+    """Name the game and the time that these standings cover."""
     game = words().gettext(GAME_TYPES[shown.game_type].label)
     if shown.evening:
         return f"{game} · {words().date(shown.evening.day)}"
@@ -128,6 +129,7 @@ def _of_standings(shown: Standings, table: Table) -> picture.Picture | None:
 
 @bp.get(f"/g/<game_id>/sheet.<any({','.join(MEDIA_TYPES)}):format>")
 def download(game_id: str, format: str) -> Response:
+    """Send a game's sheet in one of the file formats."""
     stored = visit_game(game_id).stored
     ids = store().table_copies.ids_of_games(stored.table_id, game_id).get(game_id)
     sheet = Sheet.of(stored.game, stored.started, ids, game_colours(stored))
@@ -141,6 +143,7 @@ def download(game_id: str, format: str) -> Response:
 
 @bp.get("/g/<game_id>/blank.pdf")
 def blank(game_id: str) -> Response:
+    """Send a sheet with the players and house rules, to fill in by hand."""
     stored = visit_game(game_id).stored
     sheet = Sheet.of(stored.game, stored.started)
     return attachment(write_blank(sheet, words()), "pdf", f"{sheet.game.game_type.key}-blank.pdf")
@@ -175,6 +178,7 @@ def workbook(table_id: str) -> Response:
 
 @bp.get("/t/<table_id>/table.json")
 def whole_table(table_id: str) -> Response:
+    """Send the table's backup."""
     table = visit_table(table_id).table
     snapshot = store().table_copies.snapshot(table_id)
     response = attachment(table_file.write(snapshot.copy), "json", _backup_name(table))
@@ -201,6 +205,7 @@ def _as_file_name(text: str) -> str:
 
 
 def attachment(data: bytes, to: str, name: str) -> Response:
+    """Make the response that saves `data` as a file of format `to`."""
     response = Response(data, mimetype=MEDIA_TYPES[to])
     names = {"filename": secure_filename(name)}
     if names["filename"] != name:

@@ -36,12 +36,17 @@ bp.add_app_template_global(read_aloud)
 
 @bp.get("")
 def board(game_id: str) -> str:
+    """Show the scoreboard."""
     return render_board(visit_game(game_id), whole=True)
 
 
 @bp.get("/poll")
 def poll(game_id: str) -> ResponseReturnValue:
-    """204 while nothing is new. With `bare`, news is only a 200: the page fetches itself."""
+    """Answer 204 while the game is unchanged, and otherwise the scoreboard's news.
+
+    `pulse` is the change count that the page has. With `bare`, news is an empty 200, and the page
+    fetches itself. On a server, `host/polls.py` holds the request until there is news.
+    """
     visit = visit_game(game_id)
     if read_count(request.args, "pulse") == visit.stored.change_count:
         return "", 204
@@ -50,7 +55,7 @@ def poll(game_id: str) -> ResponseReturnValue:
 
 @bp.post("/preview")
 def preview(game_id: str) -> str:
-    """The outcome of a hand that is not saved yet: the next, a corrected or a forgotten one."""
+    """Show the outcome of an unsaved hand: the next one, a corrected or a forgotten one."""
     game = visit_to_save(game_id).game
     corrected, before = read_count(request.args, "entry"), read_count(request.args, "before")
     try:
@@ -68,7 +73,7 @@ def preview(game_id: str) -> str:
 
 @bp.get("/melds")
 def melds(game_id: str) -> str:
-    """The best melds of the cards that one player has picked so far, and what they leave."""
+    """Show the best melds of the cards that one player has picked so far, and what they leave."""
     game = visit_game(game_id).game
     hand, rules = game.game_type.hand, _state_at_hand(game).rules
     if not hand.HAS_MELDS:
@@ -85,7 +90,7 @@ def melds(game_id: str) -> str:
 
 
 def _state_at_hand(game: Game) -> GameState:
-    """The game before the hand that is being typed, which `entry` or `before` may place."""
+    """Return the game before the hand being typed, which `entry` or `before` may place."""
     number = read_count(request.args, "entry") or read_count(request.args, "before")
     found = game.locate(number) if number else None
     return found[1].before if found else game.state
@@ -93,17 +98,20 @@ def _state_at_hand(game: Game) -> GameState:
 
 @bp.get("/big")
 def big_screen(game_id: str) -> str:
+    """Show very large totals, for a phone in the middle of the table or a TV."""
     visit = visit_game(game_id)
     return render_template("game/big_screen.html", visit=visit, turned="turned" in request.args)
 
 
 @bp.get("/sheet")
 def sheet(game_id: str) -> str:
+    """Show every hand."""
     return render_template("sheet/show.html", visit=visit_game(game_id), view="hands")
 
 
 @bp.get("/chart")
 def chart(game_id: str) -> str:
+    """Show the running totals as a chart."""
     visit = visit_game(game_id)
     shown = Sheet.of(visit.game, visit.stored.started, colours=game_colours(visit.stored))
     drawn = Chart(shown, rtl=words().rtl)
@@ -112,6 +120,7 @@ def chart(game_id: str) -> str:
 
 @bp.get("/log")
 def log(game_id: str) -> str:
+    """Show every entry, with who made it and when."""
     return render_template("sheet/show.html", visit=visit_game(game_id), view="log")
 
 
@@ -128,6 +137,7 @@ class GameDetailsForm(Form):
 
 @bp.get("/players")
 def players(game_id: str) -> str:
+    """Show what can be changed between hands, and the game's label, note and date."""
     visit = visit_to_save(game_id)
     return render_template("game/players.html", visit=visit, form=_details_form(visit))
 

@@ -21,7 +21,7 @@ from werkzeug.exceptions import Forbidden, NotFound
 from scorekeeper.play.conflicts import figures_of
 from scorekeeper.play.queues import LONGEST_QUEUE, QueueSaved, save_queue, withdraw
 from scorekeeper.play.reports import record_complete_set, send_report
-from scorekeeper.play.saving import Accepted, QueuedMove, save
+from scorekeeper.play.saving import Accepted, QueuedMove, Submission, save
 from scorekeeper.play.typed_hand import TypedHand
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.names import NO_NAME
@@ -50,7 +50,10 @@ _TYPED = re.compile(r"lead|way|key|changed|penalty|type|player|seat|[tcs]([0-9]+
 
 @bp.post("/hand")
 def save_hand(game_id: str) -> ResponseReturnValue:
-    """Save a hand, and whatever its phone has queued behind it."""
+    """Save a hand, and whatever its phone has queued behind it.
+
+    The answer is the scoreboard's news, a question that a person must answer, or a refusal.
+    """
     posted = request.values
     try:
         visit = visit_to_save(game_id)
@@ -58,21 +61,19 @@ def save_hand(game_id: str) -> ResponseReturnValue:
         if not wants_fragment() or settings().one_phone:
             raise
         return _to_hand_on(game_id, posted, denied)
-    sent, typed = read_submission(posted), TypedHand(visit.game, visit.game.state, posted)
+    sent = read_submission(posted)
+    typed = TypedHand(visit.game, visit.game.state, posted)
     before = read_count(posted, "before")
     try:
-        queue = read_queue(visit.game, posted, typed)
-        if before or sent.replace:  # the answer to a question, which has given the hand its place
-            entry = queue[0].entry
-            placed = {"type": "insert", "before": before, "with": entry} if before else entry
-            if not isinstance(outcome := save(store(), visit, placed, sent), Accepted):
-                return question_page(visit, outcome, posted)
-            # One that replaced another stands where that one stood, and the next follows it.
-            return answer_saved(visit, sent.seen if sent.replace else outcome.number)
+        queue = _read_queue(visit.game, posted, typed)
+        if before or sent.replace:
+            return _save_in_place(visit, queue[0].entry, sent, before)
         if (read_count(posted, "age") or 0) > 1:
-            # It waited unaware of any set that waits for a Save, which must be lined up with it.
+            # While this hand waited on its phone, the players' own figures may have made up a
+            # hand. That one is saved first, so that the queue is compared with it.
             visit = replace(visit, stored=record_complete_set(store(), visit))
-        # An order is confirmed by naming it twice. A button that only moves a hand names another.
+        # Where other phones have saved hands meanwhile, a person is shown one `order` for them
+        # all. Agreeing sends it as `confirmed` too; moving a hand sends another order.
         order = posted.get("order", "")
         sent = sent._replace(confirmed=order == posted.get("confirmed"))
         result = save_queue(store(), visit, queue, sent, order)
@@ -83,9 +84,21 @@ def save_hand(game_id: str) -> ResponseReturnValue:
     return question_page(visit, result, posted)
 
 
+def _save_in_place(
+    visit: GameVisit, entry: dict[str, Any], sent: Submission, before: int | None
+) -> ResponseReturnValue:
+    """Save a hand whose conflict a person has settled: `before` the other hand, or in its place."""
+    placed = {"type": "insert", "before": before, "with": entry} if before else entry
+    outcome = save(store(), visit, placed, sent)
+    if not isinstance(outcome, Accepted):
+        return question_page(visit, outcome, request.values)
+    # One that replaced another stands where that one stood, and the phone's next hand follows it.
+    return answer_saved(visit, sent.seen if sent.replace else outcome.number)
+
+
 @bp.post("/withdraw")
 def withdraw_move(game_id: str) -> ResponseReturnValue:
-    """A phone has removed something from its queue, and cannot know whether it had arrived."""
+    """Undo a move that a phone has removed from its queue, if it had arrived after all."""
     visit = visit_to_save(game_id)
     withdraw(store(), visit, read_submission(request.values))
     return answer_saved(visit, 0)
@@ -93,10 +106,10 @@ def withdraw_move(game_id: str) -> ResponseReturnValue:
 
 @bp.get("/handed-on")
 def handed_on(game_id: str) -> str:
-    """Hands from a phone that may no longer save them, for one that may."""
+    """Offer to save the hands in a scanned code, from a phone that may no longer save them."""
     visit, posted = visit_to_save(game_id), request.args
     game = visit.game
-    queue = read_queue(game, posted, TypedHand(game, game.state, posted))
+    queue = _read_queue(game, posted, TypedHand(game, game.state, posted))
     figures = [figures_of(game.read_move(queued.entry), game.rules) for queued in queue]
     return render_question("handed_on", visit=visit, posted=posted, hands=figures)
 
@@ -104,9 +117,12 @@ def handed_on(game_id: str) -> str:
 def _to_hand_on(
     game_id: str, posted: Mapping[str, str], denied: Forbidden | NotFound
 ) -> ResponseReturnValue:
-    """A code for the scorekeeper to scan. It says nothing but what this phone has just sent."""
+    """Answer a phone that may no longer save with a QR code of its hands, for one that may.
+
+    The code holds nothing but what this phone has just sent.
+    """
     address = url_for(".handed_on", game_id=game_id, _external=True)
-    link, held = queue_in_a_link(address, posted, LONGEST_CODE)
+    link, held = _queue_in_a_link(address, posted, LONGEST_CODE)
     if not held:
         raise denied
     page = render_question("hand_on", link=link, code=qr_code(link))
@@ -115,7 +131,10 @@ def _to_hand_on(
 
 @bp.post("/report")
 def save_report(game_id: str) -> ResponseReturnValue:
-    """`instead_of` names a figure that was set aside, and is now sent for the open hand."""
+    """Store a player's own figure, and save the hand if that completes it.
+
+    `instead_of` names a figure that was set aside, and is now sent for the open hand.
+    """
     (visit, seat), posted = _seated(game_id), request.values
     typed, seen = TypedHand(visit.game, visit.game.state, posted), read_seen(posted)
     set_aside = read_count(posted, "instead_of")
@@ -146,16 +165,18 @@ def discard_report(game_id: str, number: int) -> ResponseReturnValue:
 
 
 def _seated(game_id: str) -> tuple[GameVisit, str]:
+    """Return the visit and the name of this phone's seat, or refuse a phone with no seat."""
     visit = visit_game(game_id, Role.PLAYER)
     if visit.seat is None:
         raise Unreadable(NO_SEAT())
     return visit, visit.seat
 
 
-def read_queue(game: Game, posted: Mapping[str, str], first: TypedHand) -> list[QueuedMove]:
-    """Up to the first form that cannot be read, which is refused when its turn comes.
+def _read_queue(game: Game, posted: Mapping[str, str], first: TypedHand) -> list[QueuedMove]:
+    """Read the posted queue, up to the first form that cannot be read.
 
-    `first` is the posted form itself, as a hand. Raises `Refusal` for that one alone.
+    That one is refused when its turn comes. `first` is the posted form itself, as a hand. Raises
+    `Refusal` for that one alone.
     """
     now = datetime.now(UTC)
 
@@ -171,8 +192,8 @@ def read_queue(game: Game, posted: Mapping[str, str], first: TypedHand) -> list[
     return queue
 
 
-def queue_in_a_link(address: str, posted: Mapping[str, str], longest: int) -> tuple[str, int]:
-    """A link with as many of the forms as fit, and how many that is."""
+def _queue_in_a_link(address: str, posted: Mapping[str, str], longest: int) -> tuple[str, int]:
+    """Return a link with as many of the queue's forms as fit, and how many that is."""
     query, link, held = {"seen": str(read_seen(posted))}, "", 0
     for place, fields in enumerate(_forms(posted)):
         typed = {name: text for name, text in fields.items() if text and _TYPED.fullmatch(name)}
@@ -184,11 +205,13 @@ def queue_in_a_link(address: str, posted: Mapping[str, str], longest: int) -> tu
 
 
 def _forms(posted: Mapping[str, str]) -> list[Mapping[str, str]]:
+    """List the fields of each form in the queue, the posted one first."""
     behind = takewhile(bool, (posted.get(f"then{place}", "") for place in range(1, LONGEST_QUEUE)))
     return [posted, *(MultiDict(parse_qsl(query)) for query in behind)]
 
 
 def _entry(typed: TypedHand, fields: Mapping[str, str]) -> dict[str, Any]:
+    """Turn one form of the queue into an entry: a hand, a false call, a buy-back or a join."""
     if "type" not in fields:
         return typed.false_call(read_count(fields, "penalty")) or typed.entry()
     game = typed.game

@@ -39,18 +39,22 @@ bp = Blueprint("importing", __name__)
 
 @bp.get("/import")
 def form() -> str:
+    """Ask for a file or a link."""
     return file_form(request.args.get("table", ""), of_link="link" in request.args)
 
 
 @bp.get("/link")
 def link() -> str:
-    """Where a game's link leads. A script reads its fragment, and posts that to `preview`."""
+    """Show the page that a game's link opens. Its script posts the fragment to `preview`."""
     return render_template("importing/opening.html")
 
 
 @bp.post("/import")
 def preview() -> ResponseReturnValue:
-    """Stores nothing without `keep`. The page carries the file, so the server holds nothing."""
+    """Show what a file or link adds to a table, and with `keep`, store it.
+
+    The page carries the file from each look to the next, so the server holds nothing meanwhile.
+    """
     chosen, table_id = chosen_file(), request.values.get("table", "")
     is_link = not chosen and "link" in request.form
     if not (chosen or is_link or "data" in request.form):
@@ -79,7 +83,7 @@ def preview() -> ResponseReturnValue:
     except Refusal as refusal:
         return file_form(table_id, refusal.reason, of_link=is_link), 422
     if (file.table.people or isinstance(file, TableFile)) and shown.keep():
-        return redirect(_kept(file, shown.adding), 303)
+        return redirect(_announce(file, shown.adding), 303)
     # From here on, a new table is a choice that was made beside the others.
     if visit or NEW_TABLE in request.form:
         carried[NEW_TABLE] = "1"
@@ -93,6 +97,7 @@ def preview() -> ResponseReturnValue:
 
 
 def _upload(chosen: tuple[bytes, str] | None, *, first_look: bool, is_link: bool) -> Upload:
+    """Gather the file that was just chosen, or that the preview's form has carried back."""
     data, name = chosen or (carried_file(request.form), request.form.get("name", ""))
     return Upload(
         data,
@@ -111,6 +116,7 @@ def _tables_to_restore(upload: Upload) -> str:
 
 
 def _ask_if_same_table(file: ImportFile, carried: dict[str, str], role: Role) -> None:
+    """Ask whether the file's people are a table that this phone knows, before making another."""
     posted = request.form.copy()
     posted.pop("keep", None)  # what another table would get has yet to be shown
     posted.pop("table", None)
@@ -144,7 +150,7 @@ def _preview(
 
 
 def _likely_table(file: ImportFile, wanted: str, role: Role) -> str:
-    """The table that the file's ids or the phone's way here point to, among the phone's own."""
+    """Choose which of this phone's tables to offer first, by the file's ids and by `wanted`."""
     homes = store().table_copies.homes_of(file.table, device(), role)
     # A whole table goes to its own copy, wherever the phone came from.
     likely = [wanted] * (wanted in homes or not file.table.whole) + [*homes, wanted]
@@ -157,10 +163,10 @@ def _is_a_guest(file: ImportFile, role: Role) -> bool:
     return bool(watched) and watched.isdisjoint(table.id for table in tables_offered("", role))
 
 
-def _kept(file: ImportFile, adding: Import) -> str:
+def _announce(file: ImportFile, adding: Import) -> str:
     """Say what was added, and give the address to go on to."""
     if isinstance(file, GameLink):
-        return _kept_link(file, adding)
+        return _announce_link(file, adding)
     combined, table_id = adding.combined, adding.table_id
     if not combined.has_changes:
         flash(_("Nothing new was added."))
@@ -180,7 +186,7 @@ def _kept(file: ImportFile, adding: Import) -> str:
     return url_for("table.show", table_id=table_id)
 
 
-def _kept_link(file: GameLink, adding: Import) -> str:
+def _announce_link(file: GameLink, adding: Import) -> str:
     """Go on to the link's game, or to a new one like it where that was asked for."""
     if adding.combined.has_changes:
         flash(_("What the link holds is saved."))

@@ -30,7 +30,10 @@ class SamePersonForm(Form):
 
 @bp.route("/t/<table_id>/merge/people", methods=["GET", "POST"])
 def people(table_id: str) -> ResponseReturnValue:
-    """Asks who, then who else they are. Only those whom they never played with are offered."""
+    """Merge two people: ask who, then who else they are.
+
+    Only those whom they never played with are offered.
+    """
     visit = visit_table(table_id, Role.KEEPER)
     everyone = {person.id: person for person in store().people.of_table(table_id)}
     # Someone with no game left may still be on the bill.
@@ -60,7 +63,7 @@ def people(table_id: str) -> ResponseReturnValue:
 
 @bp.route("/t/<table_id>/merge", methods=["GET", "POST"])
 def tables(table_id: str) -> ResponseReturnValue:
-    """Asks which table, then shows it as an import. It takes the scorekeeper of both."""
+    """Merge two tables: ask which, then preview it as an import. Only a keeper of both may."""
     visit, other_id = visit_table(table_id, Role.KEEPER), request.args.get("other")
     done = redirect(url_for("table.show", table_id=table_id), 303)
     if not other_id:

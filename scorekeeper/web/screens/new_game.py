@@ -64,7 +64,7 @@ class NewGameForm(HouseRulesForm):
         rules: HouseRules,
         posted: Mapping[str, str] | None,
     ) -> Self:
-        """The form, filled with the last game's `players` and `rules`."""
+        """Build the form, filled with the last game's `players` and `rules`."""
         # Names come along from the other game, and one with no seat here must still be seen.
         room = max(len(players), *(other.most_players for other in GAME_TYPES.values()))
         if posted and "name0" in posted:
@@ -92,7 +92,7 @@ class NewGameForm(HouseRulesForm):
         return [field.errors[0] for field in self if field.errors and field.name not in self.seats]
 
     def choice_texts(self) -> dict[str, dict[str, str]]:
-        """For new_game.js: what each choice puts in the fields that it decides."""
+        """Return what each choice puts in the fields that it decides, for new_game.js."""
         declared = self.game_type.rules.declared()
         decided = [key for key, rule in declared.items() if not rule.any_preset]
         names = [name for key in decided for name in (key, f"{key}_own") if name in self]
@@ -103,13 +103,17 @@ class NewGameForm(HouseRulesForm):
         return texts
 
     def offered_text(self) -> str:
-        """The value for the field `offered`."""
+        """Return the value for the field `offered`."""
         keys = [key for key in (LAST, OWN) if key in self.choices]
         offered = {key: self.choices[key].way_of_playing() for key in keys}
         return json.dumps(offered) if offered else ""
 
     def rules(self) -> HouseRules:
-        """What the fields say, or a choice that they do not show yet, with what was typed."""
+        """Return the rules that the form asks for.
+
+        Where a choice was tapped that the fields do not show yet, it holds, except for what was
+        typed.
+        """
         typed = self.typed_rules(self.game_type.rules)
         chosen, shown = (self.choices.get(self[key].data) for key in ("preset", "shown"))
         if chosen is None or shown is None:
@@ -132,12 +136,13 @@ class NewGameForm(HouseRulesForm):
 
 
 def _choice_for(rules: HouseRules, choices: Mapping[str, HouseRules]) -> str | None:
+    """Return the key of the choice that plays as these rules do, if any."""
     way = rules.way_of_playing()
     return next((key for key, choice in choices.items() if choice.way_of_playing() == way), None)
 
 
 def _read_offered(game_type: GameType, text: str | None) -> dict[str, HouseRules]:
-    """The choices in the field `offered`. Empty where it is missing or unreadable."""
+    """Read the choices in the field `offered`. There are none if it is missing or unreadable."""
     with suppress(ValueError, RecursionError, Refusal):
         if isinstance(offered := json.loads(text or ""), dict):
             keys = [key for key in (LAST, OWN) if isinstance(offered.get(key), dict)]
@@ -158,7 +163,7 @@ def _valid_name(form: NewGameForm, field: StringField) -> None:
 
 
 def summed_up(game_type: GameType, rules: HouseRules) -> list[Reason]:
-    """The folded rules that matter most, and every one that is not the default."""
+    """Describe the folded rules that matter most, and every one that is not the default."""
     keys = dict.fromkeys([*game_type.headline_rules, *rules.differences(game_type.rules())])
     return [
         rules.describe(key)
@@ -169,6 +174,7 @@ def summed_up(game_type: GameType, rules: HouseRules) -> list[Reason]:
 
 @bp.route("/new", methods=["GET", "POST"])
 def form() -> ResponseReturnValue:
+    """Show the form for a new game, and start the game that it posts."""
     at_table = _table(request.args.get("table"))
     rematch_of = _rematch_of(request.args.get("rematch"), at_table)
     recent = store().games.of_table(at_table.id, GAMES_RECALLED) if at_table else []
@@ -218,7 +224,7 @@ def form() -> ResponseReturnValue:
 def _last_rules(
     game_type: GameType, last: StoredGame | None, recent: Sequence[ListedGame]
 ) -> HouseRules:
-    """The house rules that the table last played this game by."""
+    """Return the house rules that the table last played this game by."""
     if last is None or last.game.game_type is not game_type:
         alike = (game for game in recent if game.game_type == game_type.key)
         last = next((store().games.get(game.id) for game in alike), None)
@@ -238,7 +244,7 @@ def _start(
 
 
 def _start_rematch(last: StoredGame, game: Game) -> StoredGame:
-    """The one rematch of `last`: this game, unless another phone has started it.
+    """Start `game` as the rematch of `last`, or return the one that another phone has started.
 
     A group stays the same group in the same round. A game after the final is no second final.
     """
@@ -255,6 +261,7 @@ def _start_rematch(last: StoredGame, game: Game) -> StoredGame:
 
 
 def _open(stored: StoredGame, posted: Mapping[str, str]) -> ResponseReturnValue:
+    """Go to the new game's scoreboard, or first to its totals from paper."""
     if "paper" in posted:
         return redirect(url_for("entry.add", game_id=stored.id, entry_type="paper"), 303)
     return redirect(url_for("game.board", game_id=stored.id), 303)
@@ -274,6 +281,7 @@ def _of_known_people(game: Game, at_table: TableVisit | None) -> Game:
 
 @bp.post("/new/summary")
 def summary() -> str:
+    """Sum up the rules in the form as it is being filled in."""
     game_type = _game_type(request.args.get("game"))
     new = NewGameForm.build(game_type, [], game_type.rules(), request.form)
     new.validate()
@@ -329,7 +337,7 @@ def _same_again(visit: GameVisit) -> Game | None:
 
 @bp.app_template_global()
 def newer_game(visit: GameVisit) -> ListedGame | None:
-    """The game that its players have gone on to, for phones that still show this one."""
+    """Return the game that the players have gone on to, for phones that still show this one."""
     latest = next_game(store(), visit)
     return latest if latest and not latest.over else None
 
@@ -365,7 +373,7 @@ def _game_type(key: str | None) -> GameType:
 
 
 def _stayed(stored: StoredGame) -> list[str]:
-    """Who is still at the table, in their seats, by the names that the table now knows them by."""
+    """List who is still at the table, in their seats, by the names that it now knows them by."""
     state = stored.game.state
     stayed = [n for n in state.seats if n not in state.out or state.out[n].how != "leave"]
     seats = stayed if len(stayed) > 1 else list(state.seats)

@@ -49,7 +49,7 @@ CHANGED_MEANWHILE = Phrase(
 
 
 class PastResultForm(Form):
-    """The table's people are filled in, and whoever gets no total did not play."""
+    """The form for a game's final totals. Whoever gets no total did not play."""
 
     row_count: int
     shown: int  # rows, before the fold
@@ -59,6 +59,7 @@ class PastResultForm(Form):
 
     @classmethod
     def blank(cls, game: str, people: Sequence[str], posted: Mapping[str, str] | None) -> Self:
+        """Build the form for a new result, with the table's people filled in."""
         names = people[: ROWS - LEAST_SHOWN]
         form = cls._with_rows(ROWS)(posted, data=_by_row("name", names) | {"game": game})
         form.shown = max(LEAST_SHOWN, min(len(names), 12) + 1)
@@ -66,7 +67,10 @@ class PastResultForm(Form):
 
     @classmethod
     def filled(cls, result: Result, posted: Mapping[str, str] | None) -> Self:
-        """Places that follow from the totals are left blank, so that they follow a correction."""
+        """Build the form that corrects a result.
+
+        Places that follow from the totals are left blank, so that they follow a correction.
+        """
         data = _by_row("name", list(result.totals)) | _by_row("total", list(result.totals.values()))
         if past_result(result.game_type, result.totals).places != result.places:
             data |= _by_row("place", [result.places[name] for name in result.totals])
@@ -140,6 +144,7 @@ def _valid_place(form: PastResultForm, field: WholeField) -> None:
 
 @bp.route("/past", methods=["GET", "POST"])
 def add() -> ResponseReturnValue:
+    """Add a typed result, to a table or as a new one."""
     visit = visit_to_add_to(request.args.get("table"))
     table_id = visit.id if visit else ""
     people = [person.name for person in store().people.of_table(table_id)]
@@ -148,7 +153,7 @@ def add() -> ResponseReturnValue:
     key, asked = new_key() if posted is None else read_key(posted), {}
     if posted is not None and form.validate():
         try:
-            adding = _adding(visit, form.result(), key)
+            adding = _result_as_import(visit, form.result(), key)
             if adding.keep():
                 added = adding.combined.results.added
                 flash(
@@ -170,7 +175,8 @@ def add() -> ResponseReturnValue:
     return page, 200 if posted is None else 422
 
 
-def _adding(visit: TableVisit | None, result: Result, key: str) -> Import:
+def _result_as_import(visit: TableVisit | None, result: Result, key: str) -> Import:
+    """Make the import that adds one result, after any question about its names."""
     if visit:
         result = _as_known(visit, result)
     else:
@@ -229,7 +235,7 @@ def correct(table_id: str, result_id: str) -> ResponseReturnValue:
 
 @bp.post("/t/<table_id>/past/delete")
 def delete(table_id: str) -> ResponseReturnValue:
-    """Asks first, and names what would go."""
+    """Delete the ticked results, after a page that names them and asks."""
     visit, ids = visit_table(table_id, Role.KEEPER), set(request.form.getlist("result"))
     if ticked := [result for result in _results(table_id) if result.id in ids]:
         if "confirmed" not in request.form:
@@ -241,6 +247,7 @@ def delete(table_id: str) -> ResponseReturnValue:
 
 @bp.route("/t/<table_id>/imports/<import_id>/delete", methods=["GET", "POST"])
 def take_back(table_id: str, import_id: str) -> ResponseReturnValue:
+    """Remove what an import brought, after a page that lists it and asks."""
     visit, imports = visit_table(table_id, Role.KEEPER), store().imports.of_table(table_id)
     found = next((each for each in imports if each.file.id == import_id), None)
     if found and request.method == "POST":

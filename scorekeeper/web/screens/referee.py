@@ -41,16 +41,19 @@ class ParsedCards:
 
 @bp.get("/g/<game_id>/referee")
 def box_in_game(game_id: str) -> str:
+    """Show the referee under a game's house rules."""
     return _box_page(RulesInUse.of_game(visit_game(game_id)), request.args)
 
 
 @bp.get("/referee/<game_type>")
 def box(game_type: str) -> str:
+    """Show the referee under the rules that the address holds."""
     return _box_page(RulesInUse.of_address(game_type, request.args), request.args)
 
 
 @bp.post("/g/<game_id>/referee")
 def pin(game_id: str) -> ResponseReturnValue:
+    """Save a ruling in the game's log."""
     visit = visit_to_save(game_id)
     in_use = RulesInUse.of_game(visit)
     question = in_use.game_type.questions.get(request.form.get("q", "")) or abort(400)
@@ -68,7 +71,7 @@ def pin(game_id: str) -> ResponseReturnValue:
 
 @bp.get("/cards")
 def faces() -> str:
-    """With `sentence`, the text may start with words, which the picker must leave as they are."""
+    """Show typed text as card faces. With `sentence`, words may come first and are left alone."""
     text, before = request.args.get("text", ""), ""
     reading = read_cards(text, totals="totals" in request.args)
     if reading.error and "sentence" in request.args:
@@ -81,12 +84,13 @@ def faces() -> str:
 
 @bp.get("/picker")
 def picker() -> str:
+    """Send the pack of cards to tap."""
     suits = [[*(Card(rank, suit) for rank in range(1, KING + 1)), JOKER] for suit in SUITS]
     return render_template("referee/picker.html", suits=suits)
 
 
 def read_cards(text: str, *, totals: bool = False) -> ParsedCards:
-    """With `totals`, a group may be a number in place of cards."""
+    """Read typed cards for showing. With `totals`, a group may be a number in place of cards."""
     if not text.strip():
         return ParsedCards()
     try:
@@ -102,13 +106,17 @@ def read_cards(text: str, *, totals: bool = False) -> ParsedCards:
 
 
 def _typed(question: RefereeQuestion, sent: Mapping[str, str]) -> dict[str, str]:
+    """Return what was sent for each of the question's fields."""
     return {
         field.key: typed_text(sent[field.key]) for field in question.fields if field.key in sent
     }
 
 
 def _refuse_counts(question: RefereeQuestion, asked: Mapping[str, str]) -> None:
-    """Not a part of `Question.ask`, since a ruling that was pinned with such a text must open."""
+    """Refuse a count such as "2 joker" in a field for cards.
+
+    It is no part of `Question.ask`, since a ruling that was pinned with such a text must open.
+    """
     for field in question.fields:
         try:
             if field.takes_cards:
@@ -119,7 +127,7 @@ def _refuse_counts(question: RefereeQuestion, asked: Mapping[str, str]) -> None:
 
 
 def _box_page(in_use: RulesInUse, sent: Mapping[str, str], not_pinned: Reason | None = None) -> str:
-    """The box, unless the address names one question."""
+    """Draw the box, or one question's form where the address names a question and no text."""
     pinning = {"pinned": "pinned" in sent, "not_pinned": not_pinned}
     if "text" not in sent and sent.get("q"):
         return _one_question(in_use, sent, pinning)
@@ -130,7 +138,10 @@ def _box_page(in_use: RulesInUse, sent: Mapping[str, str], not_pinned: Reason | 
 def _one_question(
     in_use: RulesInUse, sent: Mapping[str, str], pinning: Mapping[str, object]
 ) -> str:
-    """`ask` marks a question that was put on purpose, so that a half-typed one is no error."""
+    """Draw one question's form and its ruling.
+
+    `ask` marks a question that was put on purpose, so that a half-typed one is no error.
+    """
     question = in_use.game_type.questions.get(sent["q"]) or abort(404)
     known = question.known(in_use.visit.game.state) if in_use.visit else {}
     people = [name for name in known if name]
@@ -185,6 +196,7 @@ def rulebook(game_type: str) -> str:
 
 @bp.app_template_global()
 def rule_url(game_type: GameType, rules: HouseRules, game_id: str | None, paragraph_id: str) -> str:
+    """Return the address of a paragraph in the rulebook."""
     if game_id:
         return url_for("referee.rulebook_in_game", game_id=game_id, _anchor=paragraph_id)
     return RulesInUse(game_type, rules).url("rulebook", _anchor=paragraph_id)
@@ -200,12 +212,16 @@ def _rulebook_page(in_use: RulesInUse, args: Mapping[str, str]) -> str:
 
 
 def typed_text(text: str) -> str:
-    """One character over the limit is kept, so that the refusal can say what is wrong."""
+    """Trim a typed text. One character over the limit is kept, so that it can be refused."""
     return text.replace("\r\n", "\n").strip()[: LONGEST_TEXT + 1]
 
 
 def box_values(in_use: RulesInUse, text: str, picked: Mapping[str, str]) -> dict[str, Any]:
-    """For the templates. `picked` may name a question as `q`, or the rulebook's as `faq`."""
+    """Ask the box, and return what its templates need.
+
+    `picked` may name the question that the reader has tapped: a ruling's as `q`, or the rulebook's
+    as `faq`.
+    """
     text, state = typed_text(text), in_use.visit.game.state if in_use.visit else None
     answer = None
     if text:

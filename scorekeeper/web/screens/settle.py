@@ -36,6 +36,8 @@ MOST_SHOWN = 2000
 
 
 class SumForm(Form):
+    """Asks how much was paid."""
+
     amount = MoneyField(
         lazy_gettext("How much was paid?"),
         description=lazy_gettext("Any sum will do. The difference stays on the bill."),
@@ -58,6 +60,7 @@ class SumForm(Form):
 
 
 def other_payment_form(names: Mapping[str, str], currencies: Sequence[str]) -> SumForm:
+    """Build the form that asks who paid whom, and how much."""
     people = {"": "–"} | dict(sorted(names.items(), key=lambda person: name_key(person[1])))
     fields = {
         "payer": select(gettext("Who paid?"), people, validators=[_chosen]),
@@ -78,7 +81,7 @@ def _chosen(form: SumForm, field: SelectField) -> None:
 
 
 def read_payment_form(posted: Mapping[str, str]) -> PaymentForm:
-    """A bill's hidden fields. A bad one is a bad request."""
+    """Read the debts that a bill's form names in its hidden fields. A bad one is a bad request."""
     found = [
         _TRANSFER.fullmatch(text) or abort(400) for text in posted.get("transfers", "").split()
     ]
@@ -94,6 +97,7 @@ def read_payment_form(posted: Mapping[str, str]) -> PaymentForm:
 
 @bp.get("/g/<game_id>/money")
 def game(game_id: str) -> str:
+    """Show what a game was won for, above the table's bill."""
     visit = visit_game(game_id)
     won, rows = winnings(visit.game), charges_by_line(visit.game)
     return _bill_page("settle/game.html", visit, SHOWN, visit=visit, won=won, rows=rows)
@@ -101,20 +105,22 @@ def game(game_id: str) -> str:
 
 @bp.get("/t/<table_id>/money")
 def table(table_id: str) -> str:
+    """Show the table's bill and its payments."""
     most = MOST_SHOWN if "all" in request.args else SHOWN
     return _bill_page("settle/table.html", visit_table(table_id), most)
 
 
 @bp.post("/g/<game_id>/money")
 @bp.post("/t/<table_id>/money")
-def mark(**place: str) -> ResponseReturnValue:
-    """Everything on one bill."""
+def pay_bill(**place: str) -> ResponseReturnValue:
+    """Record the posted debts as paid in full."""
     return _pay(_visit_to_pay(**place), read_payment_form(request.form))
 
 
 @bp.get("/g/<game_id>/money/debt")
 @bp.get("/t/<table_id>/money/debt")
 def debt(**place: str) -> ResponseReturnValue:
+    """Ask how much of one debt was paid."""
     visit = _visit_to_pay(**place)
     books = Books.load(store(), visit.table.id)
     currency, payer, payee = (request.args.get(name) for name in ("currency", "payer", "payee"))
@@ -129,8 +135,8 @@ def debt(**place: str) -> ResponseReturnValue:
 
 @bp.post("/g/<game_id>/money/debt")
 @bp.post("/t/<table_id>/money/debt")
-def mark_debt(**place: str) -> ResponseReturnValue:
-    """Any sum towards one debt."""
+def pay_debt(**place: str) -> ResponseReturnValue:
+    """Record any sum as paid towards one debt."""
     visit, shown = _visit_to_pay(**place), read_payment_form(request.form)
     owed, *others = shown.transfers
     if others:
@@ -144,7 +150,7 @@ def mark_debt(**place: str) -> ResponseReturnValue:
 @bp.route("/g/<game_id>/money/other", methods=["GET", "POST"])
 @bp.route("/t/<table_id>/money/other", methods=["GET", "POST"])
 def other(**place: str) -> ResponseReturnValue:
-    """A payment that the bill does not ask for."""
+    """Record a payment that the bill does not ask for."""
     visit = _visit_to_pay(**place)
     books = Books.load(store(), visit.table.id)
     if not books.currencies:

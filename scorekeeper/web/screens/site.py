@@ -40,6 +40,7 @@ _MEDIA_TYPES = {"js": "text/javascript", "css": "text/css", "bin": "application/
 
 @bp.get("/")
 def home() -> str:
+    """Show Home: start a game, or go back to one of this browser's."""
     return render_template(
         "home/index.html",
         last_table=next(iter(tables_to_play_at(store(), device(), TABLES_TRIED)), None),
@@ -52,6 +53,7 @@ def home() -> str:
 
 @bp.get("/language/<code>")
 def choose_language(code: str) -> Response:
+    """Switch the language. The choice is a cookie, so each phone at a table has its own."""
     if code not in LANGUAGES:
         abort(404)
     response = make_response(redirect(local_or_home(request.args.get("next")), 303))
@@ -66,7 +68,10 @@ def manifest() -> Response:
 
 
 def describe_app(reader: Words, home: str, asset: Callable[[str], str]) -> dict[str, object]:
-    """With no `id`, the app is known by its `start_url`, so two on one host stay apart."""
+    """Return the web app manifest, which lets a browser install the app under HTTPS.
+
+    With no `id`, the app is known by its `start_url`, so two on one host stay apart.
+    """
     icons = [
         {
             "src": asset(f"icons/icon-{size}.png"),
@@ -98,12 +103,14 @@ def service_worker() -> Response:
 
 @bp.get("/offline")
 def offline() -> str:
+    """Show what the service worker falls back on, where it has no copy of a page."""
     return render_template("errors/offline.html")
 
 
 @bp.get("/pocket/")
 @bp.get("/pocket/<path:name>")
 def pocket_edition(name: str = "") -> Response:
+    """Serve a file of the built pocket edition, for phones that will be without this server."""
     folder = settings().pocket or abort(404)
     if name.endswith("/") or not name:
         name += "index.html"
@@ -115,6 +122,7 @@ def pocket_edition(name: str = "") -> Response:
 
 @bp.get("/health")
 def health() -> Response:
+    """Tell a proxy or a monitor whether the database answers."""
     try:
         store().check()
     except StoreUnavailable:

@@ -27,12 +27,13 @@ RESULTS_SHOWN = 10
 
 
 def chosen(league: League, args: Mapping[str, str]) -> Standings:
-    """The standings that this screen's query string asks for."""
+    """Return the standings that the query string asks for."""
     by_average = args.get("by") == "average"
     return league.standings(args.get("game"), args.get("period"), by_average=by_average)
 
 
 def query_for(shown: Standings) -> dict[str, str | None]:
+    """Return the query string that asks for these standings."""
     by = "average" if shown.by_average else None
     return {"game": shown.game_type, "period": shown.period, "by": by}
 
@@ -54,6 +55,7 @@ def show(table_id: str) -> str:
 
 @bp.get("/t/<table_id>/standings/<person_id>")
 def player(table_id: str, person_id: str) -> str:
+    """Show one player's figures, form and rivals."""
     visit, league = visit_table(table_id), League.load(store(), table_id)
     if person_id not in league.names:
         abort(404)
@@ -94,6 +96,7 @@ class NewSeasonForm(SeasonNameForm):
 
 @bp.get("/t/<table_id>/seasons")
 def seasons(table_id: str) -> str:
+    """Show the seasons and their champions."""
     return _seasons_page(visit_table(table_id), NewSeasonForm())
 
 
@@ -116,7 +119,10 @@ def start_season(table_id: str) -> ResponseReturnValue:
 
 
 def _if_unplayed(table_id: str, day: date) -> date | None:
-    """A day with nothing played yet is all the new season's, for results typed in later."""
+    """Return `day` if nothing was played on it yet.
+
+    The new season then has that whole day, for results that are typed in later.
+    """
     league = League.load(store(), table_id)
     days = [*(game.started.date() for game in league.games), *(r.day for r in league.results)]
     return None if day in days else day
@@ -129,6 +135,7 @@ def _seasons_page(visit: TableVisit, form: NewSeasonForm) -> str:
 
 @bp.route("/t/<table_id>/seasons/<season_id>", methods=["GET", "POST"])
 def change_season(table_id: str, season_id: str) -> ResponseReturnValue:
+    """Rename a season, or take its start back."""
     visit, listing = (
         visit_table(table_id, Role.KEEPER),
         url_for("standings.seasons", table_id=table_id),

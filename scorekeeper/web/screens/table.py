@@ -26,6 +26,7 @@ NO_SUCH_SEAT = Phrase("seat.unknown", "Nobody of that name is playing now. Pick 
 
 @bp.get("/t/<table_id>")
 def show(table_id: str) -> ResponseReturnValue:
+    """Show a table's games and settings. One that was merged away leads to the one kept."""
     if not store().tables.get(table_id) and (
         heir := store().table_copies.successor(table_id, device())
     ):
@@ -35,6 +36,7 @@ def show(table_id: str) -> ResponseReturnValue:
 
 @bp.post("/t/<table_id>")
 def change(table_id: str) -> ResponseReturnValue:
+    """Save the table's name and settings."""
     visit = visit_table(table_id, Role.KEEPER)
     typed = request.form.get("name", "")
     switches = {key: key in request.form for key in ("players_may_save", "pays_as_it_goes")}
@@ -69,6 +71,7 @@ def _page(visit: TableVisit, *, everything: bool = False, **context: object) -> 
 
 @bp.get("/t/<table_id>/now")
 def now(table_id: str) -> ResponseReturnValue:
+    """Lead this phone to its game, or to whatever else it most likely wants."""
     visit, running = visit_table(table_id), running_games(store(), table_id)
     if "replaced" in request.args:
         flash(_("A new draw has replaced that game."))
@@ -92,6 +95,7 @@ def where_to_go(table_id: str, role: Role, person: str | None, running: list[Lis
 
 
 def _waits_for_a_draw(latest: list[ListedGame]) -> bool:
+    """Tell whether the table has no game yet, or is between the rounds of a club night."""
     return not latest or (
         latest[0].round_number > 0 and datetime.now(UTC) - latest[0].updated <= BETWEEN_EVENINGS
     )
@@ -145,6 +149,7 @@ def _seat(
 
 @bp.post("/t/<table_id>/people/delete")
 def unlist(table_id: str) -> ResponseReturnValue:
+    """Take someone off the table's list of people."""
     visit_table(table_id, Role.KEEPER)
     store().people.unlist(table_id, request.form.get("person", ""))
     return redirect(url_for("table.show", table_id=table_id), 303)
