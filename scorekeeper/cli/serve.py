@@ -40,6 +40,14 @@ def _check_public_url(_ctx: click.Context, _param: click.Parameter, url: str | N
     return f"{parts.scheme}://{parts.netloc.lower()}{path}"
 
 
+def _check_club_password(
+    _ctx: click.Context, _param: click.Parameter, password: str | None
+) -> str | None:
+    if password and password.isspace():
+        raise click.BadParameter("A password needs more than spaces. Leave it empty for none.")
+    return password or None
+
+
 def _check_pocket(_ctx: click.Context, _param: click.Parameter, folder: Path | None) -> Path | None:
     # Everything in the folder will be public.
     if folder and not (folder / "pocket" / "release.json").is_file():
@@ -100,6 +108,13 @@ def _check_pocket(_ctx: click.Context, _param: click.Parameter, folder: Path | N
     help="What `scorekeeper pocket` wrote, to offer under HTTPS.",
 )
 @setting(
+    "--club-password",
+    callback=_check_club_password,
+    envvar="SCOREKEEPER_CLUB_PASSWORD",
+    help="What a phone must give before its first new table. Other users of this machine can see "
+    "a flag, so prefer the variable.",
+)
+@setting(
     "--new-tables-per-hour",
     type=click.IntRange(1),
     default=PER_HOUR,
@@ -111,7 +126,7 @@ def _check_pocket(_ctx: click.Context, _param: click.Parameter, folder: Path | N
     type=click.IntRange(1),
     default=PER_HOUR,
     envvar="SCOREKEEPER_WRONG_LINKS_PER_HOUR",
-    help="The most from one address.",
+    help="The most from one address. It may try as many wrong club passwords.",
 )
 def serve(
     host: str,
@@ -123,6 +138,7 @@ def serve(
     host_page: bool | None,
     browser: bool,
     pocket: Path | None,
+    club_password: str | None,
     new_tables_per_hour: int,
     wrong_links_per_hour: int,
 ) -> None:
@@ -148,6 +164,7 @@ def serve(
         public_url=public_url,
         trusted_proxies=trusted_proxies,
         host_key=secrets.token_hex(12) if host_page else None,
+        club_password=club_password,
         pocket=pocket,
         new_tables_per_hour=new_tables_per_hour,
         wrong_links_per_hour=wrong_links_per_hour,

@@ -11,7 +11,7 @@ from scorekeeper.play.importing import Import, bills_by_answer
 from scorekeeper.rules.reasons import Reason, Refusal
 from scorekeeper.store import Role, Table
 from scorekeeper.web.access import TableVisit, device, store, visit_table
-from scorekeeper.web.rate_limits import count_new_table
+from scorekeeper.web.new_tables import allow_new_table
 
 TABLES_OFFERED = 12
 
@@ -57,7 +57,7 @@ class Preview:
             self.fault = _("What the table gets has changed. Check it, and go on.")
             return False
         if self.adding.makes_a_table:
-            count_new_table()
+            allow_new_table()
         try:
             if self.adding.keep():
                 return True

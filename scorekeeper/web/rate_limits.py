@@ -1,4 +1,4 @@
-"""How many new tables and wrong links one address may try: well above real use."""
+"""How many new tables, wrong links and wrong passwords one address may try: well above real use."""
 
 import math
 import threading
@@ -43,7 +43,7 @@ class RateLimit:
 
 
 def count_new_table() -> None:
-    """Call before making a table. Answers 429 when this address has made too many."""
+    """Count a table that is about to be made, or answer 429 if this address has made too many."""
     rate_limit = _rate_limit("new tables")
     if wait := rate_limit.wait(_address()):
         raise TooManyRequests(
@@ -66,6 +66,19 @@ def count_wrong_link() -> None:
     _rate_limit("wrong links").spend(_address())
 
 
+def refuse_guessing_passwords() -> None:
+    """Call before checking a club password, so that the answer tells a guesser nothing."""
+    if wait := _rate_limit("wrong passwords").wait(_address()):
+        raise TooManyRequests(
+            _("Too many wrong passwords have been tried from this network. Try again in a minute."),
+            retry_after=wait,
+        )
+
+
+def count_wrong_password() -> None:
+    _rate_limit("wrong passwords").spend(_address())
+
+
 def _rate_limit(name: str) -> RateLimit:
     found: RateLimit = current_app.extensions["rate_limits"][name]
     return found
@@ -86,4 +99,6 @@ def install(app: Flask, settings: Settings) -> None:
     app.extensions["rate_limits"] = {
         "new tables": RateLimit(settings.new_tables_per_hour),
         "wrong links": RateLimit(settings.wrong_links_per_hour),
+        # Counted apart, so that someone who forgets the password shuts nobody out of a table.
+        "wrong passwords": RateLimit(settings.wrong_links_per_hour),
     }

@@ -30,6 +30,8 @@ class Settings:
     trusted_proxies: int = 0
     # The secret that opens the host page. With none, there is no host page.
     host_key: str | None = field(default=None, repr=False)
+    # What a phone must give before its first new table. With none, anyone may start one.
+    club_password: str | None = field(default=None, repr=False)
     # A built pocket edition, to offer under HTTPS.
     pocket: Path | None = None
     # The pocket edition: there are no other phones, and responses cross no network.

@@ -14,6 +14,8 @@ from tests.sheets.long_games import SAMPLES
 from tests.sheets.test_homemade import HOME_SHEETS, workbook
 
 LINK = (SAMPLES / "link-format-1.txt").read_text(encoding="utf-8")
+# What the server of these screens is started with.
+FLAGS = ("--club-password", "sesame")
 PHONE = {"width": 360, "height": 640}
 FORGET_EVERYTHING = """async () => {
     await outboxStore.change((state) => ({ ...state, games: {} }));
@@ -95,6 +97,14 @@ def posting(form, **fields):
     return post
 
 
+def giving_password(password):
+    def give(phone):
+        posting("#new-game", name0="Al", name1="Bo")(phone)
+        posting("#club-password", club_password=password)(phone)
+
+    return give
+
+
 def importing(name, content):
     def choose(phone):
         phone.page.set_input_files("#file", {"name": name, "mimeType": "", "buffer": content})
@@ -142,6 +152,13 @@ SCREENS = [
     Screen("new game, refused", "/new", ".error", posting("#new-game", name0="Al", name1="Al")),
     Screen(
         "the same table?", "/new", "#familiar", posting("#new-game", name0="anna", name1="Bela")
+    ),
+    Screen(
+        "the club's password, wrong",
+        "/new",
+        "#password-error",
+        giving_password("a guess"),
+        who="stranger",
     ),
     Screen(
         "new game, too many names",

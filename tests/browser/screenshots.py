@@ -19,7 +19,7 @@ from scorekeeper.store import Store
 from scorekeeper.words import LANGUAGES
 from tests.browser.conftest import CHROMIUM_FLAGS
 from tests.browser.scene import Scene
-from tests.browser.screens import SCREENS, Visitor
+from tests.browser.screens import FLAGS, SCREENS, Visitor
 from tests.servers import Server
 
 TALLEST = 1500
@@ -52,7 +52,7 @@ def main(folder, pattern="", width=390, height=664, text=16):
             executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
         )
         page = browser.new_page(has_touch=True, reduced_motion="reduce")
-        server = Server(Path(data))
+        server = Server(Path(data), *FLAGS)
         try:
             with Store.open(server.database_url) as store:
                 visitor = Visitor(page, server, Scene(store))

@@ -15,7 +15,7 @@ from scorekeeper.web.settings import Settings
 from scorekeeper.words import LANGUAGES
 from tests.browser.conftest import NETWORK_NOISE
 from tests.browser.scene import Scene
-from tests.browser.screens import PHONE, SCREENS, Visitor
+from tests.browser.screens import FLAGS, PHONE, SCREENS, Visitor
 from tests.servers import Server
 
 HERE = Path(__file__).parent
@@ -59,7 +59,7 @@ VISITS = [*product(BY_NAME, ("en", "he")), *product(IN_HUNGARIAN, ["hu"])]
 
 @pytest.fixture(scope="module")
 def one_tab(browser, tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("screens"))
+    server = Server(tmp_path_factory.mktemp("screens"), *FLAGS)
     try:
         with (
             Store.open(server.database_url) as store,

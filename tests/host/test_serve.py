@@ -152,6 +152,12 @@ def test_a_public_url_that_phones_cannot_use_is_refused(url):
     assert "Give the address that phones open" in result.stderr
 
 
+def test_a_club_password_of_spaces_is_refused():
+    result = CliRunner().invoke(main, ["serve", "--club-password", "  "])
+    assert result.exit_code == 2
+    assert "more than spaces" in result.stderr
+
+
 def test_a_damaged_database_is_a_message(tmp_path, monkeypatch):
     monkeypatch.delenv("SCOREKEEPER_DATABASE_URL", raising=False)
     (tmp_path / "scorekeeper.db").write_bytes(b"not a database" * 100)

@@ -31,7 +31,7 @@ from scorekeeper.store.rounds import OVERTAKEN
 from scorekeeper.web.access import TableVisit, device, store, visit_table
 from scorekeeper.web.forms.fields import Form, as_field_error, options, radios
 from scorekeeper.web.forms.house import HouseRulesForm, rule_data, rule_fields
-from scorekeeper.web.rate_limits import count_new_table
+from scorekeeper.web.new_tables import allow_new_table
 from scorekeeper.web.same_people import as_the_table_spells, ask_if_same_table
 from scorekeeper.web.submission import read_key, read_local_time
 
@@ -155,7 +155,7 @@ def start() -> ResponseReturnValue:
         ask_if_same_table(
             names, lambda table_id: url_for(".start", table=table_id), role=Role.KEEPER
         )
-        count_new_table()
+        allow_new_table()
     key, called = read_key(request.form), form.name.data or ""
     table_id = list_people(store(), visit, names, device=device(), key=key, called=called)
     keys = set(map(name_key, names))

@@ -32,7 +32,7 @@ from scorekeeper.web.forms.house import (
     rule_fields,
     sums_of,
 )
-from scorekeeper.web.rate_limits import count_new_table
+from scorekeeper.web.new_tables import allow_new_table
 from scorekeeper.web.rules_in_use import RulesInUse
 from scorekeeper.web.same_people import as_the_table_spells, ask_if_same_table
 from scorekeeper.web.submission import read_key, read_local_time
@@ -194,7 +194,7 @@ def form() -> ResponseReturnValue:
         if "notice_familiar" in posted:
             game = _of_known_people(game, at_table)
         if at_table is None:
-            count_new_table()
+            allow_new_table()
         if rematch_of is None:
             return _open(_start(at_table, game, last, posted), posted)
         stored = _start_rematch(rematch_of, game)

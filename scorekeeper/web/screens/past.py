@@ -31,7 +31,7 @@ from scorekeeper.web.import_preview import (
     tables_offered,
     visit_to_add_to,
 )
-from scorekeeper.web.rate_limits import count_new_table
+from scorekeeper.web.new_tables import allow_new_table
 from scorekeeper.web.same_people import as_the_table_spells, ask_if_same_table
 from scorekeeper.web.submission import new_key, read_key
 
@@ -190,7 +190,7 @@ def _result_as_import(visit: TableVisit | None, result: Result, key: str) -> Imp
         key=key,
     )
     if adding.makes_a_table:
-        count_new_table()
+        allow_new_table()
     return adding
 
 
