@@ -104,7 +104,6 @@ class Store:
             migrate(database)
             store = cls(database, room)
             store.combining.sweep_leftovers()
-            store.summaries.fill_in()
         except BaseException:
             database.close()
             raise

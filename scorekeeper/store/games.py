@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime, timedelta
-from functools import cache
 from typing import Any
 
 from sqlalchemy import Executable, Row, bindparam, exc
@@ -57,12 +56,6 @@ _LISTED = (
     .where(col(GameRow.table_id) == bindparam("table"))
 )
 _NEWEST = _LISTED.order_by(col(GameRow.started).desc())
-
-
-@cache
-def _later(limit: int | None) -> Executable:
-    """Every board asks this, and building a query takes longer than running it."""
-    return _NEWEST.where(col(GameRow.started) > bindparam("after")).limit(limit)
 
 
 def _opening(game: Game) -> dict[str, Any]:
@@ -207,9 +200,8 @@ class Games:
         self, table_id: str, limit: int | None = None, *, after: datetime | None = None
     ) -> list[ListedGame]:
         """The newest first."""
-        if after:
-            return self._listed(table_id, _later(limit), after=after.astimezone(UTC))
-        return self._listed(table_id, _NEWEST.limit(limit))
+        query = _NEWEST.where(col(GameRow.started) > after.astimezone(UTC)) if after else _NEWEST
+        return self._listed(table_id, query.limit(limit))
 
     def these(self, table_id: str, ids: Sequence[str]) -> list[ListedGame]:
         """List some of a table's games, the newest first."""
@@ -246,9 +238,9 @@ class Games:
             table, row = lock_game(session, game_id)
             delete_game(session, table, Roster(session, table.id), row)
 
-    def _listed(self, table_id: str, query: Executable, **values: object) -> list[ListedGame]:
+    def _listed(self, table_id: str, query: Executable) -> list[ListedGame]:
         with self._database.connect() as connection:
-            rows = connection.execute(query, {"table": safe_id(table_id), **values}).all()
+            rows = connection.execute(query, {"table": safe_id(table_id)}).all()
         summaries = self._summaries.of_rows(table_id, rows)
         return [
             ListedGame(

@@ -12,7 +12,6 @@ from scorekeeper.rules.game import Game
 from scorekeeper.store.models import EntryRow, GameRow
 
 MOST_CELLS = 70_000  # a cell is one player's part in one entry, and takes 1 to 1.5 kB
-LARGE_GAME, MOST_LARGE_GAMES = 5000, 3
 
 _SINCE = (
     select(EntryRow.tag, EntryRow.data)
@@ -39,15 +38,16 @@ class ReplayCache:
     """
 
     def __init__(self, most_cells: int = MOST_CELLS) -> None:
-        self._usual: LRUCache[str, _Replay] = LRUCache(most_cells, lambda replay: replay.cells)
-        # Apart, so that one of them does not push out every other.
-        self._large: LRUCache[str, _Replay] = LRUCache(MOST_LARGE_GAMES)
+        # No game counts for more than a third, so the largest still fits, and leaves others room.
+        self._games: LRUCache[str, _Replay] = LRUCache(
+            most_cells, lambda replay: min(replay.cells, most_cells // 3)
+        )
         self._lock = threading.Lock()
         self._replaying: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
 
     @property
     def cells(self) -> float:
-        return self._usual.currsize
+        return self._games.currsize
 
     def exact(self, game_id: str, tag: str) -> Game | None:
         """The game whose latest entry has this tag, if it is at hand."""
@@ -72,15 +72,12 @@ class ReplayCache:
         return game
 
     def keep(self, game_id: str, game: Game, tag: str) -> None:
-        replay = _Replay(game, tag)
-        is_large = replay.cells > min(LARGE_GAME, self._usual.maxsize)
         with self._lock:
-            (self._usual if is_large else self._large).pop(game_id, None)
-            (self._large if is_large else self._usual)[game_id] = replay
+            self._games[game_id] = _Replay(game, tag)
 
     def _get(self, game_id: str) -> _Replay | None:
         with self._lock:
-            return self._usual.get(game_id) or self._large.get(game_id)
+            return self._games.get(game_id)
 
 
 def _caught_up(session: Session, game_id: str, replay: _Replay) -> Game | None:

@@ -10,24 +10,19 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import Row, bindparam
-from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, select
 
 from scorekeeper.ledger.summary import GameSummary, summarize
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.reasons import Refusal
 from scorekeeper.store.bulk import batches
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing, StoreUnavailable
 from scorekeeper.store.ids import safe_id
-from scorekeeper.store.models import EntryRow, GameRow, SettingRow, TableRow, local
+from scorekeeper.store.models import EntryRow, GameRow, local
 from scorekeeper.store.replay_cache import ReplayCache
 from scorekeeper.store.tables import lock_table
 
 FORMAT = 4
-# Summing a game up takes as long as it is. Past this many entries, a save leaves it to a reader.
-LONG_GAME = 200
-GAMES_FILLED_AT_START = 2000
 _GAMES_AT_ONCE = 100
 
 COLUMNS = col(GameRow.id), col(GameRow.tag), col(GameRow.summary)
@@ -57,9 +52,7 @@ def summary_text(tag: str, summary: GameSummary) -> str:
 
 def keep_summary(row: GameRow, game: Game) -> None:
     """Call once the row has its new tag, people and date."""
-    row.summary = ""
-    if game.state.over or game.version <= LONG_GAME:
-        row.summary = summary_text(row.tag, _summary_of(row, game))
+    row.summary = summary_text(row.tag, _summary_of(row, game))
 
 
 def read_summary(tag: str, kept: str) -> GameSummary | None:
@@ -87,23 +80,6 @@ class Summaries:
         if missing := [game_id for game_id, summary in found.items() if summary is None]:
             found |= self._make(table_id, missing)
         return {game_id: summary for game_id, summary in found.items() if summary}
-
-    def fill_in(self) -> None:
-        """At start-up after an upgrade, for the tables last played at. Others wait for a visit."""
-        done = SettingRow(key="summaries", value=str(FORMAT))
-        with self._database.reading() as session:
-            if (setting := session.get(SettingRow, done.key)) and setting.value == done.value:
-                return
-            latest = select(TableRow.id).order_by(col(TableRow.updated).desc())
-            tables = session.exec(latest.limit(GAMES_FILLED_AT_START)).all()
-        filled = 0
-        for table_id in tables:
-            with suppress(Refusal):
-                filled += len(self.of_table(table_id)) if filled < GAMES_FILLED_AT_START else 0
-        if tables:
-            # Two servers that start together may both try.
-            with suppress(StoreUnavailable, IntegrityError), self._database.writing() as session:
-                session.merge(done)
 
     def _make(self, table_id: str, ids: list[str]) -> dict[str, GameSummary]:
         with self._database.reading() as session:

@@ -19,7 +19,7 @@ from scorekeeper.store.reports import Sent
 from tests.games import buli, undo
 from tests.store.playing import add_results, as_keeper, hand, play, rename, start
 
-WHOLE_DATABASE = {"open", "close", "back_up", "restore", "track_copies", "summaries.fill_in"}
+WHOLE_DATABASE = {"open", "close", "back_up", "restore", "track_copies"}
 FOR_OTHER_PARTS = {"games.writing", "games.add", "summaries.of_rows"}
 
 
@@ -120,7 +120,7 @@ def an_evening(store):
     store.reports.put(typo.id, "Ana", Sent("5"), seen=0)
     play(store, typo.id, rename("Ana", "Anna"))
     play(store, game.id, hand())
-    store._replays._usual.clear()
+    store._replays._games.clear()
     store.summaries.of_table(table)
     store.games.create(table, store.games.get(game.id).game, device="keeper", key="copy")
     pay(store, table, *list(game.people.values())[:2])

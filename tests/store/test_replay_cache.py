@@ -71,7 +71,7 @@ def test_threads_get_right_answers_from_a_cache_that_is_far_too_small(store):
     assert 0 < store._replays.cells <= 60
 
 
-def test_a_large_game_pushes_out_no_other():
+def test_a_game_larger_than_the_cache_is_kept_beside_others():
     small = Game.start("yaniv", PLAYERS).extend([hand()] * 5)
     replays = ReplayCache(most_cells=90)
     replays.keep("small", small, "tag")

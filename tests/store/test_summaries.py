@@ -4,7 +4,7 @@ import pytest
 
 from scorekeeper.ledger.summary import summarize
 from scorekeeper.rules.game import Game
-from scorekeeper.store import Store, sqlite_url, summaries
+from scorekeeper.store import Store, sqlite_url
 from tests.evenings import evening
 from tests.store.make_sample import SAMPLES
 from tests.store.playing import hand, play
@@ -47,17 +47,14 @@ def test_one_that_is_missing_old_or_damaged_is_made_again_once(
     assert len(replayed) == 1
 
 
-def test_a_long_game_is_summed_up_when_it_is_read(store, game, monkeypatch):
-    monkeypatch.setattr(summaries, "LONG_GAME", 1)
-    for hands in (1, 2, 3):
-        play(store, game.id, hand())
-        assert store.games.of_table(game.table_id)[0].summary.hands == hands
-
-
-def test_the_first_releases_games_are_summed_up_at_the_upgrade(tmp_path, replays):
+def test_the_first_releases_games_are_summed_up_once_when_first_read(tmp_path, replays):
     url = sqlite_url(shutil.copy(SAMPLES / "0001.db", tmp_path / "scorekeeper.db"))
-    Store.open(url).close()
+
+    def read_all():
+        with Store.open(url) as store:
+            return [store.summaries.of_table(table.id) for table in store.tables.all()]
+
+    first = read_all()
     replayed = replays()
-    with Store.open(url) as store:
-        assert all(store.summaries.of_table(table.id) for table in store.tables.all())
+    assert all(first) and read_all() == first
     assert not replayed
