@@ -19,7 +19,7 @@ from scorekeeper.store.reports import Sent
 from tests.games import buli, undo
 from tests.store.playing import add_results, as_keeper, hand, play, rename, start
 
-WHOLE_DATABASE = {"open", "close", "back_up", "restore", "track_copies"}
+WHOLE_DATABASE = {"open", "close", "size", "back_up", "restore", "track_copies"}
 FOR_OTHER_PARTS = {"games.writing", "games.add", "summaries.of_rows"}
 
 

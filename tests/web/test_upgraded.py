@@ -76,7 +76,7 @@ def test_copies_that_are_upgraded_apart_arrive_at_the_same_ids(store, tables):
 def test_an_upgrade_that_fails_halfway_changes_nothing(tmp_path, monkeypatch):
     file, upgrade, done = (
         shutil.copy(COPIES / "tables.db", tmp_path / "old.db"),
-        upgrading.upgraded,
+        upgrading.upgrade_table,
         [],
     )
 
@@ -91,7 +91,7 @@ def test_an_upgrade_that_fails_halfway_changes_nothing(tmp_path, monkeypatch):
         return done[0]
 
     before = dump()
-    monkeypatch.setattr(upgrading, "upgraded", once)
+    monkeypatch.setattr(upgrading, "upgrade_table", once)
     with pytest.raises(RuntimeError):
         Store.open(sqlite_url(file))
     assert done and dump() == before
