@@ -1,4 +1,7 @@
-"""A table's bill. A balance is what was won, less what was paid."""
+"""A table's balances, and the bill that settles them.
+
+A person's balance is what they have won, less what they have been paid.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -24,7 +27,11 @@ class Bill(NamedTuple):
     fewest: bool = True
 
     def after(self, paid: Iterable[Transfer[Party]]) -> Transfers:
-        """What is left once these are paid. Only the debt between payer and payee changes."""
+        """Return the transfers that are left once these have been paid.
+
+        A payment changes only the debt between its payer and payee, so nobody else is told
+        something new. Paying too much turns that debt round.
+        """
         debts = {(payer, payee): coins for payer, payee, coins in self.transfers}
         for payer, payee, coins in paid:
             left = debts.get((payer, payee), 0) - debts.pop((payee, payer), 0) - coins
@@ -37,9 +44,9 @@ class Bill(NamedTuple):
 def balances(
     won: Iterable[Mapping[str, Mapping[str, int]]], paid: Iterable[tuple[str, Transfer[Party]]]
 ) -> Balances:
-    """What each person is still to receive; negative where they are to pay.
+    """Return what each person is still to receive, by currency. A debt is negative.
 
-    `won` has each game's winnings, and `paid` each payment that stands, with its currency.
+    `won` has each game's winnings, and `paid` each payment that is not undone, with its currency.
     """
     amounts = defaultdict[str, list[Mapping[str, int]]](list)
     for game in won:
@@ -54,7 +61,11 @@ def balances(
 
 
 def bill_for(currency: str, owed: Mapping[str, int], agreed: Transfers = ()) -> Bill:
-    """People have been told whom to pay, so the `agreed` transfers hold while they are right."""
+    """Return who pays whom to settle the balances in `owed`.
+
+    `agreed` are the transfers that people have been shown already. They are kept for as long as
+    they still settle those balances. Otherwise the fewest transfers are worked out afresh.
+    """
     if owed and net_received(agreed) == owed:
         seats: dict[Party, int] = {person: seat for seat, person in enumerate(owed)}
         order = sorted(agreed, key=lambda each: [seats.get(who, len(seats)) for who in each[:2]])

@@ -1,4 +1,4 @@
-"""Each person's own colour. A colour is a number, and twelve go round a full game."""
+"""Each person's own colour. A colour is an index into `INKS`, which has one for every seat."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -21,12 +21,15 @@ INKS = (
 
 
 def least_used(taken: Iterable[int]) -> int:
-    """The colour for a newcomer among people who have these."""
+    """Choose a newcomer's colour: the first of those that appear least in `taken`."""
     return min(range(len(INKS)), key=Counter(taken).__getitem__)
 
 
 def distinct_colours(own: Mapping[str, int]) -> dict[str, int]:
-    """Colours for one game. Where two players have the same, the later one borrows a free one."""
+    """Return a different colour for each player of one game, given each one's own colour.
+
+    Where two players have the same, the later one borrows a free one.
+    """
     given: dict[str, int] = {}
     for name, colour in own.items():
         clashes = colour in given.values()

@@ -1,4 +1,4 @@
-"""One game cut out of its table, with the people and the payments that go with it."""
+"""Cuts one game out of its table, with its people and payments, to be sent as a game's link."""
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
@@ -16,8 +16,9 @@ OTHER_PAYMENTS_LISTED = 16
 
 
 class Excerpt(NamedTuple):
-    """`owed` has each player's balance in the game's currency, over the whole of its table.
+    """A small `table` that holds one game, with the balances that its sender had.
 
+    `owed` has each player's balance in the game's currency, over the sender's whole table.
     `others_owe` is the sum of the debts of those who are not in the game.
     """
 
@@ -32,48 +33,49 @@ class Excerpt(NamedTuple):
     def differing_balances(
         self, table: TableCopy, ids: Mapping[str, str]
     ) -> dict[str | None, tuple[int, int]]:
-        """Return each player whose balance at `table` is another: that one, and then ours.
+        """Compare the sender's balances with those at the `table` that receives this excerpt.
 
-        `ids` gives that table's id for each of our people. None stands for everyone else's debts.
+        Return the receiver's balance and the sender's, for each player for whom they differ. The
+        key None stands for everyone else's debts. `ids` gives the receiver's id for each person.
         """
-        there = _balances(table, self.game)
+        at_receiver = _balances(table, self.game)
         players = (who for who in self.game.people.values() if ids.get(who) in table.people)
-        both: dict[str | None, tuple[int, int]] = {
-            ids[who]: (there.get(ids[who], 0), self.owed.get(who, 0)) for who in players
+        pairs: dict[str | None, tuple[int, int]] = {
+            ids[who]: (at_receiver.get(ids[who], 0), self.owed.get(who, 0)) for who in players
         }
-        both[None] = (-_debts_of_others(there, both), -self.others_owe)
-        return {who: pair for who, pair in both.items() if pair[0] != pair[1]}
+        pairs[None] = (-_debts_of_others(at_receiver, pairs), -self.others_owe)
+        return {who: pair for who, pair in pairs.items() if pair[0] != pair[1]}
 
 
 def excerpt_of(table: TableCopy, game_id: str) -> Excerpt:
     """Cut out the game with this permanent id."""
-    game, root = table.games[game_id], base_id(game_id)
+    game, base = table.games[game_id], base_id(game_id)
     payments = {each.id: each for each in _payments_for(game, table)}
-    named = [*game.people.values(), *(who for each in payments.values() for who in each.people)]
-    held = {table.id, root, *named, *payments}
-    part = TableCopy(
+    people = [*game.people.values(), *(who for each in payments.values() for who in each.people)]
+    included_ids = {table.id, base, *people, *payments}
+    small_table = TableCopy(
         table.id,
         table.name,
         table.players_may_save,
         table.pays_as_it_goes,
-        people={who: table.people[who] for who in named},
+        people={who: table.people[who] for who in people},
         games={game_id: game},
         payments=payments,
-        merged={former: kept for former, kept in table.merged.items() if kept in held},
+        merged={former: kept for former, kept in table.merged.items() if kept in included_ids},
         whole=False,
         sender=_sender(game, table, payments),
     )
     balances = _balances(table, game)
     owed = {who: balances[who] for who in game.people.values() if who in balances}
-    return Excerpt(part, owed, _debts_of_others(balances, owed))
+    return Excerpt(small_table, owed, _debts_of_others(balances, owed))
 
 
 def _payments_for(game: GameCopy, table: TableCopy) -> Iterator[Payment]:
-    """Yield what was paid at once in the game, and each marked payment that may have settled it.
+    """Yield the payments made during the game, and those marked by hand that may have settled it.
 
-    That is one by a player of the game, in a currency that the game has had, after its first hand
-    and before that player had finished another game since. The cash of a deleted game stays behind:
-    the game may have been a duplicate, whose cash the reader has under the other one.
+    The latter are by a player of the game, in a currency that it has had, after its first hand and
+    before that player finished another game. The cash of a deleted game stays behind: that game may
+    have been a duplicate, whose cash the receiver has under the other one.
     """
     summary, hands, currencies = game.summary, hand_times(game), _currencies(game)
     finished = (each for each in table.games.values() if each.log.summary.over)
@@ -84,6 +86,7 @@ def _payments_for(game: GameCopy, table: TableCopy) -> Iterator[Payment]:
 
     @cache
     def next_end(player: str, currency: str) -> datetime | None:
+        """Return when this player next finished a game for this currency, if they have."""
         theirs = (
             each for each in later if player in each.summary.names and currency in each.summary.won
         )
@@ -102,48 +105,62 @@ def _payments_for(game: GameCopy, table: TableCopy) -> Iterator[Payment]:
 
 
 def _currencies(game: GameCopy) -> set[str | None]:
-    """Return its currency, and those that it had before a change of rules or an undo."""
+    """Return the game's currency, and any that it had before a change of rules or an undo."""
     played = game.log.game()
     changes = (n for n, entry in enumerate(played.entries) if entry["type"] in ("rules", "undo"))
     return {played.state.currency, *(played.as_of(n).state.currency for n in changes)}
 
 
 def _sender(game: GameCopy, table: TableCopy, sent: Mapping[str, Payment]) -> Sender:
+    """Describe the payments that the link leaves out, so that no receiver takes them as missing."""
     since = _unsettled_since(game, table.games.values(), table.payments.values())
-    payers = {each.payer for each in sent.values()}
-    marked = (p for p in table.payments.values() if not (p.during or p.undone or p.id in sent))
-    others = sorted((p for p in marked if p.payer in payers and p.at >= since), key=lambda p: p.at)
-    # A table that is never square would fill its links with them, so the oldest are given up.
-    if given_up := others[:-OTHER_PAYMENTS_LISTED]:
-        since = max(since, min(given_up[-1].at + timedelta(seconds=1), game.summary.started))
-    return Sender(since, frozenset(map(Sender.digest, others[-OTHER_PAYMENTS_LISTED:])))
+    payers = {payment.payer for payment in sent.values()}
+    left_out = [
+        payment
+        for payment in table.payments.values()
+        if not (payment.during or payment.undone or payment.id in sent)
+        and payment.payer in payers
+        and payment.at >= since
+    ]
+    left_out.sort(key=lambda payment: payment.at)
+    # A table that is never square would fill its links with them, so only the latest are listed.
+    unlisted, listed = left_out[:-OTHER_PAYMENTS_LISTED], left_out[-OTHER_PAYMENTS_LISTED:]
+    if unlisted:
+        after_unlisted = unlisted[-1].at + timedelta(seconds=1)
+        since = max(since, min(after_unlisted, game.summary.started))
+    return Sender(since, frozenset(map(Sender.digest, listed)))
 
 
 def _balances(table: TableCopy, game: GameCopy) -> Mapping[str, int]:
+    """Return the table's balances in this game's currency."""
     currency = game.log.summary.currency
     return table.balances().get(currency, {}) if currency else {}
 
 
 def _debts_of_others(balances: Mapping[str, int], players: Container[str | None]) -> int:
+    """Add up the debts of everyone who is not among `players`, as a positive number."""
     return -sum(coins for who, coins in balances.items() if coins < 0 and who not in players)
 
 
 def _unsettled_since(
     game: GameCopy, games: Iterable[GameCopy], payments: Iterable[Payment]
 ) -> datetime:
-    """Return the start of the first game since everyone was last square, before this one."""
-    # Its day may have been changed to a later one.
-    currency, since = game.summary.currency or "", min([game.summary.started, *hand_times(game)])
-    earlier = [each for each in games if each.started and each.started < since]
-    won = [(each.summary.started, each.summary.won.get(currency, {})) for each in earlier]
-    paid = [p for p in payments if p.currency == currency and p.at < since and not p.undone]
-    owed, opened = Counter[str](), None
-    for at, change in sorted([*won, *map(_as_change, paid)], key=itemgetter(0)):
+    """Return when the debts that were open at this game's start began to build up.
+
+    If everyone was square, that is the game's own start.
+    """
+    currency = game.summary.currency or ""
+    # The game may have been given a later day than the one on which it was played.
+    start = min([game.summary.started, *hand_times(game)])
+    earlier = [each.summary for each in games if each.started and each.started < start]
+    changes = [(each.started, each.won.get(currency, {})) for each in earlier]
+    changes += [
+        (payment.at, negated(net_received([payment.transfer])))
+        for payment in payments
+        if payment.currency == currency and payment.at < start and not payment.undone
+    ]
+    owed, open_since = Counter[str](), None
+    for at, change in sorted(changes, key=itemgetter(0)):
         owed.update(change)
-        opened = (opened or at) if any(owed.values()) else None
-    return opened or since
-
-
-def _as_change(payment: Payment) -> tuple[datetime, Mapping[str, int]]:
-    """Return its time, and what it does to each person's balance."""
-    return payment.at, negated(net_received([payment.transfer]))
+        open_since = (open_since or at) if any(owed.values()) else None
+    return open_since or start

@@ -1,4 +1,9 @@
-"""Permanent ids, which a record keeps in every copy of its table."""
+"""Permanent ids, which a record keeps in every copy of its table.
+
+A game's id may have suffixes. When a game went on differently in two copies and both logs are kept,
+the game `abc` is split into two *versions*, such as `abc-1f09d2` and `abc-77c0e4`. A version can be
+split again. `abc` is the *base id* of them all.
+"""
 
 import hashlib
 import json
@@ -9,7 +14,6 @@ from scorekeeper.rules.reasons import Phrase, Unreadable
 
 LONGEST_ID = 40
 ID = re.compile(f"[0-9a-z]{{1,{LONGEST_ID}}}")
-# Where a game went on in two places and both are kept, each version gets a suffix.
 GAME_ID = re.compile(rf"{ID.pattern}(-[0-9a-f]{{6}}){{0,25}}")
 
 _FINGERPRINT_LENGTH = 32
@@ -19,18 +23,18 @@ ID_TWICE = Phrase("table_file.id_twice", "The id %(id)s is used twice.")
 
 
 def fingerprint(*parts: object) -> str:
-    """A fixed-size digest of any JSON values. Stored, so it must never change."""
+    """Return a 32-character digest of any JSON values. It is stored, so it must never change."""
     digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode())
     return digest.hexdigest()[:_FINGERPRINT_LENGTH]
 
 
 def require_distinct(ids: Iterable[str]) -> None:
-    """Refuse one id for two records."""
+    """Raise `Unreadable` if an id occurs twice."""
     seen = set()
-    for own in ids:
-        if own in seen:
-            raise Unreadable(ID_TWICE(id=own))
-        seen.add(own)
+    for record_id in ids:
+        if record_id in seen:
+            raise Unreadable(ID_TWICE(id=record_id))
+        seen.add(record_id)
 
 
 def came_without_id(game_id: str) -> bool:
@@ -55,16 +59,21 @@ def marked_in_one_copy(one: str, other: str) -> bool:
     return copy is not None and other.startswith(copy[0])
 
 
-def version_id(game_id: str, parting: object) -> str:
-    """The id of one version of a game, from the entries with which it left the other."""
-    return f"{game_id}-{fingerprint(parting)[:6]}"
+def version_id(game_id: str, log: object) -> str:
+    """Return the id of one version of a game, made from its log up to where it differs."""
+    return f"{game_id}-{fingerprint(log)[:6]}"
 
 
 def base_id(game_id: str) -> str:
-    """The id that the game had before any version parted from it."""
+    """Return an id without the suffixes that tell a game's versions apart."""
     return game_id.partition("-")[0]
 
 
+def descends_from(game_id: str, ancestor: str) -> bool:
+    """Is this game `ancestor` itself, or a version that was split off from it?"""
+    return f"{game_id}-".startswith(f"{ancestor}-")
+
+
 def same_branch(one: str, other: str) -> bool:
-    """Is either game a version of the other, or the same?"""
-    return f"{one}-".startswith(f"{other}-") or f"{other}-".startswith(f"{one}-")
+    """Does either game descend from the other? The two versions from one split do not."""
+    return descends_from(one, other) or descends_from(other, one)

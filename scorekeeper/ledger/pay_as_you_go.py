@@ -1,4 +1,4 @@
-"""The payments that go with an entry, at a table that pays as it goes."""
+"""The payments that are recorded with each entry, at a table that pays as it goes."""
 
 import hashlib
 import json
@@ -20,33 +20,46 @@ Entries = Sequence[Mapping[str, Any]]
 def payments_of_latest_entry(
     game_id: str, people: Mapping[str, str], before: Game, game: Game, at: datetime
 ) -> Iterator[Payment]:
-    """The payments of the latest entry, or of the one that it restores or takes back.
+    """Yield the payments for the entry that turned `before` into `game`.
 
-    Those of an entry that is taken back are given as undone.
+    If that entry is an undo, these are the payments of the entry that it takes back, marked as
+    undone, or of the entry that it restores. `people` gives the person behind each name.
     """
-    number, back = _subject_of(game.entries, game.version)
-    was, won = map(winnings, (game, before) if back else (before, game))
+    number, taken_back = _entry_behind_undos(game.entries, game.version)
+    without_entry, with_entry = (game, before) if taken_back else (before, game)
+    won_before, won_after = winnings(without_entry), winnings(with_entry)
     digest, by = log_digests(game.entries)[number - 1], game.records[-1].by
-    for currency in dict.fromkeys([*won, *was]):
-        change = sum_amounts([won.get(currency, {}), negated(was.get(currency, {}))])
+    for currency in dict.fromkeys([*won_after, *won_before]):
+        change = sum_amounts([won_after.get(currency, {}), negated(won_before.get(currency, {}))])
         amounts = {person: change[name] for name, person in people.items() if name in change}
-        for paid in payments_for_entry(game_id, digest, at, by, currency, amounts):
-            if back:
-                paid = replace(paid, undone=at, undone_by=by, went_with=fingerprint(digest))
-            yield paid
+        for payment in payments_for_entry(game_id, digest, at, by, currency, amounts):
+            if taken_back:
+                payment = replace(payment, undone=at, undone_by=by, went_with=fingerprint(digest))
+            yield payment
 
 
 def entries_still_paid(entries: Entries) -> set[str]:
-    """The entries whose payments have not been taken back, as `Payment.went_with` names them."""
-    # Not by the `paid` stamp, which a copy that does not pay as it goes lacks.
-    undos = (n for n, e in enumerate(entries, 1) if e["type"] == "undo" and e["entry"] == n - 1)
-    taken_back = dict(_subject_of(entries, number) for number in undos)
+    """Return the entries whose payments stand, named as in `Payment.went_with`.
+
+    An entry's payments are taken back only by an undo that comes straight after it.
+    """
+    # The `paid` stamp cannot tell, since a copy that does not pay as it goes lacks it.
+    immediate_undos = (
+        number
+        for number, entry in enumerate(entries, 1)
+        if entry["type"] == "undo" and entry["entry"] == number - 1
+    )
+    taken_back = dict(_entry_behind_undos(entries, number) for number in immediate_undos)
     digests = enumerate(log_digests(entries), 1)
     return {fingerprint(digest) for number, digest in digests if not taken_back.get(number)}
 
 
-def _subject_of(entries: Entries, number: int) -> tuple[int, bool]:
-    """The entry that this one is about, through undos of undos, and whether it is taken back."""
+def _entry_behind_undos(entries: Entries, number: int) -> tuple[int, bool]:
+    """Follow a chain of undos to the entry that began it.
+
+    Return that entry's number, and whether the chain leaves it undone. An entry that is not an undo
+    gives its own number and False.
+    """
     undos = 0
     while entries[number - 1]["type"] == "undo":
         undos, number = undos + 1, entries[number - 1]["entry"]
@@ -54,7 +67,7 @@ def _subject_of(entries: Entries, number: int) -> tuple[int, bool]:
 
 
 def log_digests(entries: Iterable[Mapping[str, Any]]) -> list[str]:
-    """For each entry, a digest of all that was played up to it, whoever saved that and when."""
+    """Return a digest of the log up to each entry, leaving out who saved the entries and when."""
     digests, running = [], hashlib.sha256()
     for entry in entries:
         if entry["type"] != MarkedPaid.TYPE:
@@ -71,9 +84,10 @@ def payments_for_entry(
     currency: str,
     amounts: Mapping[str, int],
 ) -> list[Payment]:
-    """The payments that hand these amounts over, by person, with the entry that has this digest.
+    """Return the payments that settle an entry's `amounts`, which are by person.
 
-    Their ids come from the play, so the same hand saved at two copies of a table is paid once.
+    Their ids are made from `digest`, the entry's item of `log_digests`. So the same hand, saved in
+    two copies of a table, is paid only once when they are merged.
     """
     game = base_id(game_id)
     return [

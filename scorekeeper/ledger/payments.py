@@ -19,12 +19,9 @@ Balances = dict[str, dict[str, int]]
 
 @dataclass(frozen=True, slots=True)
 class Payment:
-    """`by` is who marked it. One that is undone stays on record, and counts for nothing.
+    """Cash that one person handed to another.
 
-    `during` is the permanent id of the game that recorded it, at a table that pays as it goes.
-    One that was undone as the same cash as others has the id of one of those in `double_of`.
-    One that was undone together with its entry has that entry's digest in `went_with`.
-    Where a rename has made both parties one person, `renamed` says which was someone else.
+    An undone payment stays on record, so that other copies hear of it, but counts for nothing.
     """
 
     id: str
@@ -33,12 +30,17 @@ class Payment:
     payer: Party
     payee: Party
     coins: int
+    # The name of whoever marked it.
     by: str | None = None
+    # The base id of the game that recorded it, at a table that pays as it goes.
     during: str | None = None
     undone: datetime | None = None
     undone_by: str | None = None
+    # If a merge undid it as the same cash as other payments, the id of one of those.
     double_of: str | None = None
+    # If it was undone together with its entry, a digest of the log up to that entry.
     went_with: str | None = None
+    # If a rename has made both parties one person, which was someone else: PAYER or PAYEE.
     renamed: str | None = None
 
     @property
@@ -51,17 +53,17 @@ class Payment:
 
     @property
     def is_self_payment(self) -> bool:
-        """Are its parties one person, with no rename that could be undone?"""
+        """Are payer and payee one person for good, and not just by a rename that can be undone?"""
         return self.payer == self.payee and not self.renamed
 
     def with_people(self, ids: Mapping[str, str]) -> Self:
-        """With other ids for its people. Whoever `ids` leaves out stays as they are."""
+        """Return the payment with its people's ids replaced. Whoever `ids` leaves out is kept."""
         payer, payee = (who and ids.get(who, who) for who in (self.payer, self.payee))
         same = (payer, payee) == (self.payer, self.payee)
         return self if same else replace(self, payer=payer, payee=payee)
 
     def undone_like(self, other: "Payment") -> Self:
-        """Undone when, by whom and why the other was."""
+        """Return the payment with the other's record of being undone: when, by whom and why."""
         return replace(
             self,
             undone=other.undone,
@@ -71,17 +73,20 @@ class Payment:
         )
 
     def restored(self) -> Self:
+        """Return the payment as it was before it was undone."""
         return replace(self, undone=None, undone_by=None, double_of=None, went_with=None)
 
     def after_seat_change(self, game_id: str, old: str, new: str, *, last_game: bool) -> Self:
-        """As it stands once a seat in this game turns out to have been `new`'s and not `old`'s.
+        """Return the payment as it stands once a seat in a game passes from `old` to `new`.
 
-        What was paid at once goes with the seat. So does the rest, where `old` has no other game.
+        That happens when a rename shows that the seat was someone else's. What was paid during the
+        game goes with the seat. So do the other payments of `old`, if this was their `last_game`.
         """
         game = base_id(game_id)
         if old not in self.people or not (last_game or self.during == game):
             return self
         if self.renamed and self.during == game:
+            # The rename that made the two parties one person is being taken back.
             payer, payee = (new, old) if self.renamed == PAYER else (old, new)
             return replace(self, payer=payer, payee=payee, renamed=None)
         renamed = {self.payee: PAYER, self.payer: PAYEE}.get(new, self.renamed)
@@ -102,7 +107,7 @@ def negated(amounts: Mapping[str, int]) -> dict[str, int]:
 
 
 def net_received(transfers: Iterable[Transfer[Party]]) -> dict[str, int]:
-    """What each person gets; negative where they pay."""
+    """Return what each person gets from these transfers, less what they pay."""
     return sum_amounts(
         {person: signed}
         for payer, payee, coins in transfers
@@ -112,6 +117,9 @@ def net_received(transfers: Iterable[Transfer[Party]]) -> dict[str, int]:
 
 
 def transfers_for(amounts: Mapping[str, int]) -> Plan[Party]:
-    """The fewest transfers that give each their amount. Any sum over zero is the kitty's to pay."""
+    """Return the fewest transfers that give each person their amount.
+
+    If the amounts do not add up to zero, the kitty (None) pays or takes the difference.
+    """
     parties: dict[Party, int] = dict(amounts.items())
     return fewest_transfers(parties | {None: -sum(amounts.values())})

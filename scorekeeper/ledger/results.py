@@ -16,9 +16,10 @@ SOME_PLACES = Phrase("result.some_places", "Give a place for every player, or fo
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """A player is a name, or in a table's results a person's id.
+    """The totals and places at the end of one game.
 
-    A past result has no `started` and no `tallies`, and perhaps no `day`.
+    The keys are names, or in a table's standings people's ids. A *past result* is one that was
+    typed in or imported, with no log. It has no `started` and no `tallies`, and perhaps no `day`.
     """
 
     game_type: str
@@ -35,12 +36,12 @@ class Result:
         return [player for player, place in self.places.items() if place == 1]
 
     def points(self, player: str) -> float:
-        """One for every player placed behind, and a half for every one placed level."""
+        """Return a player's points: one for each player behind them, a half for each one level."""
         own, places = self.places[player], list(self.places.values())
         return sum(place > own for place in places) + (places.count(own) - 1) / 2
 
     def renamed(self, names: Mapping[str, str]) -> Self:
-        """Whoever `names` leaves out stays as they are."""
+        """Return the result with its players' keys replaced. Whoever `names` leaves out is kept."""
         return replace(
             self,
             totals={names.get(who, who): total for who, total in self.totals.items()},
@@ -55,7 +56,11 @@ def past_result(
     day: date | None = None,
     places: Mapping[str, int] | None = None,
 ) -> Result:
-    """Places go by total, lowest first, unless given. Given as 1, 1, 2, they become 1, 1, 3."""
+    """Check the figures of a game that was not scored here, and return its result.
+
+    Unless places are given they go by total, the lowest first. Places given as 1, 1, 2 become 1, 1,
+    3.
+    """
     if len(totals) < 2:
         raise Illegal(TOO_FEW(), "totals")
     for player, total in totals.items():
@@ -68,6 +73,6 @@ def past_result(
 
 
 def in_order(results: Iterable[Result]) -> list[Result]:
-    """The oldest first. Undated results come before all others, in the order given."""
+    """Sort results, the oldest first. Undated ones come before all others, in the order given."""
     unknown = datetime.min.replace(tzinfo=UTC)
     return sorted(results, key=lambda result: (result.day or date.min, result.started or unknown))

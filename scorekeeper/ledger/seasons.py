@@ -12,13 +12,17 @@ BETWEEN_EVENINGS = timedelta(hours=8)
 
 @dataclass(frozen=True, slots=True)
 class Season:
-    """Lasts until the next one starts. The first has no start, and takes undated results too."""
+    """A named stretch of a table's results, which lasts until the next season starts.
+
+    The first season has no start, and takes the undated results too.
+    """
 
     id: str
     name: str
     starts: datetime | None = None
 
     def has_begun_by(self, result: Result) -> bool:
+        """Had this season started when the game of this result was played?"""
         if self.starts is None:
             return True
         if result.started:
@@ -30,21 +34,26 @@ class Season:
 
 @dataclass(frozen=True, slots=True)
 class Evening:
-    """`first` and `last` are when those games started, unless it has only past results."""
+    """One sitting of games. `first` and `last` are when its first and last game started.
+
+    An evening that has only past results has just its `day`.
+    """
 
     day: date
     first: datetime | None = None
     last: datetime | None = None
 
     def spans(self, started: datetime) -> bool:
+        """Does a game that started at this time belong to the evening?"""
         return bool(self.first and self.last and self.first <= started <= self.last)
 
     def holds(self, result: Result) -> bool:
+        """Does this result belong to the evening? A past result goes by its day."""
         return self.spans(result.started) if result.started else result.day == self.day
 
 
 def in_season(results: Iterable[Result], seasons: Sequence[Season], season: Season) -> list[Result]:
-    """`seasons` are all the table's, the oldest first."""
+    """Return the results that fall in `season`. `seasons` are all the table's, the oldest first."""
     later = seasons[seasons.index(season) + 1 :]
     return [
         result
@@ -54,7 +63,7 @@ def in_season(results: Iterable[Result], seasons: Sequence[Season], season: Seas
 
 
 def evenings(starts: Iterable[datetime]) -> list[Evening]:
-    """Group the games' starts, the oldest first. An evening runs on past midnight."""
+    """Group the games' starts into evenings, the oldest first. An evening runs on past midnight."""
     runs: list[list[datetime]] = []
     for started in sorted(starts):
         if not runs or started - runs[-1][-1] > BETWEEN_EVENINGS:
@@ -64,6 +73,9 @@ def evenings(starts: Iterable[datetime]) -> list[Evening]:
 
 
 def latest_evening(starts: Iterable[datetime], past_days: Iterable[date] = ()) -> Evening | None:
-    """From when games started, and the days of past results."""
-    played, day = next(reversed(evenings(starts)), None), max(past_days, default=None)
-    return Evening(day) if day and not (played and played.day >= day) else played
+    """Return the latest evening, given when games started and the days of past results."""
+    last_played = next(reversed(evenings(starts)), None)
+    last_past_day = max(past_days, default=None)
+    if last_past_day and (last_played is None or last_past_day > last_played.day):
+        return Evening(last_past_day)
+    return last_played

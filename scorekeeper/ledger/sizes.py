@@ -15,6 +15,7 @@ from scorekeeper.rules.reasons import Illegal, Phrase
 
 MEGABYTE = 1_000_000
 
+# What one record counts for, in bytes. `UNDOING` is what a payment gains when it is undone.
 TABLE = 1000
 PERSON = SEASON = 4000
 POINTER = 2 * LONGEST_ID + 25
@@ -28,12 +29,16 @@ FULL = Phrase(
 
 
 class Room(NamedTuple):
-    """Nothing new begins past `full`. Games in play and payments go on up to `most`."""
+    """The limits on a table's size, in bytes.
+
+    Nothing new may begin past `full`. Games in play and payments may go on up to `most`.
+    """
 
     full: int
     most: int
 
     def require(self, size: int, *, finishing: bool = False) -> None:
+        """Raise `Illegal` if a table of this size is too large. `finishing` allows the reserve."""
         if size > (self.most if finishing else self.full):
             raise Illegal(FULL(most=self.full // MEGABYTE))
 
@@ -43,6 +48,7 @@ ON_A_PHONE = Room(20 * MEGABYTE, 22 * MEGABYTE)
 
 
 def of_game(log_size: int, names: Collection[str], label: str, note: str) -> int:
+    """Return what a game counts for. `log_size` comes from `table_copy.log_size`."""
     return log_size + _of_seats(names) + len(compact_json([label, note])) + 350
 
 
@@ -51,7 +57,7 @@ def of_game_copy(game: GameCopy) -> int:
 
 
 def of_result(result: Result) -> int:
-    """The result is by name."""
+    """Return what a past result counts for. Its players must be names, not ids."""
     return _of_seats(result.totals) + len(compact_json([result.totals, result.places])) + 150
 
 
@@ -65,6 +71,7 @@ def of_import(file: ImportedFile) -> int:
 
 
 def of_table(table: TableCopy) -> int:
+    """Return a table's size: the sum of what each of its records counts for."""
     return (
         TABLE
         + sum(PERSON + len(compact_json(person.other_names)) for person in table.people.values())
@@ -79,4 +86,5 @@ def of_table(table: TableCopy) -> int:
 
 
 def _of_seats(names: Collection[str]) -> int:
+    """Return what a list of names counts for, with a person's id for each."""
     return len(compact_json(list(names))) + (LONGEST_ID + 3) * len(names)

@@ -1,4 +1,4 @@
-"""Standings: players ranked over the results of one kind of game."""
+"""What a table's results add up to: standings, records, head to head, and recent form."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +11,10 @@ from scorekeeper.ledger.tallies import Tally
 
 @dataclass(slots=True)
 class Standing:
-    """`tally` adds up the games that were scored here: a past result has no hands or money."""
+    """One player's row in the standings.
+
+    `tally` adds up only the games that were scored here, since a past result has no hands or money.
+    """
 
     player: str
     rank: int = 0
@@ -31,11 +34,14 @@ class Standing:
 
 
 def standings(results: Iterable[Result], *, by_average: bool = False) -> list[Standing]:
-    """The best first. Equals share a rank, and are listed by wins and then by fewest games."""
-    found: dict[str, Standing] = {}
+    """Rank the players of these results, the best first, by points or by points a game.
+
+    Equals share a rank, and are listed by most wins and then by fewest games.
+    """
+    by_player: dict[str, Standing] = {}
     for result in results:
         for player, place in result.places.items():
-            standing = found.get(player) or found.setdefault(player, Standing(player))
+            standing = by_player.get(player) or by_player.setdefault(player, Standing(player))
             standing.games += 1
             standing.wins += place == 1
             standing.points += result.points(player)
@@ -46,7 +52,7 @@ def standings(results: Iterable[Result], *, by_average: bool = False) -> list[St
         # Halves are exact in a float, and equal fractions divide to the same one.
         return standing.average if by_average else standing.points
 
-    ranked = sorted(found.values(), key=lambda each: (-score(each), -each.wins, each.games))
+    ranked = sorted(by_player.values(), key=lambda each: (-score(each), -each.wins, each.games))
     ranks: dict[float, int] = {}
     for position, standing in enumerate(ranked, 1):
         standing.rank = ranks.setdefault(score(standing), position)
@@ -54,7 +60,7 @@ def standings(results: Iterable[Result], *, by_average: bool = False) -> list[St
 
 
 def champions(results: Iterable[Result]) -> list[str]:
-    """Those with the most points."""
+    """Return the players who have the most points."""
     points: defaultdict[str, float] = defaultdict(float)
     for result in results:
         for player in result.places:
@@ -64,20 +70,22 @@ def champions(results: Iterable[Result]) -> list[str]:
 
 
 def by_game_type(results: Iterable[Result]) -> dict[str, list[Result]]:
-    """The most played first."""
+    """Group results by the kind of game, the most played first."""
     results = list(results)
     counts = Counter(result.game_type for result in results).most_common()
     return {key: [result for result in results if result.game_type == key] for key, _ in counts}
 
 
 class _RecordAttempt(NamedTuple):
+    """A figure that a player reached in one game, which may be the table's record."""
+
     player: str
     figure: int
     result: Result
 
 
 class TableRecord(NamedTuple):
-    """`players` are all who have reached the figure, and `result` is where it was first set."""
+    """The best figure of its kind, everyone who has reached it, and the game where it was set."""
 
     figure: int
     players: list[str]
@@ -86,7 +94,7 @@ class TableRecord(NamedTuple):
 
 @dataclass(slots=True)
 class HeadToHead:
-    """How often a player was placed ahead of this rival, and the blows (Assafs) between them."""
+    """How a player has done against one rival: games placed ahead, level and behind, and Assafs."""
 
     rival: str
     ahead: int = 0
@@ -101,20 +109,29 @@ class HeadToHead:
 
 
 def table_records(results: Sequence[Result]) -> dict[str, TableRecord]:
-    """Over results in order. A record that nobody has set is left out."""
-    wins = [(player, result) for result in results for player in result.winners]
-    behind = [_RecordAttempt(p, r.tallies[p].behind, r) for p, r in wins if r.tallies]
-    found = {
-        "streak": _best(feat for feat in _streaks(results) if feat.figure > 1),
-        "comeback": _best(feat for feat in behind if feat.figure),
-        "lowest": _best((_RecordAttempt(p, r.totals[p], r) for p, r in wins), lowest=True),
-        "longest": _best(_RecordAttempt(p, r.hands, r) for p, r in wins if r.hands > 1),
+    """Return the longest streak of wins, and the biggest comeback, lowest win and longest game.
+
+    `results` must be the oldest first. A record that nobody has set is left out.
+    """
+    comebacks, totals, lengths = [], [], []
+    for result in results:
+        for winner in result.winners:
+            totals.append(_RecordAttempt(winner, result.totals[winner], result))
+            if result.tallies and (behind := result.tallies[winner].behind):
+                comebacks.append(_RecordAttempt(winner, behind, result))
+            if result.hands > 1:
+                lengths.append(_RecordAttempt(winner, result.hands, result))
+    records = {
+        "streak": _best(streak for streak in _streaks(results) if streak.figure > 1),
+        "comeback": _best(comebacks),
+        "lowest": _best(totals, lowest=True),
+        "longest": _best(lengths),
     }
-    return {key: record for key, record in found.items() if record}
+    return {key: record for key, record in records.items() if record}
 
 
 def _streaks(results: Iterable[Result]) -> Iterator[_RecordAttempt]:
-    """Wins in a row. A game that a player missed does not break their run."""
+    """Yield the length of the winner's streak at each win. Missing a game does not break it."""
     runs: Counter[str] = Counter()
     for result in results:
         for player, place in result.places.items():
@@ -123,38 +140,42 @@ def _streaks(results: Iterable[Result]) -> Iterator[_RecordAttempt]:
                 yield _RecordAttempt(player, runs[player], result)
 
 
-def _best(feats: Iterable[_RecordAttempt], *, lowest: bool = False) -> TableRecord | None:
-    feats = list(feats)
-    if not feats:
+def _best(attempts: Iterable[_RecordAttempt], *, lowest: bool = False) -> TableRecord | None:
+    """Return the record that these attempts set, or None if there are none."""
+    attempts = list(attempts)
+    if not attempts:
         return None
-    first = (min if lowest else max)(feats, key=lambda feat: feat.figure)
-    players = dict.fromkeys(feat.player for feat in feats if feat.figure == first.figure)
+    first = (min if lowest else max)(attempts, key=lambda attempt: attempt.figure)
+    players = dict.fromkeys(
+        attempt.player for attempt in attempts if attempt.figure == first.figure
+    )
     return TableRecord(first.figure, list(players), first.result)
 
 
 def head_to_head(results: Iterable[Result], player: str) -> list[HeadToHead]:
-    """The most often met first."""
+    """Compare a player with each rival, the most often met first."""
     rivals: dict[str, HeadToHead] = {}
     for result in results:
-        if (own := result.places.get(player)) is None:
+        if (own_place := result.places.get(player)) is None:
             continue
         for rival, place in result.places.items():
             if rival == player:
                 continue
-            met = rivals.get(rival) or rivals.setdefault(rival, HeadToHead(rival))
-            met.ahead += own < place
-            met.level += own == place
-            met.behind += own > place
+            score = rivals.get(rival) or rivals.setdefault(rival, HeadToHead(rival))
+            score.ahead += own_place < place
+            score.level += own_place == place
+            score.behind += own_place > place
             if result.tallies:
-                met.assafs_given += result.tallies[player].assafs_given.get(rival, 0)
-                met.assafs_taken += result.tallies[rival].assafs_given.get(player, 0)
-    return sorted(rivals.values(), key=lambda met: -met.games)
+                score.assafs_given += result.tallies[player].assafs_given.get(rival, 0)
+                score.assafs_taken += result.tallies[rival].assafs_given.get(player, 0)
+    return sorted(rivals.values(), key=lambda score: -score.games)
 
 
 def recent_form(results: Iterable[Result], player: str, span: int) -> list[float]:
-    """After each of their games, the share of the points on offer that they took in the last few.
+    """Return a player's form after each of their games, from 0 to 1.
 
-    A share, because a win is worth more points at a larger table.
+    It is the average share of the points on offer that they took in their last `span` games. A
+    share is used because a win is worth more points at a larger table.
     """
     shares = [r.points(player) / (len(r.places) - 1) for r in results if player in r.places]
     latest = (shares[max(end - span, 0) : end] for end in range(1, len(shares) + 1))

@@ -1,4 +1,4 @@
-"""What a table's lists, standings and bills need of each game, by person and not by name."""
+"""A summary of one game, so that a table's lists, standings and bills need not replay it."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -13,10 +13,12 @@ from scorekeeper.rules.money import Money
 
 @dataclass(frozen=True, slots=True)
 class GameSummary:
-    """`names` is what each person is called in this game. `kitty` is what nobody has won yet.
+    """How a game stands, with every figure by person and not by name.
 
-    `won` is by currency. `struck_out` has the names whose joining was undone.
-    The database keeps these: after a change here or in the scoring, raise `summaries.FORMAT`.
+    `names` is what each person is called in this game. `won` is by currency, and `kitty` is what
+    nobody has won yet. `struck_out` has the names whose joining was undone.
+
+    The database caches these: after a change here or in the scoring, raise `summaries.FORMAT`.
     """
 
     id: str
@@ -36,14 +38,15 @@ class GameSummary:
 
     @property
     def leaders(self) -> list[str]:
-        """The winners, once it is over. Nobody leads a game in which nothing was played."""
+        """Those in first place, who are the winners once it is over. Nobody before any play."""
         return [person for person in self.tallies if self.places[person] == 1]
 
     def named(self, people: Iterable[str]) -> list[str]:
+        """Return what these people are called in this game."""
         return [self.names[person] for person in people]
 
     def with_ids(self, game_id: str, started: datetime, people: Mapping[str, str]) -> "GameSummary":
-        """The same game under other ids. `people` gives the new one for each of its people."""
+        """Return the summary under other ids. `people` gives the new one for each of its people."""
 
         def moved(figures: Mapping[str, int]) -> dict[str, int]:
             return {people[who]: figure for who, figure in figures.items()}
@@ -61,6 +64,7 @@ class GameSummary:
 
     @property
     def result(self) -> Result | None:
+        """The game's result, or None if it is not over or nothing was played."""
         if not (self.over and self.tallies):
             return None
         when = self.started.date(), self.started
@@ -72,7 +76,7 @@ class GameSummary:
 def summarize(
     game: Game, game_id: str, started: datetime, people: Mapping[str, str]
 ) -> GameSummary:
-    """`people` gives the person behind each of the game's names."""
+    """Sum a game up. `people` gives the person behind each of the game's names."""
     names = {person: name for name, person in people.items()}
 
     def by_person(amounts: Mapping[str, int]) -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""A table as plain values, under permanent ids: what a file holds, and what `combine` works on."""
+"""A table as plain values under permanent ids: what a backup holds, and what `combine` merges."""
 
 import json
 from collections import defaultdict
@@ -25,7 +25,7 @@ _UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
 def compact_json(value: object) -> bytes:
-    """JSON as a table's file spells it."""
+    """Return a value as JSON in UTF-8 with no spaces, as a table's file has it."""
     text = json.dumps(
         value, ensure_ascii=False, separators=(",", ":"), default=lambda when: when.isoformat()
     )
@@ -33,44 +33,50 @@ def compact_json(value: object) -> bytes:
 
 
 class Log:
-    """A game file, kept as JSON: thousands of replayed games would not fit in memory.
+    """A game's rules and entries as JSON text, since thousands of replayed games would fill memory.
 
-    `size` is explained in `sizes`. `cached` gives the summary, where one is known without a replay.
+    `size` is what it counts for against a table's limit (see `sizes.py`). `known_summary` returns
+    the summary where one is at hand without a replay, and otherwise None.
     """
 
-    def __init__(self, text: bytes, size: int, cached: Callable[[], GameSummary | None]) -> None:
-        self.text, self.size, self._cached = text, size, cached
+    def __init__(
+        self, text: bytes, size: int, known_summary: Callable[[], GameSummary | None]
+    ) -> None:
+        self.text, self.size, self._known_summary = text, size, known_summary
 
     @classmethod
     def of(cls, game: Game) -> Self:
-        text, summary = compact_json(game.to_json()), _by_name(game)
+        text, summary = compact_json(game.to_json()), _summary_by_name(game)
         return cls(text, log_size(len(text), game), lambda: summary)
 
     @cached_property
     def summary(self) -> GameSummary:
-        """By name."""
-        return self._cached() or _by_name(self.game())
+        """The game's summary, with names in place of people's ids, and no id or start."""
+        return self._known_summary() or _summary_by_name(self.game())
 
     def file(self) -> dict[str, Any]:
+        """Parse the text into a game file. Each call parses it again."""
         return dict(json.loads(self.text))
 
     def game(self) -> Game:
+        """Replay the game. Each call replays it again."""
         return Game.from_json(self.file())
 
 
-def _by_name(game: Game) -> GameSummary:
+def _summary_by_name(game: Game) -> GameSummary:
     return summarize(game, "", _UNDATED, {name: name for name in game.names})
 
 
 def log_size(length: int, game: Game) -> int:
-    """The bytes of a game's file, or more where it is slow to score for its length."""
+    """Return what a log counts for: its `length` in bytes, or more if it is slow to score."""
     return max(length, 16 * game.work)
 
 
 class PersonCopy(NamedTuple):
-    """`other_names` are those of the people who were merged into this one.
+    """A person in a `TableCopy`.
 
-    Someone who is `listed` was put on the table's list by name, and stays there with no game.
+    `other_names` are those of the people who were merged into this one. `renamed` is when the name
+    was last chosen. Someone `listed` was put on the table's list by name, and stays with no game.
     """
 
     id: str
@@ -82,9 +88,10 @@ class PersonCopy(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class GameCopy:
-    """`people` gives the person behind each of its names, in order. A file may give no start.
+    """A game in a `TableCopy`: its log, with what the table knows about it.
 
-    `round_number` counts the rounds of a club night, and is 0 for any other game.
+    `people` gives the person behind each of its names, in order. `started` is None where a file did
+    not say. `round_number` counts the rounds of a club night, and is 0 for any other game.
     """
 
     id: str
@@ -98,19 +105,23 @@ class GameCopy:
 
     @property
     def summary(self) -> GameSummary:
-        """By person."""
+        """The game's summary, by people's ids."""
         return self.log.summary.with_ids(self.id, self.started or _UNDATED, self.people)
 
     @property
     def result(self) -> Result | None:
-        """By person. None while the game is in play."""
+        """The game's result, by people's ids. None while it is in play."""
         result = self.summary.result
         return result if self.started or not result else replace(result, day=None, started=None)
 
 
 @dataclass(frozen=True, slots=True)
 class ResultCopy:
-    """The result is by the names that it was written with. The later correction holds."""
+    """A past result in a `TableCopy`.
+
+    `result` has the names that it was written with, and `people` the person behind each.
+    `corrected` is when it was last changed: in a merge, the later correction is kept.
+    """
 
     id: str
     result: Result
@@ -137,16 +148,17 @@ GameOrResult = GameCopy | ResultCopy
 
 
 def players_of(played: GameOrResult) -> set[str]:
-    """The people in a game or a result, less those whose joining was undone."""
+    """Return the people in a game or a result, less those whose joining was undone."""
     struck_out = played.log.summary.struck_out if isinstance(played, GameCopy) else ()
     return {person for name, person in played.people.items() if name not in struck_out}
 
 
 class Sender(NamedTuple):
-    """What a link says of the table that it was cut from.
+    """What a game's link says about the payments of its sender's table that it does not carry.
 
-    Its payments are for no game that began before `since`. `other_payments` has a short digest of
-    each one that its payers made from then on, which the sender counts and the link leaves out.
+    A merge uses it to tell which of our payments the sender has never seen. Those before `since` do
+    not matter, as the link's payments settle no earlier game. `other_payments` has a digest of each
+    later one, by the link's payers, that the sender has and the link leaves out.
     """
 
     since: datetime
@@ -154,19 +166,23 @@ class Sender(NamedTuple):
 
     @staticmethod
     def digest(payment: Payment) -> str:
+        """Return a payment's id, shortened to fit in a link."""
         return fingerprint(payment.id)[:5]
 
     def may_lack(self, payment: Payment) -> bool:
+        """Is this payment recent enough to matter, and not one that the sender is known to have?"""
         return payment.at >= self.since and self.digest(payment) not in self.other_payments
 
 
 @dataclass(frozen=True)
 class TableCopy:
-    """Each kind of record is by id.
+    """All of a table's records, or some of them. Each kind is a mapping by permanent id.
 
-    `merged` leads from an id that is no longer used to the record that was kept, and `deleted`
-    has the tombstones. A game file or a sheet is a table that is not `whole`, and one that carries
-    no ids has no `id`. Nor is a game's link whole. It alone has a `sender`.
+    `merged` has the *pointers*: each leads from an id that is no longer used to the record that was
+    kept. `deleted` has the *tombstones*: the ids of deleted records.
+
+    A backup is a `whole` table. A game file, a sheet or a game's link is a small one that is not
+    whole. Only a link has a `sender`. A file that carries no ids has an empty `id`.
     """
 
     id: str
@@ -185,19 +201,22 @@ class TableCopy:
     sender: Sender | None = None
 
     @property
-    def played(self) -> list[GameOrResult]:
+    def games_and_results(self) -> list[GameOrResult]:
         return [*self.games.values(), *self.results.values()]
 
-    def ids(self, own: str) -> list[str]:
-        """Every id of one record, its own first."""
-        return [own, *self._former_ids.get(own, ())]
+    def all_ids(self, record_id: str) -> list[str]:
+        """Return a record's id, and then the former ids that point to it."""
+        return [record_id, *self._former_ids.get(record_id, ())]
 
-    def as_import(self, own: str, name: str, at: datetime, reading: Mapping[str, str]) -> Self:
+    def as_import(
+        self, import_id: str, name: str, at: datetime, reading: Mapping[str, str]
+    ) -> Self:
         """Return the same table, with all that it holds marked as one import of a named file."""
-        file = ImportedFile(own, name, at, (*self.results, *self.games), reading)
-        return replace(self, imported={own: file})
+        file = ImportedFile(import_id, name, at, (*self.results, *self.games), reading)
+        return replace(self, imported={import_id: file})
 
     def balances(self) -> Balances:
+        """Return what each person is still to receive, by currency. A debt is negative."""
         newest_first = sorted(
             (game.summary for game in self.games.values() if game.log.summary.won),
             key=lambda game: game.started,
@@ -219,19 +238,22 @@ class TableCopy:
 def results_as_table(
     results: Sequence[Result], salt: str, unfinished: Game | None = None
 ) -> TableCopy:
-    """Past results by name, and perhaps a game that goes on from paper, with ids from `salt`."""
+    """Make a small table of past results, and perhaps of a game that goes on from paper.
+
+    The results are by name. Every id is made from `salt`, so the same salt gives the same ids.
+    """
     people: dict[str, PersonCopy] = {}
 
     # The same few people play most of a sheet's games.
     @cache
-    def cleaned(written: tuple[str, ...]) -> dict[str, str]:
+    def distinct_names(written: tuple[str, ...]) -> dict[str, str]:
         names: dict[str, str] = {}
         for name in written:
             names[name] = distinct_name(name, list(names.values()))
         return names
 
     @cache
-    def seated(names: tuple[str, ...]) -> dict[str, str]:
+    def people_for(names: tuple[str, ...]) -> dict[str, str]:
         seats = {name: fingerprint(salt, name_key(name)) for name in names}
         for name, person in seats.items():
             people.setdefault(person, PersonCopy(person, name))
@@ -239,23 +261,28 @@ def results_as_table(
 
     copies, games = {}, {}
     for number, written in enumerate(results):
-        result = written.renamed(cleaned(tuple(written.totals)))
-        own = fingerprint(salt, number, repr(result))
-        copies[own] = ResultCopy(own, result, seated(tuple(result.totals)))
+        result = written.renamed(distinct_names(tuple(written.totals)))
+        record_id = fingerprint(salt, number, repr(result))
+        copies[record_id] = ResultCopy(record_id, result, people_for(tuple(result.totals)))
     if unfinished:
-        own = fingerprint(salt, unfinished.to_json())
-        games[own] = GameCopy(own, Log.of(unfinished), None, seated(tuple(unfinished.names)))
+        record_id = fingerprint(salt, unfinished.to_json())
+        games[record_id] = GameCopy(
+            record_id, Log.of(unfinished), None, people_for(tuple(unfinished.names))
+        )
     return TableCopy("", people=people, games=games, results=copies, whole=False)
 
 
 class GameIds(NamedTuple):
-    """What an exported game carries beside its log. `people` is by the game's names."""
+    """The permanent ids that an exported game carries beside its log.
+
+    `people` is by the game's names, and `merged` has pointers as in `TableCopy`.
+    """
 
     game: str
     table: str
     people: Mapping[str, PersonCopy]
     merged: Mapping[str, str]
 
-    def former(self, own: str) -> list[str]:
-        """The ids that lead to the game, the table or a person."""
-        return sorted(former for former, kept in self.merged.items() if kept == own)
+    def former_ids(self, record_id: str) -> list[str]:
+        """Return the former ids that point to the game, the table or a person."""
+        return sorted(former for former, kept in self.merged.items() if kept == record_id)

@@ -1,4 +1,4 @@
-"""A player's figures in one game, which add up in a table's standings."""
+"""Each player's statistics for one game, which the awards and a table's standings are made from."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -11,78 +11,83 @@ from scorekeeper.rules.scoring.lines import Line
 
 @dataclass(slots=True)
 class Tally:
-    """`held` is the sum of the totals shown in `hands` hands. `money` is by currency.
+    """One player's statistics, for one game or added up over several."""
 
-    `assafs_given` is by the caller who was hit. `behind` is the most that a winner trailed.
-    """
-
+    # How many hands they showed, and the sum of the totals shown.
     hands: int = 0
-    held: int = 0
+    points_held: int = 0
+    # For a winner, the most that they ever trailed the leader.
     behind: int = 0
+    # How often their cell had each mark that the game counts, such as a call.
     marks: dict[str, int] = field(default_factory=dict)
+    # Their net money, by currency.
     money: dict[str, int] = field(default_factory=dict)
+    # How often they called Assaf on each other player.
     assafs_given: dict[str, int] = field(default_factory=dict)
 
     @property
     def average_hand(self) -> float | None:
-        return self.held / self.hands if self.hands else None
+        return self.points_held / self.hands if self.hands else None
 
     def add(self, other: "Tally") -> None:
-        """Sums what a player's own figures show."""
+        """Add another game's hands, marks and money. `behind` and `assafs_given` are not summed."""
         self.hands += other.hands
-        self.held += other.held
+        self.points_held += other.points_held
         for mark, count in other.marks.items():
             _count(self.marks, mark, count)
         for currency, coins in other.money.items():
             _count(self.money, currency, coins)
 
     def renamed(self, names: Mapping[str, str]) -> Self:
+        """Return the tally with the other players' keys replaced, as `names` says."""
         return replace(
             self, assafs_given={names.get(who, who): n for who, n in self.assafs_given.items()}
         )
 
 
 def tallies(game: Game) -> dict[str, Tally]:
-    """By name. A game in which nothing was played counts for nobody."""
+    """Return each player's tally, by name, or nothing for a game in which nothing was played."""
     state, game_type = game.state, game.game_type
     money = state.money()
     if not (state.hands or any(state.totals.values()) or (state.over and any(money.values()))):
         return {}
-    found = {name: Tally() for name in state.seats}
+    by_name = {name: Tally() for name in state.seats}
     if state.currency:
-        for name, tally in found.items():
+        for name, tally in by_name.items():
             tally.money[state.currency] = money[name]
     # A line that is voided, or no longer counts, has no cells.
     for line in game.lines:
         for name, cell in line.cells.items():
             if "not_in" in cell.marks:
                 continue
-            tally = found[name]
+            tally = by_name[name]
             for mark in cell.marks:
                 if mark in game_type.tallies:
                     _count(tally.marks, mark)
             # Whoever sat out or threw in showed no cards. A rummy shows none that count.
             if line.hand and cell.points is not None:
                 tally.hands += 1
-                tally.held += cell.figure or 0
+                tally.points_held += cell.figure or 0
         if game_type.blow and line.events:
-            for giver, taker in product(*(_marked(line, mark) for mark in game_type.blow)):
-                _count(found[giver].assafs_given, taker)
+            for giver, taker in product(*(_players_marked(line, mark) for mark in game_type.blow)):
+                _count(by_name[giver].assafs_given, taker)
     for name in state.winners:
-        found[name].behind = max(_behind(line, name) for line in game.lines)
-    return found
+        by_name[name].behind = max(_points_behind(line, name) for line in game.lines)
+    return by_name
 
 
 def _count(counts: dict[str, int], key: str, more: int = 1) -> None:
     counts[key] = counts.get(key, 0) + more
 
 
-def _marked(line: Line, mark: str) -> list[str]:
+def _players_marked(line: Line, mark: str) -> list[str]:
+    """Return the players whose cell in this line has the mark."""
     cells = line.cells.items()
     return [name for name, cell in cells if mark in cell.marks and "not_in" not in cell.marks]
 
 
-def _behind(line: Line, name: str) -> int:
+def _points_behind(line: Line, name: str) -> int:
+    """Return how far a player trailed the leader after this line."""
     state = line.after
     lead = min(state.totals[each] for each in state.players_in)
     return state.totals.get(name, lead) - lead

@@ -1,4 +1,4 @@
-"""A table in the order of time: when hands were played, and since when debts have been open."""
+"""Reads from a game's log when its entries were saved."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -14,7 +14,10 @@ def in_utc(when: datetime) -> datetime:
 
 
 def entry_time(text: str | None) -> datetime | None:
-    """Read an entry's time. A year that no database or table's file could hold is none."""
+    """Read an entry's `at` in UTC. Return None if it has none, or a year that cannot be stored.
+
+    The ids that `upgrading` makes depend on this, so the years that it accepts must not change.
+    """
     when = datetime.fromisoformat(text) if text else None
     if when is None or not 1901 < when.year < 2999:
         return None
@@ -45,6 +48,7 @@ class PlayingTimes:
         return min(our_last - their_first, their_last - our_first) >= _CLOCKS_DIFFER
 
     def _span(self, game: GameCopy) -> tuple[datetime, datetime] | None:
+        """Return the times of a game's first and last hand, or None if it has no hand or start."""
         if (key := (game.log, game.started)) not in self._spans:
             times = hand_times(game) if game.started else []
             self._spans[key] = (min(times), max(times)) if times else None

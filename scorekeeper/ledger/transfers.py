@@ -24,23 +24,26 @@ class Transfer(NamedTuple, Generic[Who]):
 
 
 class Plan(NamedTuple, Generic[Who]):
-    """`fewest` is false where there were too many people to be sure of it."""
+    """The transfers that settle everyone. `fewest` is false with too many people to be sure."""
 
     transfers: list[Transfer[Who]]
     fewest: bool
 
 
 def fewest_transfers(dues: Mapping[Who, int]) -> Plan[Who]:
-    """`dues` is what each is to receive, and adds up to zero. Nobody both pays and is paid."""
+    """Return the fewest transfers that settle `dues`, in which nobody both pays and is paid.
+
+    `dues` is what each is to receive, negative for a debt, and must add up to zero.
+    """
     if sum(dues.values()):
         raise ValueError("The dues do not add up to zero.")
     left = {who: coins for who, coins in dues.items() if coins}
     transfers: list[Transfer[Who]] = []
     # Some best plan always keeps a pair that cancels. That is not true of three.
-    _settle_matches(left, transfers, size=2)
+    _settle_small_groups(left, transfers, size=2)
     fewest = len(left) <= MOST_SEARCHED
     if not fewest:
-        _settle_matches(left, transfers, size=3)
+        _settle_small_groups(left, transfers, size=3)
         while len(left) > _SEARCHED_IN_A_CROWD:
             transfers.append(_settle_largest(left))
     people = list(left)
@@ -50,8 +53,8 @@ def fewest_transfers(dues: Mapping[Who, int]) -> Plan[Who]:
     return Plan(sorted(transfers, key=lambda t: (seat[t.payer], seat[t.payee])), fewest)
 
 
-def _settle_matches(left: dict[Who, int], transfers: list[Transfer[Who]], size: int) -> None:
-    """Take out groups of this size that add up to zero."""
+def _settle_small_groups(left: dict[Who, int], transfers: list[Transfer[Who]], size: int) -> None:
+    """Take each group of `size` that adds up to zero out of `left`, and add its transfers."""
     holding = defaultdict(list)
     for who, coins in left.items():
         holding[coins].append(who)
@@ -64,6 +67,7 @@ def _settle_matches(left: dict[Who, int], transfers: list[Transfer[Who]], size: 
 
 
 def _settle(group: dict[Who, int]) -> list[Transfer[Who]]:
+    """Return the transfers that settle a group which adds up to zero. The group is emptied."""
     transfers = []
     while group:
         transfers.append(_settle_largest(group))
@@ -71,7 +75,7 @@ def _settle(group: dict[Who, int]) -> list[Transfer[Who]]:
 
 
 def _settle_largest(left: dict[Who, int]) -> Transfer[Who]:
-    """The largest debt goes to the largest credit, which clears at least one of them."""
+    """Pay the largest debt towards the largest credit, and take whoever is square out of `left`."""
     payer, payee = min(left, key=left.__getitem__), max(left, key=left.__getitem__)
     coins = min(-left[payer], left[payee])
     for who, change in ((payer, coins), (payee, -coins)):
@@ -92,11 +96,11 @@ def _most_groups(dues: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
     # The last person can always be in the last group, which halves the work.
     people = max(len(dues) - 1, 0)
     zero_sums = _zero_sums(dues[:people])
-    links = [1]  # links[k]: the subsets that split into k groups. At first, only the empty one.
-    while longer := zero_sums & _proper_supersets(links[-1], people):
-        links.append(longer)
+    chain = [1]  # chain[k]: the subsets that split into k groups. At first, only the empty one.
+    while longer := zero_sums & _proper_supersets(chain[-1], people):
+        chain.append(longer)
     groups, rest = [], (1 << len(dues)) - 1
-    for family in reversed(links):
+    for family in reversed(chain):
         inner = (family & _subsets(rest, people) & ~(1 << rest)).bit_length() - 1
         groups.append(tuple(i for i in range(len(dues)) if (rest ^ inner) >> i & 1))
         rest = inner
@@ -104,7 +108,7 @@ def _most_groups(dues: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
 
 
 def _zero_sums(dues: Sequence[int]) -> int:
-    """The family of subsets that add up to zero, by meeting in the middle."""
+    """Return the family of subsets that add up to zero, by matching the sums of two halves."""
     half = max(len(dues) // 2, 3)  # at least a whole byte of subsets
     by_sum: defaultdict[int, int] = defaultdict(int)
     for subset, total in enumerate(_subset_sums(dues[:half])):
@@ -114,6 +118,7 @@ def _zero_sums(dues: Sequence[int]) -> int:
 
 
 def _subset_sums(dues: Sequence[int]) -> list[int]:
+    """Return the sum of every subset, indexed by the subset's bits."""
     sums = [0]
     for coins in dues:
         sums += [total + coins for total in sums]
@@ -121,6 +126,7 @@ def _subset_sums(dues: Sequence[int]) -> list[int]:
 
 
 def _subsets(subset: int, people: int) -> int:
+    """Return the family of all subsets of this subset."""
     family = 1
     for person in range(people):
         if subset >> person & 1:
@@ -129,6 +135,7 @@ def _subsets(subset: int, people: int) -> int:
 
 
 def _proper_supersets(family: int, people: int) -> int:
+    """Return the family of subsets that strictly contain some member of this family."""
     supersets, everyone = 0, (1 << people) - 1
     for person in range(people):
         without = _subsets(everyone ^ (1 << person), people)

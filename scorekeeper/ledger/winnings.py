@@ -1,4 +1,4 @@
-"""A game's money: what each player has won, and every coin with the entry that it came from."""
+"""One game's money: what each player has won, and the charges that add up to it."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -12,7 +12,7 @@ from scorekeeper.rules.scoring.lines import Line
 
 
 class Charge(NamedTuple):
-    """The same sum that several owe for the same reason. None stands for the kitty."""
+    """One sum that each of several payers owes for the same reason. None stands for the kitty."""
 
     payers: list[str | None]
     payee: str | None
@@ -21,14 +21,17 @@ class Charge(NamedTuple):
 
 
 class LineCharges(NamedTuple):
+    """What one line of the score sheet cost."""
+
     line: Line
     charges: list[Charge]
 
 
 def winnings(game: Game) -> Balances:
-    """What each player has won, by name; negative where they have lost. It adds up to zero.
+    """Return what each player has won, by currency and name. Losses are negative.
 
-    The kitty of a game in play is left out: until somebody wins it, it is theirs who put it in.
+    The amounts add up to zero. The kitty of a game in play is left out: until somebody wins it, it
+    belongs to those who put it in.
     """
     state = game.state
     if not state.currency:
@@ -38,7 +41,7 @@ def winnings(game: Game) -> Balances:
 
 
 def stakes_in_kitty(latest_first: Iterable[Line], coins: int) -> Counter[str]:
-    """Who put in the last so many coins."""
+    """Return how many of the kitty's latest `coins` each player put in."""
     stakes: Counter[str] = Counter()
     for line in latest_first:
         if coins <= 0:
@@ -51,12 +54,12 @@ def stakes_in_kitty(latest_first: Iterable[Line], coins: int) -> Counter[str]:
 
 
 def ending_line(lines: Sequence[Line]) -> Line:
-    """The line that last ended the game."""
+    """Return the line that ended the game. If it was reopened, that is the latest such line."""
     return next(line for line in reversed(lines) if line.after.over and not line.before.over)
 
 
 def charges_by_line(game: Game) -> list[LineCharges]:
-    """The lines that cost money, in the order of play. The prize goes with the game's last."""
+    """List the lines that cost money, in order. The prize goes with the game's ending line."""
     last = ending_line(game.lines) if game.state.over else None
     rows = []
     for line in game.lines:

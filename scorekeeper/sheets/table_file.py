@@ -100,7 +100,7 @@ def write(table: TableCopy) -> bytes:
         "games": map(_game, table.games.values()),
         "payments": map(_payment, table.payments.values()),
         "imports": map(asdict, table.imported.values()),
-        "aliases": ({"id": own, "also": table.ids(own)[1:]} for own in kept),
+        "aliases": ({"id": own, "also": table.all_ids(own)[1:]} for own in kept),
         "deleted": ({"id": own} for own in sorted(table.deleted)),
     }
     out = io.BytesIO()

@@ -347,7 +347,7 @@ class CombinedRows:
             for each in (*added, *removed, *(side for pair in changed for side in pair)):
                 touched.update(each.people.values())
         touched.update(person.id for _, person in combined.people.changed)
-        played = combined.table.played
+        played = combined.table.games_and_results
         counts = Counter(dict.fromkeys(touched, 0))
         for each in played:
             if not touched.isdisjoint(each.people.values()):

@@ -116,7 +116,7 @@ class TableCopies:
             .where(GrantRow.device == fingerprint(device), GrantRow.role >= int(role))
             .order_by(col(TableRow.updated).desc())
         )
-        ids = theirs.ids(theirs.id)[:IDS_LOOKED_UP]
+        ids = theirs.all_ids(theirs.id)[:IDS_LOOKED_UP]
         pointed = select(AliasRow.target).where(
             AliasRow.table_id == TableRow.id, col(AliasRow.alias).in_(ids)
         )

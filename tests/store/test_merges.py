@@ -215,7 +215,7 @@ def test_merged_tables_have_one_league_and_every_phone(store):
         kept,
         None,
     ]
-    assert store.table_copies.of(kept).ids(annas[0].id) == [anna.id for anna in annas]
+    assert store.table_copies.of(kept).all_ids(annas[0].id) == [anna.id for anna in annas]
 
 
 def test_what_the_other_table_deleted_is_still_known_to_be_deleted(store, game):

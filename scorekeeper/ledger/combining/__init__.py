@@ -1,6 +1,8 @@
-"""Combines two copies of a table: the union by id, and questions where the ids cannot tell.
+"""Merges two copies of a table. Every import goes through here, and `combine` is the way in.
 
-docs/development.md explains the model.
+Records are matched by their permanent ids. Whatever the ids cannot decide becomes a question, and
+stays as it is until that is answered. The steps share one `Merge`, and each module of this package
+holds the steps for one kind of record.
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,17 +12,17 @@ from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from scorekeeper.ledger.combining.games import (
-    add_games,
-    add_results,
     add_unknown,
-    ask_where_copies_disagree,
-    take_deletions,
+    apply_deletions,
+    match_games,
+    match_results,
+    reconcile_duplicates,
 )
 from scorekeeper.ledger.combining.imports import add_imports, replace_earlier_version
 from scorekeeper.ledger.combining.logs import common_entry_count
 from scorekeeper.ledger.combining.merge import Merge
 from scorekeeper.ledger.combining.payments import add_payments
-from scorekeeper.ledger.combining.people import add_people, seat_newcomers
+from scorekeeper.ledger.combining.people import add_newcomers, match_people
 from scorekeeper.ledger.combining.questions import Answers, MergeQuestion
 from scorekeeper.ledger.combining.seasons import add_seasons
 from scorekeeper.ledger.combining.wrong_merges import share_out_seats
@@ -40,7 +42,7 @@ Record = TypeVar("Record")
 
 
 class RecordChanges(NamedTuple, Generic[Record]):
-    """`changed` pairs each record as it was with what it becomes."""
+    """What a merge does to one kind of record. `changed` has pairs of the old and the new."""
 
     added: list[Record]
     changed: list[tuple[Record, Record]]
@@ -49,10 +51,11 @@ class RecordChanges(NamedTuple, Generic[Record]):
 
 @dataclass(frozen=True)
 class Combined:
-    """`table` is what `before` becomes. A question that is open has changed nothing in it.
+    """The outcome of `combine`: `table` is what `before` becomes.
 
-    `ids` gives the table's id for each of the other copy's, and `former_ids` the old id of each
-    game that is now one of two versions.
+    `answers` has the answer to each of the `questions` that has one, by its key. An open question
+    has changed nothing in `table`. `ids` gives our id for each of the other copy's. `former_ids`
+    gives the old id of each game whose id has changed, by its new one.
     """
 
     before: TableCopy
@@ -74,7 +77,9 @@ class Combined:
     @cached_property
     def games(self) -> RecordChanges[GameCopy]:
         new_ids = {old: new for new, old in self.former_ids.items()}
-        before = {new_ids.get(own, own): game for own, game in self.before.games.items()}
+        before = {
+            new_ids.get(record_id, record_id): game for record_id, game in self.before.games.items()
+        }
         return _changes(before, self.table.games)
 
     @cached_property
@@ -100,16 +105,16 @@ class Combined:
 
     @property
     def has_changes(self) -> bool:
-        """Would the table look any different?"""
-        people = self.people
-        renamed = any(old.name != new.name for old, new in people.changed)
-        games = self.games.added or self.games.removed or self.played_on or self.with_new_details
-        kinds = self.results, self.seasons, self.payments
-        return bool(renamed or people.added or people.removed or games) or any(map(any, kinds))
+        """Would the table look any different to its players?"""
+        renamed = [new for old, new in self.people.changed if old.name != new.name]
+        people = [self.people.added, self.people.removed, renamed]
+        games = [self.games.added, self.games.removed, self.played_on, self.with_new_details]
+        others = [*self.results, *self.seasons, *self.payments]
+        return any([*people, *games, *others])
 
     @property
     def played_on(self) -> list[tuple[GameCopy, GameCopy]]:
-        """The changed games whose log is another."""
+        """The games whose log is replaced or made longer, as pairs of the old and the new."""
         return [(old, new) for old, new in self.games.changed if old.log is not new.log]
 
     @property
@@ -125,38 +130,51 @@ class Combined:
     @property
     def overwrites(self) -> bool:
         """Does it merge people, or delete or rewrite a game or a result?"""
-        logs = ((old.log, new.log) for old, new in self.played_on)
-        rewritten = (
-            common_entry_count(old.file(), new.file()) < old.summary.version for old, new in logs
+        if self.people.removed or self.games.removed or self.corrected:
+            return True
+        # A past result that gave way to its scored game is removed, but nothing is lost.
+        if any(result.id in self.table.deleted for result in self.results.removed):
+            return True
+        return any(
+            common_entry_count(old.log.file(), new.log.file()) < old.log.summary.version
+            for old, new in self.played_on
         )
-        deleted = (each.id in self.table.deleted for each in self.results.removed)
-        gone = self.people.removed or self.games.removed
-        return bool(gone or self.corrected) or any(deleted) or any(rewritten)
 
 
 def combine(
     ours: TableCopy, theirs: TableCopy, answers: Answers, now: datetime, by: str | None = None
 ) -> Combined:
-    """Work out what `ours` becomes with `theirs` added. `by` is who answers, at the time `now`.
+    """Work out what `ours` becomes with `theirs` added. Neither of them is changed.
+
+    `answers` is called with each question as it comes up. `by` is who answers, at the time `now`.
 
     Raises `Refusal` where the answers make two players of one game the same person, and where
     their ids would give two records of the table the same one.
     """
     merge = Merge(ours, theirs, answers, now, by)
     if theirs.id and (theirs.whole or theirs.sender):
-        merge.link(theirs.id, ours.id)
-    add_people(merge)
-    ask_where_copies_disagree(merge)
-    unknown: list[GameOrResult] = [*add_games(merge), *add_results(merge)]
-    add_unknown(merge, replace_earlier_version(merge, unknown))
-    take_deletions(merge)
+        # Their table's id becomes one of ours, so that its next backup or link finds this table.
+        merge.match(theirs.id, ours.id)
+
+    # People come first, since every other record names them.
+    match_people(merge)
+
+    # Games and past results are matched by id, then as a later version of a sheet, then by content.
+    reconcile_duplicates(merge)
+    unknown: Sequence[GameOrResult] = [*match_games(merge), *match_results(merge)]
+    unknown = replace_earlier_version(merge, unknown)
+    add_unknown(merge, unknown)
+    apply_deletions(merge)
     add_imports(merge)
     share_out_seats(merge)
+
     add_seasons(merge)
+    # Payments follow the games, since they depend on which games count and who has each seat.
     add_payments(merge)
-    seat_newcomers(merge)
+    add_newcomers(merge)
+
     kinds = merge.people, merge.games, merge.results, merge.seasons, merge.payments
-    require_distinct([ours.id, *(own for kind in kinds for own in kind)])
+    require_distinct([ours.id, *(record_id for kind in kinds for record_id in kind)])
     table = replace(
         ours,
         people=merge.people,
@@ -165,18 +183,19 @@ def combine(
         seasons=merge.seasons,
         payments=merge.payments,
         imported=merge.imported,
-        merged={former: merge.kept(former) for former in merge.merged},
+        merged={former: merge.current_id(former) for former in merge.merged},
         deleted=merge.deleted,
     )
     return Combined(
-        ours, table, merge.questions, merge.answers, merge.ids, merge.former_ids, merge.now
+        ours, table, merge.questions, merge.answers, merge.our_ids, merge.former_ids, merge.now
     )
 
 
 def _changes(before: Mapping[str, Record], after: Mapping[str, Record]) -> RecordChanges[Record]:
-    kept = ((before[own], new) for own, new in after.items() if own in before)
+    """Compare one kind of record, by id, before and after a merge."""
+    kept = ((before[record_id], new) for record_id, new in after.items() if record_id in before)
     return RecordChanges(
-        [new for own, new in after.items() if own not in before],
+        [new for record_id, new in after.items() if record_id not in before],
         [(old, new) for old, new in kept if old is not new and old != new],
-        [old for own, old in before.items() if own not in after],
+        [old for record_id, old in before.items() if record_id not in after],
     )

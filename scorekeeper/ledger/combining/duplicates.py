@@ -1,4 +1,7 @@
-"""The one comparison of content, for what the ids do not settle. It only ever raises a question."""
+"""Finds games and results that may be the same one under two ids, by comparing their content.
+
+This is the only such comparison. It only ever raises a question, and never merges anything.
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
@@ -13,54 +16,62 @@ from scorekeeper.rules.scoring.moves import OpeningTotals
 
 # More than one, since a copy may have been made before or after a correction.
 HANDS_COMPARED = 3
-# Of those with the same figures. A table may have thousands of results such as 0 to 1.
+# How many records with one signature are tried. A table may have thousands of 0 to 1.
 MOST_COMPARED = 200
 
 
 def possible_duplicates(
-    arriving: Sequence[GameOrResult], held: Iterable[GameOrResult]
+    incoming: Sequence[GameOrResult], held: Iterable[GameOrResult]
 ) -> dict[str, GameOrResult]:
-    """By the id of each arriving game or result, the one held that it may be a copy of.
+    """Map the id of each incoming game or result to a held one that it may be a duplicate of.
 
-    They have the same people with the same totals or the same early hand, and no dates that
-    disagree. Each one held answers for one only.
+    The two have the same people with the same totals or the same early hand, and their dates do
+    not rule it out. No held record is given twice.
     """
-    groups = {frozenset(each.people.values()) for each in arriving}
-    players = {person for group in groups for person in group}
-    free = defaultdict[Hashable, dict[str, GameOrResult]](dict)
-    for each in held:
-        if not players.isdisjoint(each.people.values()):
-            for figures in _figures(each):
-                free[figures][each.id] = free[figures, day_of(each)][each.id] = each
-    found: dict[str, GameOrResult] = {}
-    playing = PlayingTimes()
+    incoming_people = {person for each in incoming for person in each.people.values()}
+    # The held records that are not paired yet, under each signature with and without their day.
+    index = defaultdict[Hashable, dict[str, GameOrResult]](dict)
+    for old in held:
+        if not incoming_people.isdisjoint(old.people.values()):
+            for signature in _signatures(old):
+                index[signature][old.id] = old
+                index[signature, day_of(old)][old.id] = old
+    if not index:
+        return {}
+
+    duplicates: dict[str, GameOrResult] = {}
+    times = PlayingTimes()
     # Those of the same day pair off first.
-    for same_day in (True, False) if free else ():
-        for new in (each for each in arriving if each.id not in found):
-            keys = [(figures, day_of(new)) if same_day else figures for figures in _figures(new)]
-            near = (old for key in keys for old in islice(free[key].values(), MOST_COMPARED))
-            if old := next((old for old in near if _may_be_one(new, old, playing)), None):
-                found[new.id] = old
-                for figures in _figures(old):
-                    del free[figures][old.id], free[figures, day_of(old)][old.id]
-    return found
+    for same_day in (True, False):
+        for new in (each for each in incoming if each.id not in duplicates):
+            keys = [(each, day_of(new)) if same_day else each for each in _signatures(new)]
+            similar = (old for key in keys for old in islice(index[key].values(), MOST_COMPARED))
+            if match := next((old for old in similar if _may_be_the_same(new, old, times)), None):
+                duplicates[new.id] = match
+                for signature in _signatures(match):
+                    del index[signature][match.id]
+                    del index[signature, day_of(match)][match.id]
+    return duplicates
 
 
-def day_of(played: GameOrResult) -> date | None:
-    if isinstance(played, ResultCopy):
-        return played.result.day
-    return played.started.date() if played.started else None
+def day_of(record: GameOrResult) -> date | None:
+    """Return the day on which a game or a past result was played, if that is known."""
+    if isinstance(record, ResultCopy):
+        return record.result.day
+    return record.started.date() if record.started else None
 
 
-def _figures(played: GameOrResult) -> list[Hashable]:
-    if isinstance(played, ResultCopy):
-        return [_by_person(played.result.totals, played.people)]
-    summary = played.log.summary
-    totals = [_by_person(summary.totals, played.people)] if any(summary.totals.values()) else []
-    return list(dict.fromkeys([*totals, *_early_figures(played)]))
+def _signatures(record: GameOrResult) -> list[Hashable]:
+    """List what a duplicate would share with this record: its totals, or an early hand."""
+    if isinstance(record, ResultCopy):
+        return [_by_person(record.result.totals, record.people)]
+    summary = record.log.summary
+    totals = [_by_person(summary.totals, record.people)] if any(summary.totals.values()) else []
+    return list(dict.fromkeys([*totals, *_early_signatures(record)]))
 
 
-def _early_figures(game: GameCopy) -> Iterator[Hashable]:
+def _early_signatures(game: GameCopy) -> Iterator[Hashable]:
+    """Yield the figures of each of a game's first hands, and any opening totals from paper."""
     file = game.log.file()
     people = dict(zip(file["players"], game.people.values(), strict=False))
     hands = (entry for entry in file["entries"] if entry["type"] == Hand.TYPE)
@@ -75,20 +86,22 @@ def _by_person(totals: Mapping[str, int], people: Mapping[str, str]) -> Hashable
     return frozenset((people.get(name, name), total) for name, total in totals.items())
 
 
-def _may_be_one(new: GameOrResult, old: GameOrResult, playing: PlayingTimes) -> bool:
-    days = {day_of(new), day_of(old)} - {None}
+def _may_be_the_same(new: GameOrResult, old: GameOrResult, times: PlayingTimes) -> bool:
+    """Do the dates and times allow two records with a common signature to be one game?"""
+    days_agree = len({day_of(new), day_of(old)} - {None}) < 2
     if isinstance(new, ResultCopy) or isinstance(old, ResultCopy):
-        return len(days) < 2
-    versions = base_id(new.id) == base_id(old.id)
-    if not (versions or came_without_id(new.id) or came_without_id(old.id)):
-        # The same people cannot play two games at once, but two of them can keep the score.
-        return playing.overlap(new, old)
-    if all(times := [_first_saved(new), _first_saved(old)]):
-        return times[0] == times[1]
-    # A game can be given another date, but chance does not repeat a long one.
-    one, other = new.summary, old.summary
-    return len(days) < 2 or (one.hands > 1 and one.totals == other.totals)
+        return days_agree
+    are_versions = base_id(new.id) == base_id(old.id)
+    if not (are_versions or came_without_id(new.id) or came_without_id(old.id)):
+        # Each was started on its own. The same people cannot play two games at once, but two of
+        # them can keep the score of one.
+        return times.overlap(new, old)
+    new_time, old_time = _first_entry_time(new), _first_entry_time(old)
+    if new_time and old_time:
+        return new_time == old_time
+    # A game can be given another date, but chance does not repeat the totals of several hands.
+    return days_agree or (new.summary.hands > 1 and new.summary.totals == old.summary.totals)
 
 
-def _first_saved(game: GameCopy) -> str | None:
+def _first_entry_time(game: GameCopy) -> str | None:
     return next((entry.get("at") for entry in game.log.file()["entries"]), None)

@@ -1,4 +1,8 @@
-"""What each import brought, and a later version of a sheet in place of the earlier one."""
+"""The steps of a merge that concern imported files.
+
+A table remembers which games and results each import brought. So a later version of a home-made
+sheet can replace the earlier one, instead of adding everything a second time.
+"""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
@@ -17,93 +21,120 @@ SHEETS_OFFERED = 8
 def replace_earlier_version(
     merge: Merge, unknown: Sequence[GameOrResult]
 ) -> Sequence[GameOrResult]:
-    """Put a sheet in the place of its earlier version. Return what is new in it."""
+    """If theirs is a later version of a home-made sheet, update what the earlier one brought.
+
+    A changed result keeps its id, and one that the sheet no longer has is deleted. Return those of
+    `unknown` that are still to be added: none while it is open which sheet this is.
+    """
     sheet = next((file for file in merge.theirs.imported.values() if file.reading), None)
     if merge.theirs.whole or sheet is None:
         return unknown
-    earlier = sheet.id if sheet.id in merge.imported else _ask_which(merge, sheet, unknown)
-    if earlier is None:
+    earlier_id = sheet.id if sheet.id in merge.imported else _ask_which_sheet(merge, sheet, unknown)
+    if earlier_id is None:
         return []
-    if earlier == ANOTHER_SHEET:
+    if earlier_id == ANOTHER_SHEET:
         return unknown
-    merge.ids[sheet.id], known = earlier, set(merge.ids.values())
-    old = [each for each in _held(merge, merge.imported[earlier]) if each.id not in known]
-    pairs = _paired(old, unknown)
-    for was, now in pairs:
-        merge.link(now.id, was.id)
-        if isinstance(was, ResultCopy) and isinstance(now, ResultCopy) and _differ(was, now):
-            merge.results[was.id] = replace(now, id=was.id, corrected=merge.now)
+
+    matched = set(merge.our_ids.values())
+    merge.our_ids[sheet.id] = earlier_id
+    earlier = merge.imported[earlier_id]
+    old_records = [each for each in _records_of(merge, earlier) if each.id not in matched]
+    pairs = _pair_up(old_records, unknown)
+    for old, new in pairs:
+        merge.match(new.id, old.id)
+        if isinstance(old, ResultCopy) and isinstance(new, ResultCopy) and _differ(old, new):
+            merge.results[old.id] = replace(new, id=old.id, corrected=merge.now)
+
     paired = {each.id for pair in pairs for each in pair}
     # A game that has been played on here is no longer the sheet's to take away.
     dropped = {
         each.id
-        for each in old
+        for each in old_records
         if each.id not in paired and (isinstance(each, ResultCopy) or not each.summary.hands)
     }
-    file = merge.imported[earlier]
-    merge.imported[earlier] = replace(
-        file, brought=tuple(o for o in file.brought if o not in dropped)
-    )
-    for own in dropped - _brought(merge):
-        merge.deleted.add((merge.results.pop(own, None) or merge.drop_game(own)).id)
+    still_brought = tuple(each for each in earlier.brought if each not in dropped)
+    merge.imported[earlier_id] = replace(earlier, brought=still_brought)
+    # What another sheet has brought too stays.
+    for record_id in dropped - _all_imported_ids(merge):
+        if not merge.results.pop(record_id, None):
+            merge.remove_game(record_id)
+        merge.deleted.add(record_id)
     return [each for each in unknown if each.id not in paired]
 
 
 def add_imports(merge: Merge) -> None:
-    """List their imports with what each has added, and drop any that has nothing left."""
-    # What was typed or scored at the table never becomes an import's to take back.
-    had = {*merge.ours.games, *merge.ours.results, *merge.former_ids} - (
-        _brought(merge) & merge.results.keys()
-    )
+    """Add their list of imports to ours, and drop any import of which nothing is left."""
+    # Undoing an import deletes what it brought, so it must not claim what the table had without it.
+    had_before = {*merge.ours.games, *merge.ours.results, *merge.former_ids}
+    imported_results = _all_imported_ids(merge) & merge.results.keys()
+    not_claimable = had_before - imported_results
     for theirs in merge.theirs.imported.values():
-        own = merge.ids.get(theirs.id, theirs.id)
-        ours = merge.imported.get(own, replace(theirs, brought=()))
-        added = (new for each in theirs.brought if (new := merge.ids.get(each)) and new not in had)
+        our_id = merge.our_ids.get(theirs.id, theirs.id)
+        ours = merge.imported.get(our_id, replace(theirs, brought=()))
+        under_our_ids = (merge.our_ids.get(each) for each in theirs.brought)
+        added = (each for each in under_our_ids if each and each not in not_claimable)
         brought = tuple(dict.fromkeys([*ours.brought, *added]))
         later = theirs if theirs.at > ours.at or not merge.theirs.whole else ours
-        merge.imported[own] = replace(later, id=own, brought=brought)
+        merge.imported[our_id] = replace(later, id=our_id, brought=brought)
     for file in list(merge.imported.values()):
-        if held := tuple(each.id for each in _held(merge, file)):
-            merge.imported[file.id] = replace(file, brought=held)
+        if still_held := tuple(each.id for each in _records_of(merge, file)):
+            merge.imported[file.id] = replace(file, brought=still_held)
         else:
             del merge.imported[file.id]
 
 
-def _brought(merge: Merge) -> set[str]:
-    return {own for file in merge.imported.values() for own in file.brought}
+def _all_imported_ids(merge: Merge) -> set[str]:
+    return {record_id for file in merge.imported.values() for record_id in file.brought}
 
 
-def _held(merge: Merge, file: ImportedFile) -> list[GameOrResult]:
-    found = (merge.results.get(own) or merge.games.get(own) for own in file.brought)
-    return [each for each in found if each]
+def _records_of(merge: Merge, file: ImportedFile) -> list[GameOrResult]:
+    """Return the games and results that an import brought and the table still has."""
+    records = (merge.results.get(each) or merge.games.get(each) for each in file.brought)
+    return [record for record in records if record]
 
 
-def _ask_which(merge: Merge, sheet: ImportedFile, arriving: Sequence[GameOrResult]) -> str | None:
-    """Ask which of the table's sheets this is, if any. One that is mostly in it is suggested."""
-    held = {own: _held(merge, file) for own, file in merge.imported.items() if file.reading}
-    share = {
-        own: len(possible_duplicates(arriving, its)) / len(its) for own, its in held.items() if its
+def _ask_which_sheet(
+    merge: Merge, sheet: ImportedFile, unknown: Sequence[GameOrResult]
+) -> str | None:
+    """Ask which earlier import this sheet is a version of.
+
+    Return that import's id, `ANOTHER_SHEET`, or None while the question is open. An import is
+    suggested if more than half of what it brought is in this sheet.
+    """
+    brought = {
+        file.id: _records_of(merge, file) for file in merge.imported.values() if file.reading
     }
-    if not (share and arriving):
+    overlap = {
+        file_id: len(possible_duplicates(unknown, records)) / len(records)
+        for file_id, records in brought.items()
+        if records
+    }
+    if not (overlap and unknown):
         return ANOTHER_SHEET
     offered = sorted(
-        (merge.imported[own] for own in share),
-        key=lambda file: (share[file.id], file.name == sheet.name, file.at),
+        (merge.imported[file_id] for file_id in overlap),
+        key=lambda file: (overlap[file.id], file.name == sheet.name, file.at),
         reverse=True,
     )[:SHEETS_OFFERED]
+    likeliest = offered[0]
+    records = brought[likeliest.id]
+    # Under another name it may be someone else's sheet, which must not cost this one a game.
+    is_safe = likeliest.name == sheet.name or len(_pair_up(records, unknown)) == len(records)
+    suggested = likeliest.id if overlap[likeliest.id] > 1 / 2 and is_safe else None
     key = f"{QuestionKind.VERSION}-{fingerprint(merge.ours.id, sheet.id)[:12]}"
     choices = [*(file.id for file in offered), ANOTHER_SHEET]
-    likeliest, its = offered[0], held[offered[0].id]
-    # Under another name it may be someone else's sheet, which must not cost this one a game.
-    is_safe = likeliest.name == sheet.name or len(_paired(its, arriving)) == len(its)
-    suggested = likeliest.id if share[likeliest.id] > 1 / 2 and is_safe else None
-    return merge.put(MergeQuestion(key, QuestionKind.VERSION, choices, offered, [sheet], suggested))
+    return merge.ask_question(
+        MergeQuestion(key, QuestionKind.VERSION, choices, offered, [sheet], suggested)
+    )
 
 
-def _paired(
-    old: Sequence[GameOrResult], new: Sequence[GameOrResult]
+def _pair_up(
+    old_records: Sequence[GameOrResult], new_records: Sequence[GameOrResult]
 ) -> list[tuple[GameOrResult, GameOrResult]]:
-    """Line two versions of one sheet up: what is unchanged, then redated, then otherwise mended."""
+    """Pair the records of a sheet's earlier version with those of its later one.
+
+    Unchanged results pair first, then those with the same totals, then those of the same day.
+    """
     clues: tuple[Callable[[Result], Hashable], ...] = (
         _content,
         lambda result: frozenset(result.totals.items()),
@@ -111,26 +142,29 @@ def _paired(
     )
     pairs: list[tuple[GameOrResult, GameOrResult]] = []
     for clue in clues:
-        taken = {each.id for pair in pairs for each in pair}
+        paired = {each.id for pair in pairs for each in pair}
         waiting = defaultdict[Hashable, deque[GameOrResult]](deque)
-        for was in (each for each in old if each.id not in taken):
-            waiting[_by(clue, was)].append(was)
-        for now in (each for each in new if each.id not in taken):
-            if alike := waiting[_by(clue, now)]:
-                pairs.append((alike.popleft(), now))
+        for old in old_records:
+            if old.id not in paired:
+                waiting[_pairing_key(old, clue)].append(old)
+        for new in new_records:
+            if new.id not in paired and (matches := waiting[_pairing_key(new, clue)]):
+                pairs.append((matches.popleft(), new))
     return pairs
 
 
-def _by(clue: Callable[[Result], Hashable], played: GameOrResult) -> Hashable:
-    if isinstance(played, GameCopy):
-        return played.log.text, tuple(played.people.values())
-    return clue(played.result.renamed(played.people))
+def _pairing_key(record: GameOrResult, clue: Callable[[Result], Hashable]) -> Hashable:
+    """Apply a clue to a result, by person. A game only ever pairs with an identical one."""
+    if isinstance(record, GameCopy):
+        return record.log.text, tuple(record.people.values())
+    return clue(record.result.renamed(record.people))
 
 
 def _content(result: Result) -> Hashable:
+    """Return all that a sheet says of a result, as one value that can be compared."""
     figures = frozenset((who, total, result.places[who]) for who, total in result.totals.items())
     return result.game_type, result.day, figures
 
 
 def _differ(one: ResultCopy, other: ResultCopy) -> bool:
-    return _by(_content, one) != _by(_content, other)
+    return _pairing_key(one, _content) != _pairing_key(other, _content)

@@ -1,8 +1,9 @@
-"""Brings what has no ids, and the cash of earlier releases, to today's model, once on the way in.
+"""Converts tables and games from before permanent ids and payments, once, as they are read.
 
-A database of schema 0004 and a table's file of format 1 come through `upgraded`, and a game file
-or a sheet with no ids through `game_as_table`. The ids are made from content, so that copies which
-are upgraded apart arrive at the same ones. They are stored, so how they are made must never change.
+A database of schema 0004 and a table's file of format 1 come through `upgrade_table`, and a game
+file or a sheet with no ids through `game_as_table`. The ids are made from content, so that copies
+which are upgraded apart arrive at the same ones. They are stored, so how they are made must never
+change.
 """
 
 import json
@@ -27,7 +28,7 @@ from scorekeeper.rules.text import name_key
 
 
 class Share(NamedTuple):
-    """What an old payment cleared in one game, by person, and before which entry of it."""
+    """What an old payment cleared in one game, by person, and before which of its entries."""
 
     game: str
     entry: int
@@ -35,7 +36,10 @@ class Share(NamedTuple):
 
 
 class OldPayment(NamedTuple):
-    """One settling-up. Its `source` is "play" where it was the cash of a game that was deleted."""
+    """One settling-up as old releases stored it, with all of its transfers together.
+
+    Its `source` is "play" where it was the cash of a game that was deleted.
+    """
 
     id: str
     at: datetime
@@ -50,95 +54,91 @@ class OldPayment(NamedTuple):
 def upgrade_table(
     table: TableCopy, payments: Sequence[OldPayment], aliases: Mapping[str, str]
 ) -> TableCopy:
-    """The table under permanent ids, with a pointer from each old id.
+    """Return an old table under permanent ids, with today's payments. Old ids become pointers.
 
-    `aliases` lead from the ids that a record had elsewhere to its own, which for a deleted record
-    is itself.
+    `aliases` lead from the ids that a record had in other copies to its old id here. A deleted
+    record's id leads to itself.
     """
-    games = sorted(table.games.values(), key=_first_played)
-    ids = _game_ids(games)
-    ids |= _distinct((each.id, _result_id(each)) for each in table.results.values())
-    seasons = table.seasons.values()
-    ids |= _distinct(
-        (s.id, fingerprint("season", s.starts and s.starts.timestamp())) for s in seasons
-    )
-    played: list[GameCopy | ResultCopy] = [*games, *table.results.values()]
-    first_seats = {
-        person: _person_id(base_id(ids[each.id]), name)
-        for each in reversed(played)
-        for name, person in each.people.items()
-    }
-    ids |= {person: first_seats.get(person, person) for person in table.people}
-    ids[table.id] = fingerprint("table", base_id(ids[played[0].id])) if played else table.id
-    scored = _scored_results(table)
-    ids |= {result: ids[game] for result, game in scored.items()}
+    games = sorted(table.games.values(), key=_playing_order)
+    ids = _permanent_ids(table, games)
+    # A past result that repeats one of the games is dropped, and its id points to that game.
+    repeated = _results_with_a_game(table)
+    ids |= {result: ids[game] for result, game in repeated.items()}
 
-    elsewhere = defaultdict(list)
-    for alias, own in aliases.items():
-        elsewhere[own].append(alias)
+    aliases_of = defaultdict(list)
+    for alias, old_id in aliases.items():
+        aliases_of[old_id].append(alias)
     old_payments = {payment.id for payment in payments}
-    known = {own: own for own in elsewhere if own not in old_payments} | ids
-    merged = {old: base_id(new) for own, new in known.items() for old in (own, *elsewhere[own])}
-    deleted = {own for own in known if own not in ids} | {
-        share.game for payment in payments for share in payment.shares if share.game not in ids
+    known = {old_id: old_id for old_id in aliases_of if old_id not in old_payments} | ids
+    merged = {
+        old: base_id(new) for old_id, new in known.items() for old in (old_id, *aliases_of[old_id])
     }
+    deleted = {old_id for old_id in known if old_id not in ids}
+    deleted |= {share.game for each in payments for share in each.shares if share.game not in ids}
     # Where a merge had dropped a season, its alias led nowhere.
-    deleted = deleted - {""} | set(elsewhere[""])
+    deleted = deleted - {""} | set(aliases_of[""])
 
     new_payments: dict[str, Payment] = {}
     for old in payments:
-        # A deleted game that has come back tells of its own cash again.
-        if old.source != "play" or not any(share.game in table.games for share in old.shares):
-            for index, payment in enumerate(_split(old, ids, new_payments)):
-                new_payments[payment.id] = payment
-                for each in (old.id, *elsewhere[old.id]):
-                    merged[fingerprint(each, index)] = payment.id
-    marks = _marks(payments, table.games)
+        # A deleted game that has come back has its own cash in its log again.
+        if old.source == "play" and any(share.game in table.games for share in old.shares):
+            continue
+        for index, payment in enumerate(_one_per_transfer(old, ids, new_payments)):
+            new_payments[payment.id] = payment
+            for each in (old.id, *aliases_of[old.id]):
+                merged[fingerprint(each, index)] = payment.id
+    marks = _marks_by_game(payments, table.games)
     for game in games:
         if b'"paid"' in game.log.text or any(sum(m.amounts.values()) for m in marks[game.id]):
             # One game that cannot be read must not keep the others from opening.
             with suppress(Refusal):
-                found = _stamped(replace(game, id=ids[game.id]), marks[game.id])
-                new_payments |= {payment.id: payment.with_people(ids) for payment in found}
+                in_log = _payments_in_log(replace(game, id=ids[game.id]), marks[game.id])
+                new_payments |= {payment.id: payment.with_people(ids) for payment in in_log}
 
     def people_of(each: GameCopy | ResultCopy) -> dict[str, str]:
         return {name: ids[person] for name, person in each.people.items()}
 
-    renamed, in_use = _renamed(games), {*map(base_id, ids.values()), *new_payments}
+    renamed, in_use = _rename_times(games), {*map(base_id, ids.values()), *new_payments}
     return replace(
         table,
         id=ids[table.id],
         people={
-            ids[own]: person._replace(id=ids[own], renamed=renamed.get((own, person.name)))
-            for own, person in table.people.items()
+            ids[old_id]: person._replace(id=ids[old_id], renamed=renamed.get((old_id, person.name)))
+            for old_id, person in table.people.items()
         },
         games={ids[g.id]: replace(g, id=ids[g.id], people=people_of(g)) for g in games},
         results={
-            ids[own]: replace(result, id=ids[own], people=people_of(result))
-            for own, result in table.results.items()
-            if own not in scored
+            ids[old_id]: replace(result, id=ids[old_id], people=people_of(result))
+            for old_id, result in table.results.items()
+            if old_id not in repeated
         },
-        seasons={ids[own]: replace(season, id=ids[own]) for own, season in table.seasons.items()},
+        seasons={
+            ids[old_id]: replace(season, id=ids[old_id]) for old_id, season in table.seasons.items()
+        },
         payments=new_payments,
-        merged={o: new for o, new in merged.items() if new and o != new and o not in in_use},
+        merged={
+            former: new
+            for former, new in merged.items()
+            if new and former != new and former not in in_use
+        },
         deleted=deleted - in_use,
     )
 
 
 def game_as_table(game: Game, started: datetime | None, salt: str, now: datetime) -> TableCopy:
-    """A game that carries no ids, as a small table, with the cash in its log as payments.
+    """Make a small table of a game that carries no ids, with the cash in its log as payments.
 
-    Where its first entry has a time, it gets the id that an upgrade gives to its copies. Otherwise
-    its id comes from `salt`.
+    If its first entry has a time, it gets the id that an upgrade gives to its copies. Otherwise its
+    id is made from `salt`.
     """
     log = Log.of(game)
-    own = _timed_id(log.file()) or fingerprint(salt, "game")
+    own = _id_from_first_entry(log.file()) or fingerprint(salt, "game")
     marks = marks_in(game)
     # A file can say that someone paid who never had a seat.
     names = dict.fromkeys([*game.names, *(name for mark in marks for name in mark.amounts)])
     ids = {name: _person_id(own, name) for name in names}
     copy = GameCopy(own, log, started, {name: ids[name] for name in game.names})
-    renamed = _renamed([copy])
+    renamed = _rename_times([copy])
 
     settlements = defaultdict(list)
     for mark in marks:
@@ -154,7 +154,7 @@ def game_as_table(game: Game, started: datetime | None, salt: str, now: datetime
         # A sheet's row has no time, and may stand for cash that was paid during play.
         source = "log" if isinstance(when, datetime) else "play"
         old = OldPayment(str(when), at, currency, transfers, [Share(own, 0, {})], by, source)
-        payments |= {payment.id: payment for payment in _split(old, {}, payments)}
+        payments |= {payment.id: payment for payment in _one_per_transfer(old, {}, payments)}
     stamped = stamped_payments(game, own, started or now, copy.people, marks)
     return TableCopy(
         "",
@@ -168,8 +168,34 @@ def game_as_table(game: Game, started: datetime | None, salt: str, now: datetime
     )
 
 
-def _timed_id(file: Mapping[str, Any]) -> str | None:
-    """From who played and the second of their first entry, as 739811e knew a deleted game again."""
+def _permanent_ids(table: TableCopy, games: Sequence[GameCopy]) -> dict[str, str]:
+    """Map the old id of the table, and of each record but the payments, to its permanent id.
+
+    A person's id comes from their first game or result, and the table's from the first of all.
+    """
+    ids = _game_ids(games)
+    ids |= _numbered_apart((each.id, _result_id(each)) for each in table.results.values())
+    ids |= _numbered_apart(
+        (season.id, fingerprint("season", season.starts and season.starts.timestamp()))
+        for season in table.seasons.values()
+    )
+    played: list[GameCopy | ResultCopy] = [*games, *table.results.values()]
+    first_seats = {
+        person: _person_id(base_id(ids[each.id]), name)
+        for each in reversed(played)
+        for name, person in each.people.items()
+    }
+    ids |= {person: first_seats.get(person, person) for person in table.people}
+    ids[table.id] = fingerprint("table", base_id(ids[played[0].id])) if played else table.id
+    return ids
+
+
+def _id_from_first_entry(file: Mapping[str, Any]) -> str | None:
+    """Make a game's id from its players and first entry, or return None if that has no time.
+
+    Releases with no permanent ids knew a deleted game again by this digest, so their tombstones
+    still match.
+    """
     first: Mapping[str, Any] = next(iter(file["entries"]), {})
     if not first.get("at"):
         return None
@@ -177,14 +203,14 @@ def _timed_id(file: Mapping[str, Any]) -> str | None:
     return fingerprint(json.dumps([file["game"], file["players"], played], sort_keys=True))
 
 
-def _first_played(game: GameCopy) -> tuple[datetime | None, str]:
-    """Orders games alike in every copy, though one may have given a game another date."""
+def _playing_order(game: GameCopy) -> tuple[datetime | None, str]:
+    """Return a key that sorts games alike in every copy, even if one has changed a game's date."""
     stamped = (entry_time(entry.get("at")) for entry in game.log.file()["entries"])
     return next(stamped, None) or game.started, game.id
 
 
 def _game_ids(games: Sequence[GameCopy]) -> dict[str, str]:
-    """By old id, the new one. Games that began alike are versions of one, which were both kept."""
+    """Map each game's old id to its new one. Games that began alike become versions of one game."""
     ids = {game.id: _game_id(game) for game in games}
     times, found = Counter(ids.values()), Counter[str]()
     for game in (game for game in games if times[ids[game.id]] > 1):
@@ -195,10 +221,13 @@ def _game_ids(games: Sequence[GameCopy]) -> dict[str, str]:
 
 
 def _game_id(game: GameCopy) -> str:
+    """Make a game's id from its first timed entry, or else its start and untimed entries."""
     file = game.log.file()
     imported = list(takewhile(lambda entry: "at" not in entry, file["entries"]))
     started = game.started and int(game.started.timestamp())
-    return _timed_id(file) or fingerprint(file["game"], file["players"], started, imported)
+    return _id_from_first_entry(file) or fingerprint(
+        file["game"], file["players"], started, imported
+    )
 
 
 def _result_id(copy: ResultCopy) -> str:
@@ -211,8 +240,8 @@ def _person_id(first_game: str, name: str) -> str:
     return fingerprint(first_game, name)
 
 
-def _distinct(wanted: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """By old id, the new one. Of records with the same content, each later one is numbered."""
+def _numbered_apart(wanted: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Map old ids to the `wanted` new ones. Where two want the same, the later gets a variant."""
     times, found = Counter[str](), {}
     for old, new in wanted:
         found[old] = fingerprint(new, times[new]) if times[new] else new
@@ -220,24 +249,30 @@ def _distinct(wanted: Iterable[tuple[str, str]]) -> dict[str, str]:
     return found
 
 
-def _scored_results(table: TableCopy) -> dict[str, str]:
-    """By past result, the game with its day, people and totals, which counted in its place."""
+def _results_with_a_game(table: TableCopy) -> dict[str, str]:
+    """Map each past result to a game with the same day, people and totals, if there is one.
 
-    def keys(result: Result) -> object:
+    Old releases counted such a game in place of the result.
+    """
+
+    def key(result: Result) -> object:
         return result.game_type, result.day, frozenset(result.totals.items())
 
-    free = defaultdict(list)
+    games_by_key = defaultdict(list)
     days = {each.result.day for each in table.results.values()}
     for game in table.games.values():
         with suppress(Refusal):
             if game.started and game.started.date() in days and (result := game.result):
-                free[keys(result)].append(game.id)
-    past = ((own, free[keys(r.result.renamed(r.people))]) for own, r in table.results.items())
-    return {own: games.pop() for own, games in past if games}
+                games_by_key[key(result)].append(game.id)
+    past = (
+        (result_id, games_by_key[key(r.result.renamed(r.people))])
+        for result_id, r in table.results.items()
+    )
+    return {result_id: games.pop() for result_id, games in past if games}
 
 
-def _renamed(games: Iterable[GameCopy]) -> dict[tuple[str, str], datetime]:
-    """By person and name, when a game last gave them that name."""
+def _rename_times(games: Iterable[GameCopy]) -> dict[tuple[str, str], datetime]:
+    """Map each person and name to the time when a game last renamed them to it."""
     found: dict[tuple[str, str], datetime] = {}
     for game in (game for game in games if b'"rename"' in game.log.text):
         entries = game.log.file()["entries"]
@@ -250,8 +285,10 @@ def _renamed(games: Iterable[GameCopy]) -> dict[tuple[str, str], datetime]:
     return found
 
 
-def _split(old: OldPayment, ids: Mapping[str, str], taken: Mapping[str, Payment]) -> list[Payment]:
-    """One payment for each transfer of a settling-up."""
+def _one_per_transfer(
+    old: OldPayment, ids: Mapping[str, str], taken: Mapping[str, Payment]
+) -> list[Payment]:
+    """Turn an old settling-up into one payment for each transfer, with ids that are not `taken`."""
     games = sorted(base_id(ids.get(share.game, share.game)) for share in old.shares)
     sums = [transfer.coins for transfer in old.transfers]
     own = fingerprint(old.at.timestamp(), old.currency, games, sums)
@@ -266,10 +303,12 @@ def _split(old: OldPayment, ids: Mapping[str, str], taken: Mapping[str, Payment]
     ]
 
 
-def _marks(payments: Sequence[OldPayment], games: Mapping[str, GameCopy]) -> dict[str, list[Cash]]:
-    """By game, the shares that cleared it, under its names."""
+def _marks_by_game(
+    payments: Sequence[OldPayment], games: Mapping[str, GameCopy]
+) -> dict[str, list[Cash]]:
+    """Map each game to the shares that old payments had in it, under the game's names."""
     found = defaultdict[str, list[Cash]](list)
-    for payment in _clearing(payments):
+    for payment in _that_cleared_games(payments):
         for game, entry, amounts in payment.shares:
             if game in games:
                 names = {person: name for name, person in games[game].people.items()}
@@ -278,9 +317,12 @@ def _marks(payments: Sequence[OldPayment], games: Mapping[str, GameCopy]) -> dic
     return found
 
 
-def _clearing(payments: Sequence[OldPayment]) -> Iterator[OldPayment]:
-    """Those whose shares held. Debts paid one by one cleared their games with the last of them."""
-    ahead = defaultdict[str, dict[str, int]](dict)
+def _that_cleared_games(payments: Sequence[OldPayment]) -> Iterator[OldPayment]:
+    """Yield the old payments whose shares took effect.
+
+    Where debts were paid one by one, only the payment that completed the sum cleared the games.
+    """
+    paid_so_far = defaultdict[str, dict[str, int]](dict)
     for payment in sorted(payments, key=lambda each: (each.at, each.id)):
         if payment.undone or payment.source == "play":
             continue
@@ -289,13 +331,14 @@ def _clearing(payments: Sequence[OldPayment]) -> Iterator[OldPayment]:
             sum_amounts(s.amounts for s in payment.shares),
         )
         if cash != claimed:
-            ahead[payment.currency] = sum_amounts([ahead[payment.currency], cash])
-            if ahead[payment.currency] != claimed:
+            paid_so_far[payment.currency] = sum_amounts([paid_so_far[payment.currency], cash])
+            if paid_so_far[payment.currency] != claimed:
                 continue
-            del ahead[payment.currency]
+            del paid_so_far[payment.currency]
         yield payment
 
 
-def _stamped(game: GameCopy, marks: Sequence[Cash]) -> list[Payment]:
+def _payments_in_log(game: GameCopy, marks: Sequence[Cash]) -> list[Payment]:
+    """Return the payments for the cash that this game's log tells of."""
     assert game.started
     return stamped_payments(game.log.game(), game.id, game.started, game.people, marks)

@@ -1,8 +1,9 @@
-"""The cash that an old log tells of, read exactly as the releases that wrote it did.
+"""Reads the cash in an old release's log, exactly as that release did.
 
-A `paid` entry, or a payment's share in the game, is a *mark*. An entry stamped `paid` moved what it
-cost when it was saved, into the kitty too. A correction changes what it should have cost, and
-never that.
+Old logs tell of cash in two ways. A *mark* is a `paid` entry, or an old payment's share in the
+game. A *stamp* is `paid` on another entry, and says that what the entry cost was handed over when
+it was saved, into the kitty too. A later correction changes what the entry should have cost, but
+never what was handed over.
 """
 
 from collections import Counter, defaultdict
@@ -23,7 +24,7 @@ from scorekeeper.rules.scoring.state import GameState
 
 
 class Cash(NamedTuple):
-    """What each player received for the line of this number; negative where they paid."""
+    """What each player received for the line of this number. What they paid is negative."""
 
     number: int
     currency: str
@@ -31,11 +32,12 @@ class Cash(NamedTuple):
     closing: bool = False  # for the end of the game, which a buy-back can undo
 
     def refunded(self) -> "Cash":
+        """Return the same cash going the other way."""
         return self._replace(amounts=negated(self.amounts))
 
 
 def marks_in(game: Game) -> list[Cash]:
-    """The log's `paid` entries that stand."""
+    """Return the cash of the log's `paid` entries that are not voided."""
     return [
         Cash(line.number, line.move.currency, line.move.amounts)
         for line in game.lines
@@ -46,12 +48,14 @@ def marks_in(game: Game) -> list[Cash]:
 def stamped_payments(
     game: Game, game_id: str, started: datetime, people: Mapping[str, str], marks: Sequence[Cash]
 ) -> list[Payment]:
-    """The payments that leave each player owing what they did with the log's stamps and `marks`.
+    """Turn the cash of a log's stamps into payments, which leave everyone owing what they did.
 
-    Cash that was put into the kitty becomes a payment when it is taken out, as it does today.
+    `marks` do not become payments here, but tell what was in the kitty. Cash that was put into the
+    kitty becomes a payment when it is taken out, as it does today.
     """
 
     def payments(number: int, currency: str, amounts: Mapping[str, int]) -> list[Payment]:
+        """Return the payments for the entry of this number. 0 is for cash left in the kitty."""
         entry = game.entries[number - 1] if number else {}
         at = entry_time(entry.get("at")) or started.astimezone(UTC)
         by_person = {people[name]: amounts[name] for name in people if name in amounts}
@@ -74,8 +78,8 @@ def stamped_payments(
     state, at_once = game.state, [each for cash in by_entry.values() for each in cash]
     if state.currency and not state.over:
         # Those releases left only the unpaid part of a running kitty off the bill.
-        lack = state.kitty - _in_kitty([*at_once, *marks], state.currency)
-        unpaid = _owing_kitty(game.lines, at_once, lack)
+        missing = state.kitty - _in_kitty([*at_once, *marks], state.currency)
+        unpaid = _unpaid_kitty_fees(game.lines, at_once, missing)
         staked = stakes_in_kitty(reversed(game.lines), state.kitty)
         in_kitty[state.currency] = sum_amounts([in_kitty[state.currency], staked, negated(unpaid)])
     for currency, left in in_kitty.items():
@@ -84,7 +88,7 @@ def stamped_payments(
 
 
 def stamped_cash(game: Game) -> Balances:
-    """What each player received by an old log's stamps, by name; negative where they paid."""
+    """Return what each player received by an old log's stamps, by currency and name."""
     names = {name: name for name in game.names}
     payments = stamped_payments(game, "", datetime.fromtimestamp(0, UTC), names, marks_in(game))
     cash = {
@@ -95,30 +99,31 @@ def stamped_cash(game: Game) -> Balances:
 
 
 def _cash_by_entry(game: Game, marks: Sequence[Cash]) -> dict[int, list[Cash]]:
-    """What moved as each stamped entry was saved."""
+    """Map the number of each stamped entry to the cash that changed hands when it was saved."""
     cash: list[Cash] = []
-    own: dict[int, list[Cash]] = {}
+    moved_by: dict[int, list[Cash]] = {}
     by_entry: dict[int, list[Cash]] = {}
-    for record, before, lines, names in _paid_at_once_records(game):
+    for record, before, lines, names in _stamped_records(game):
         first = len(cash)
-        if record.type == "undo" and record.target in own:
-            moved = [undone.refunded() for undone in own[record.target]]
+        if record.type == "undo" and record.target in moved_by:
+            moved = [undone.refunded() for undone in moved_by[record.target]]
         elif record.amends:
-            moved = _under_latest_names(_difference(record, before, lines[-1].after), names)
+            moved = _under_latest_names(_cash_of_amendment(record, before, lines[-1].after), names)
         else:
             marked = [mark for mark in marks if mark.number <= record.number]
             if not cash and not marked:
-                cash += _under_latest_names(_opening(lines[:-1]), names)
+                cash += _under_latest_names(_opening_cash(lines[:-1]), names)
             earlier = cash + marked
-            moved = _handed_back(lines, cash)
-            moved += _under_latest_names(_played(lines, earlier + moved), names)
-        own[record.number] = moved
+            moved = _prize_handed_back(lines, cash)
+            moved += _under_latest_names(_cash_of_last_line(lines, earlier + moved), names)
+        moved_by[record.number] = moved
         cash += moved
         by_entry[record.number] = cash[first:]
     return by_entry
 
 
 def _net(payments: Iterable[GamePayment]) -> dict[str, int]:
+    """Return what each player gets from a line's payments, less what they pay."""
     amounts: dict[str, int] = {}
     for payment in payments:
         apply_payment(amounts, payment)
@@ -126,21 +131,24 @@ def _net(payments: Iterable[GamePayment]) -> dict[str, int]:
 
 
 def _in_kitty(cash: Iterable[Cash], currency: str) -> int:
-    """The coins that really lie in the middle of the table."""
+    """Count the coins that really lie in the middle of the table, after all this cash has moved."""
     return -sum(sum(moved.amounts.values()) for moved in cash if moved.currency == currency)
 
 
-def _owing_kitty(lines: Sequence[Line], cash: Iterable[Cash], coins: int) -> Counter[str]:
-    """Whose fees the kitty lacks, where it lacks this many coins: the latest unpaid ones."""
+def _unpaid_kitty_fees(lines: Sequence[Line], cash: Iterable[Cash], coins: int) -> Counter[str]:
+    """Return who owes the `coins` that are missing from the kitty: the latest unpaid fees first."""
     paid = {moved.number for moved in cash}
     latest_first = lines[::-1]
     return stakes_in_kitty(sorted(latest_first, key=lambda line: line.number in paid), coins)
 
 
-def _paid_at_once_records(
+def _stamped_records(
     game: Game,
 ) -> Iterator[tuple[Record, GameState, Sequence[Line], dict[str, str]]]:
-    """Each stamped entry, the score before it, and the lines and names just after it."""
+    """Yield each stamped entry's record, the state before it, and the lines just after it.
+
+    The fourth item maps each player's name at that time to their name now, and may be empty.
+    """
     stamped = [record for record in game.records if record.paid]
     if not stamped:
         return
@@ -156,7 +164,7 @@ def _paid_at_once_records(
 
 
 def _under_latest_names(cash: Iterable[Cash], names: Mapping[str, str]) -> list[Cash]:
-    """Under the names that the players bear now."""
+    """Return the cash under the names that the players have now, without any that is empty."""
     return [
         moved._replace(amounts={names.get(name, name): c for name, c in moved.amounts.items()})
         for moved in cash
@@ -164,24 +172,27 @@ def _under_latest_names(cash: Iterable[Cash], names: Mapping[str, str]) -> list[
     ]
 
 
-def _opening(lines: Sequence[Line]) -> list[Cash]:
-    """A table that pays from the first hand has paid the antes, and the balances on paper."""
+def _opening_cash(lines: Sequence[Line]) -> list[Cash]:
+    """Return the antes and the balances from paper, if the table has paid from its first hand."""
     moves = [line.move for line in lines if line.move and line.counted]
     if any(move.IS_PLAY or isinstance(move, MarkedPaid) for move in moves):
         return []
     return [Cash(line.number, line.after.currency or "", _net(line.payments)) for line in lines]
 
 
-def _handed_back(lines: Sequence[Line], cash: Sequence[Cash]) -> list[Cash]:
-    """Reopening the game takes back the prize, but only one that was paid at once."""
+def _prize_handed_back(lines: Sequence[Line], cash: Sequence[Cash]) -> list[Cash]:
+    """Return the refund of the prize, if the last line reopens a game where it was handed over."""
     if not lines[-1].before.over or lines[-1].after.over:
         return []
     last = ending_line(lines).number
     return [moved.refunded() for moved in cash if moved.closing and moved.number == last]
 
 
-def _played(lines: Sequence[Line], earlier: Sequence[Cash]) -> list[Cash]:
-    """The last line's payments. The kitty hands out no coin that was never put into it."""
+def _cash_of_last_line(lines: Sequence[Line], earlier: Sequence[Cash]) -> list[Cash]:
+    """Return the cash for the last line, and for the game's end if that line ended it.
+
+    The kitty hands out no coin that was never put into it.
+    """
     line, moved = lines[-1], list[Cash]()
     closing = [] if line.before.over else line.after.closing_payments()
     for payments, is_closing in ((line.payments, False), (closing, True)):
@@ -189,20 +200,23 @@ def _played(lines: Sequence[Line], earlier: Sequence[Cash]) -> list[Cash]:
             continue
         currency, amounts = payments[0].money.currency, _net(payments)
         taken = _net(payment for payment in payments if payment.payer is None)
-        lack = sum(amounts.values()) - _in_kitty([*earlier, *moved], currency) if taken else 0
-        if lack > 0:
+        missing = sum(amounts.values()) - _in_kitty([*earlier, *moved], currency) if taken else 0
+        if missing > 0:
             # In a refund, those who never paid in are the ones to go without.
-            for name, most in [*_owing_kitty(lines, earlier, lack).items(), *taken.items()]:
-                if short := min(lack, most, taken.get(name, 0)):
+            for name, most in [
+                *_unpaid_kitty_fees(lines, earlier, missing).items(),
+                *taken.items(),
+            ]:
+                if short := min(missing, most, taken.get(name, 0)):
                     amounts[name] -= short
                     taken[name] -= short
-                    lack -= short
+                    missing -= short
         moved.append(Cash(line.number, currency, amounts, is_closing))
     return moved
 
 
-def _difference(record: Record, before: GameState, after: GameState) -> list[Cash]:
-    """An amendment stamped `paid`, as a game file may hold, was put right on the spot."""
+def _cash_of_amendment(record: Record, before: GameState, after: GameState) -> list[Cash]:
+    """Return the cash for a stamped amendment: the old balances refunded, and the new ones paid."""
     if record.new is None:
         return []
     was = Cash(record.new.number, before.currency or "", before.money()).refunded()

@@ -146,7 +146,7 @@ class _Writer:
         """Yield the rows of permanent ids, as `reader` reads them."""
 
         def cell(own: str) -> str:
-            return "#" + "/".join([own, *ids.former(base_id(own))])
+            return "#" + "/".join([own, *ids.former_ids(base_id(own))])
 
         seated = {name: ids.people[name] for name in self.sheet.names if name in ids.people}
         people = {name: f"{cell(person.id)} {name}" for name, person in seated.items()}
