@@ -49,6 +49,7 @@ class Payment:
 
     @property
     def people(self) -> list[str]:
+        """The payer and the payee, without the kitty."""
         return [party for party in (self.payer, self.payee) if party]
 
     @property

@@ -247,6 +247,7 @@ def results_as_table(
     # The same few people play most of a sheet's games.
     @cache
     def distinct_names(written: tuple[str, ...]) -> dict[str, str]:
+        """Map the names of one result, as written, to clean names that differ from each other."""
         names: dict[str, str] = {}
         for name in written:
             names[name] = distinct_name(name, list(names.values()))
@@ -254,6 +255,7 @@ def results_as_table(
 
     @cache
     def people_for(names: tuple[str, ...]) -> dict[str, str]:
+        """Map each name to its person's id, and add whoever is new to `people`."""
         seats = {name: fingerprint(salt, name_key(name)) for name in names}
         for name, person in seats.items():
             people.setdefault(person, PersonCopy(person, name))

@@ -68,8 +68,10 @@ def tallies(game: Game) -> dict[str, Tally]:
             if line.hand and cell.points is not None:
                 tally.hands += 1
                 tally.points_held += cell.figure or 0
-        if game_type.blow and line.events:
-            for giver, taker in product(*(_players_marked(line, mark) for mark in game_type.blow)):
+        if game_type.assaf_marks and line.events:
+            for giver, taker in product(
+                *(_players_marked(line, mark) for mark in game_type.assaf_marks)
+            ):
                 _count(by_name[giver].assafs_given, taker)
     for name in state.winners:
         by_name[name].behind = max(_points_behind(line, name) for line in game.lines)

@@ -59,7 +59,8 @@ class GameType:
     rulebook: Rulebook
     tallies: Mapping[str, str]  # the marks on cells that a table's standings count, with labels
     awards: Mapping[str, str]  # some of those, the rarest first, with the title for having most
-    blow: tuple[str, str] | None = None  # two of those: one player does it, and another takes it
+    # Two of the tallied marks: that of whoever calls Assaf, and that of the caller whom it hits.
+    assaf_marks: tuple[str, str] | None = None
 
     @cached_property
     def moves(self) -> Mapping[str, type[Move]]:

@@ -83,6 +83,7 @@ def _early_signatures(game: GameCopy) -> Iterator[Hashable]:
 
 
 def _by_person(totals: Mapping[str, int], people: Mapping[str, str]) -> Hashable:
+    """Return figures that are by name as a set of each person's id with their figure."""
     return frozenset((people.get(name, name), total) for name, total in totals.items())
 
 

@@ -45,14 +45,16 @@ def common_entry_count(one: GameJson, other: GameJson) -> int:
 
     Return -1 if they differ before the first entry: in the game, the players or the rules.
     """
-    # A later release writes more house rules.
+    # A later release writes more house rules, so only those in both files are compared.
     rules = one["rules"].keys() & other["rules"].keys()
     same_rules = all(one["rules"][key] == other["rules"][key] for key in rules)
     if not same_rules or any(one[key] != other[key] for key in ("game", "players")):
         return -1
     pairs = list(zip(one["entries"], other["entries"], strict=False))
-    differing = (n for n, (a, b) in enumerate(pairs) if a != b and unstamped(a) != unstamped(b))
-    return next(differing, len(pairs))
+    for index, (entry, other_entry) in enumerate(pairs):
+        if entry != other_entry and unstamped(entry) != unstamped(other_entry):
+            return index
+    return len(pairs)
 
 
 def logs_up_to_difference(ours: GameCopy, theirs: GameCopy) -> list[object]:
@@ -62,10 +64,9 @@ def logs_up_to_difference(ours: GameCopy, theirs: GameCopy) -> list[object]:
     """
     files = ours.log.file(), theirs.log.file()
     common = common_entry_count(*files)
-    return [
-        file | {"entries": [unstamped(each) for each in file["entries"][: common + 1 or None]]}
-        for file in files
-    ]
+    # Files that differ before their first entry are taken whole.
+    end = common + 1 if common >= 0 else None
+    return [file | {"entries": list(map(unstamped, file["entries"][:end]))} for file in files]
 
 
 def _only_paid_entries(entries: Sequence[Mapping[str, Any]], start: int) -> bool:
@@ -81,10 +82,8 @@ def _join_by_scores(ours: GameCopy, theirs: GameCopy) -> GameCopy | None:
     """
     our_play = _Play(ours.log.game(), ours.people)
     their_play = _Play(theirs.log.game(), theirs.people)
-    ours_extended, theirs_extended = (
-        our_play.extended_by(their_play),
-        their_play.extended_by(our_play),
-    )
+    ours_extended = our_play.extended_by(their_play)
+    theirs_extended = their_play.extended_by(our_play)
     if not (ours_extended or theirs_extended):
         return None
     # The log that is kept must lose no cards, pinned ruling or rename from either side.

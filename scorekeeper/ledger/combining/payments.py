@@ -169,6 +169,7 @@ def _common_seats(one: GameCopy, other: GameCopy) -> int:
 
 
 def _follow_seats(payment: Payment, changes: Sequence[_SeatChange]) -> Payment:
+    """Return the payment with its parties changed as these seats have changed hands."""
     for game, old, new, last_game in changes:
         payment = payment.after_seat_change(game, old, new, last_game=last_game)
     return payment

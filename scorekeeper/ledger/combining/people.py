@@ -202,6 +202,7 @@ def _have_played_together(merge: Merge, one: str, other: str) -> bool:
 
 
 def _our_copy_of(merge: Merge, their_game: GameCopy) -> GameCopy | None:
+    """Return our game that has their game's id, or is a version on its branch, if we have one."""
     versions = merge.versions_on_branch(their_game.id)
     return merge.games[versions[0]] if versions else None
 

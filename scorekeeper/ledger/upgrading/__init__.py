@@ -132,12 +132,12 @@ def game_as_table(game: Game, started: datetime | None, salt: str, now: datetime
     id is made from `salt`.
     """
     log = Log.of(game)
-    own = _id_from_first_entry(log.file()) or fingerprint(salt, "game")
+    game_id = _id_from_first_entry(log.file()) or fingerprint(salt, "game")
     marks = marks_in(game)
     # A file can say that someone paid who never had a seat.
     names = dict.fromkeys([*game.names, *(name for mark in marks for name in mark.amounts)])
-    ids = {name: _person_id(own, name) for name in names}
-    copy = GameCopy(own, log, started, {name: ids[name] for name in game.names})
+    ids = {name: _person_id(game_id, name) for name in names}
+    copy = GameCopy(game_id, log, started, {name: ids[name] for name in game.names})
     renamed = _rename_times([copy])
 
     settlements = defaultdict(list)
@@ -153,16 +153,16 @@ def game_as_table(game: Game, started: datetime | None, salt: str, now: datetime
         transfers = tuple(transfers_for(amounts).transfers)
         # A sheet's row has no time, and may stand for cash that was paid during play.
         source = "log" if isinstance(when, datetime) else "play"
-        old = OldPayment(str(when), at, currency, transfers, [Share(own, 0, {})], by, source)
+        old = OldPayment(str(when), at, currency, transfers, [Share(game_id, 0, {})], by, source)
         payments |= {payment.id: payment for payment in _one_per_transfer(old, {}, payments)}
-    stamped = stamped_payments(game, own, started or now, copy.people, marks)
+    stamped = stamped_payments(game, game_id, started or now, copy.people, marks)
     return TableCopy(
         "",
         people={
             person: PersonCopy(person, name, renamed=renamed.get((person, name)))
             for name, person in ids.items()
         },
-        games={own: copy},
+        games={game_id: copy},
         payments=payments | {payment.id: payment for payment in stamped},
         whole=False,
     )
@@ -231,12 +231,14 @@ def _game_id(game: GameCopy) -> str:
 
 
 def _result_id(copy: ResultCopy) -> str:
+    """Make a past result's id from its kind of game, its day, and its names and totals."""
     result = copy.result
     totals = sorted((name_key(name), total) for name, total in result.totals.items())
     return fingerprint(result.game_type, str(result.day), totals)
 
 
 def _person_id(first_game: str, name: str) -> str:
+    """Make a person's id from the id of their first game or result, and their name in it."""
     return fingerprint(first_game, name)
 
 
@@ -291,13 +293,19 @@ def _one_per_transfer(
     """Turn an old settling-up into one payment for each transfer, with ids that are not `taken`."""
     games = sorted(base_id(ids.get(share.game, share.game)) for share in old.shares)
     sums = [transfer.coins for transfer in old.transfers]
-    own = fingerprint(old.at.timestamp(), old.currency, games, sums)
-    if fingerprint(own, 0) in taken:
-        own = fingerprint(own, old.id)
+    settlement_id = fingerprint(old.at.timestamp(), old.currency, games, sums)
+    if fingerprint(settlement_id, 0) in taken:
+        settlement_id = fingerprint(settlement_id, old.id)
     during = games[0] if old.source == "play" and games else None
     return [
         Payment(
-            fingerprint(own, index), old.at, old.currency, *transfer, old.by, during, old.undone
+            fingerprint(settlement_id, index),
+            old.at,
+            old.currency,
+            *transfer,
+            old.by,
+            during,
+            old.undone,
         ).with_people(ids)
         for index, transfer in enumerate(old.transfers)
     ]

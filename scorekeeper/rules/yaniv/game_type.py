@@ -46,5 +46,5 @@ YANIV = GameType(
         "reset": N_("Most exact landings"),
         "held": N_("Most Yanivs"),
     },
-    blow=("gave_assaf", "assaf"),
+    assaf_marks=("gave_assaf", "assaf"),
 )
