@@ -58,11 +58,12 @@ class Words:
         return Markup(self._render(fact, _Html(self)))
 
     def number(self, number: int, *, signed: bool = False) -> str:
+        """Write a whole number with a true minus sign, and a plus if `signed`."""
         sign = MINUS if number < 0 else "+" if signed and number else ""
         return f"{sign}{abs(number)}"
 
     def money(self, money: Money, *, signed: bool = False) -> str:
-        """The sum by the locale, to be shown left to right so that its sign stays in front."""
+        """Write a sum as the locale does. Show it left to right, to keep its sign in front."""
         amount = abs(money.amount)
         if money.currency == "HUF":
             text = format_decimal(amount, locale=self.locale) + "\u00a0Ft"
@@ -148,7 +149,7 @@ class Words:
 
 
 class _Plain:
-    """How each part of a sentence is set."""
+    """Sets each part of a sentence as plain text. `ours` is our wording, `theirs` a user's."""
 
     ours: Callable[[str], str] = staticmethod(str)
 
@@ -170,6 +171,8 @@ class _Plain:
 
 
 class _Isolated(_Plain):
+    """Sets users' text and figures between direction isolates."""
+
     def theirs(self, text: str) -> str:
         return FSI + text + PDI
 
@@ -178,6 +181,8 @@ class _Isolated(_Plain):
 
 
 class _Html(_Plain):
+    """Sets each part of a sentence as escaped HTML."""
+
     ours = staticmethod(lambda text: str(escape(text)))
 
     def theirs(self, text: str) -> str:
@@ -205,4 +210,5 @@ def _suit_sign(card: Card) -> str:
 
 @cache
 def words_in(language: str = "en") -> Words:
+    """Return the `Words` for a language, loading its catalogue once."""
     return Words(language)

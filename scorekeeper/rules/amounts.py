@@ -31,7 +31,7 @@ _THOUSANDS = re.compile(r"(?i)\s*(k|e|m|ezer|eft|thousand|אלף)\b")
 
 
 def read_whole(text: str) -> int:
-    """A whole number such as `−25`, `(25)`, `12.0` or `1 234`."""
+    """Read a whole number such as `−25`, `(25)`, `12.0` or `1 234`."""
     if re.fullmatch("-?[0-9]{1,15}", text):  # nearly every cell of a sheet
         return int(text)
     found = _FIGURE.fullmatch(plain_figures(text))
@@ -42,7 +42,7 @@ def read_whole(text: str) -> int:
 
 
 def read_coins(text: str, currency: str) -> int:
-    """A sum such as `1,50 €` or `-€1.50`, in the currency's smallest coin."""
+    """Read a sum such as `1,50 €` or `-€1.50`, in the currency's smallest coin."""
     # The dash in "500,- Ft" stands for no coins, and is no minus.
     found = _FIGURE.fullmatch(re.sub(r"(?<=\d)[.,]-", "", plain_figures(text)))
     if found and not _THOUSANDS.match(found[3]):
@@ -52,7 +52,7 @@ def read_coins(text: str, currency: str) -> int:
 
 
 def _exact(found: re.Match[str], digits: int) -> list[int]:
-    """The one reading, if any, that is a whole number of coins with `digits` places."""
+    """Return the reading, if any, that is a whole number of coins with `digits` places."""
     before, figure, after = found.groups()
     sign = -1 if "-" in before + after or ("(" in before and ")" in after) else 1
     fits = sorted({n for n in _readings(figure) if n < 10**15 and n.scaleb(digits) % 1 == 0})

@@ -36,6 +36,8 @@ WHICH_CARDS = Phrase("box.which_cards", "Do you mean %(one)s or %(other)s?")
 
 
 class Ruled(NamedTuple):
+    """A question, the answers that were filled in for it, and the ruling."""
+
     question: RefereeQuestion
     answers: Mapping[str, str]
     ruling: Ruling
@@ -57,9 +59,10 @@ class CardReading(NamedTuple):
 
 @dataclass
 class Answer:
-    """What leads is the first there is of `refusal`, `readings`, a note, `faq` and `rulings`.
+    """Everything that the box shows for one text.
 
-    A note leads only with `note_leads`, and `faq` comes after the rulings unless `faq_leads`.
+    The main answer is the first there is of `refusal`, `readings`, a note, `faq` and `rulings`. A
+    note leads only with `note_leads`, and `faq` comes after the rulings unless `faq_leads`.
     """
 
     refusal: Reason | None = None  # why the cards cannot be read or dealt
@@ -111,7 +114,12 @@ def ask(
     question: str | None = None,
     faq: str | None = None,
 ) -> Answer:
-    """`question` and `faq` name what the reader picked from an earlier answer."""
+    """Answer what was typed into the box: cards, a question in words, or both.
+
+    Cards go to one of the game's `RefereeQuestion`s, and words alone to the rulebook's search.
+    `state` is the game in play, if any. `question` and `faq` name what the reader picked from an
+    earlier answer.
+    """
     if len(text) > LONGEST_TEXT:
         return Answer(refusal=TOO_LONG(most=LONGEST_TEXT))
     referee = _Referee(game_type, rules, state)
@@ -126,6 +134,8 @@ def ask(
 
 @dataclass(frozen=True)
 class _Referee:
+    """Answers texts for one game, under one table's rules."""
+
     game_type: GameType
     rules: HouseRules
     state: GameState | None
@@ -133,6 +143,10 @@ class _Referee:
     def answer(
         self, sentence: Sentence, literal: Sequence[Sentence], question: str | None, faq: str | None
     ) -> Answer:
+        """Choose between asking which cards are meant, a ruling, and the rulebook's answer.
+
+        `literal` holds the text's second reading, where a word could also be a card.
+        """
         readings = [sentence, *literal]
         if faq not in self.game_type.rulebook.faqs(self.rules):
             faq = None
@@ -154,7 +168,10 @@ class _Referee:
         return sentence.holds_cards and bool(self._asked(sentence, None))
 
     def _asked(self, sentence: Sentence, picked: str | None) -> list[Asked]:
-        """The question that accounts for every word, or all that cards with no words may ask."""
+        """Return the questions to rule on, the main one first.
+
+        With words, it is the one that accounts for them all. Cards alone may ask several.
+        """
         if sentence.is_just_cards and sentence.one_mention:
             likely = self.game_type.likely(sentence.one_mention.text, self.rules)
             return sorted(likely, key=lambda asked: asked.question != picked)
@@ -165,11 +182,15 @@ class _Referee:
         return understood[:1]
 
     def _understood(self, sentence: Sentence) -> list[Asked]:
+        """Return the questions that leave no word of the sentence unexplained."""
         candidates = self.game_type.asked(sentence, self.rules)
         return [asked for asked in candidates if not sentence.left_over(asked.accounts_for)]
 
     def _likely(self, sentence: Sentence) -> Sequence[Asked]:
-        """What the cards would ask by themselves: those that the asker holds, or else the most."""
+        """Return what the cards would ask without the words.
+
+        Of several lots of cards, it takes the one that the asker holds, or else the largest.
+        """
         lots = [
             mention for mention in sentence.mentions if mention.cards and mention.figure is None
         ]
@@ -181,6 +202,7 @@ class _Referee:
         return self.game_type.questions[asked.question].is_complete(asked.answers)
 
     def _on_cards(self, sentence: Sentence, questions: Sequence[Asked]) -> Answer:
+        """Answer with a ruling on each of these questions."""
         first, *others = questions
         answer = Answer(rulings=[self._ruled(first)], sure=True)
         for asked in filter(self._is_complete, others):
@@ -194,7 +216,7 @@ class _Referee:
         return answer
 
     def _with_no_verdict(self, sentence: Sentence, faq: str | None, in_doubt: bool) -> Answer:
-        """The plain facts about the cards, and the rule that the words point to."""
+        """Answer with only a count of the cards, and the rule that the words point to."""
         found = search(self.game_type, self.rules, sentence.topic)
         answer = self._in_words(found, faq)
         has_suits = any(mention.has_suit for mention in sentence.mentions)
@@ -213,7 +235,7 @@ class _Referee:
         return answer
 
     def _facts(self, sentence: Sentence) -> list[Ruled]:
-        """A count of each lot of cards, the largest first. One that is named again gets none."""
+        """Count each lot of cards, the largest first. Cards that are named again are skipped."""
         facts: list[Ruled] = []
         counted: set[Card] = set()
         for mention in sorted(sentence.mentions, key=lambda mention: -len(mention.cards)):
@@ -225,6 +247,7 @@ class _Referee:
         return facts
 
     def _in_words(self, found: Found, picked: str | None) -> Answer:
+        """Answer from the rulebook, with what the search found or the reader picked."""
         faqs = self.game_type.rulebook.faqs(self.rules)
         note_leads = found.note_leads and picked in (None, OWN_RULES)
         ids = [picked] if picked else [OWN_RULES] if note_leads else []

@@ -32,13 +32,17 @@ NO_LONGER_FIT = plural_phrase(
 
 
 class AmendmentEffects(NamedTuple):
-    """`consequences` are what the table must agree to. `totals` hold each old and new total."""
+    """What an amendment would change.
+
+    `consequences` are what the table must agree to. `totals` hold each old and new total.
+    """
 
     consequences: list[Reason]
     totals: dict[str, tuple[int | None, int | None]]
 
 
 def changes(game: Game, amended: Game) -> AmendmentEffects:
+    """Compare a game with its amended copy: who is out, who wins, money, rulings and totals."""
     if game.names != amended.names[: len(game.names)]:
         return AmendmentEffects([], {})  # a rename changes no result
     was, now = game.state, amended.state

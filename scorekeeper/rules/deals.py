@@ -14,7 +14,10 @@ from scorekeeper.rules.scoring.moves import Adjust, End, Leave, Move
 
 
 class PlayedSince(NamedTuple):
-    """How the end of the game has changed. Amendments further back do not count."""
+    """The deals, joins and leaves that were added to the end of a game since some version.
+
+    Amendments further back do not count.
+    """
 
     lines: list[Line]  # those that are lined up, in the order of play
     taken_back: int  # how many deals that stood then have been struck out
@@ -27,6 +30,7 @@ class PlayedSince(NamedTuple):
 
 
 def played_since(game: Game, seen: int) -> PlayedSince:
+    """Find what was played, and what was taken back, after version `seen`."""
     stood = {r.old.number: not r.old.voided for r in reversed(game.records[seen:]) if r.old}
     lines, taken_back = [], 0
     for line in reversed(game.lines):
@@ -43,6 +47,7 @@ def played_since(game: Game, seen: int) -> PlayedSince:
 
 
 def last_deal(game: Game) -> Line | None:
+    """Return the line of the latest deal that is not struck out."""
     standing = (line for line in reversed(game.lines) if not line.voided)
     return next((line for line in standing if is_deal(line.move)), None)
 
@@ -55,9 +60,13 @@ def brought_in_by(game: Game, line: Line) -> Record:
 
 
 def is_deal(move: Move | None) -> bool:
+    """Is it a hand, or a false call that ended one?"""
     return isinstance(move, Hand) or (isinstance(move, Adjust) and move.reason == "false_call")
 
 
 def is_lined_up(move: Move | None) -> bool:
-    """Is it a deal, or a change in who plays the next? Those are put in order between phones."""
+    """Is it a deal, or a change in who plays the next one?
+
+    These are the moves whose order matters when several phones send them.
+    """
     return move is not None and (is_deal(move) or move.BRINGS_IN or isinstance(move, Leave | End))

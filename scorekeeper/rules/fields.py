@@ -31,7 +31,10 @@ _WANTED = {
 
 
 class FieldReader:
-    """`resolve_name` turns a name as written into the name that its player bears now."""
+    """Takes the fields of a JSON object one by one, and refuses any that is missing or wrong.
+
+    `resolve_name` turns a name as written into the name that its player has now.
+    """
 
     def __init__(self, data: object, resolve_name: Callable[[str], str]) -> None:
         if not isinstance(data, Mapping):
@@ -43,6 +46,7 @@ class FieldReader:
         return key in self._unread
 
     def take(self, key: str, wanted: type[T], default: T | None = None) -> T:
+        """Read a field of this type. Without a `default` it is required."""
         if key not in self._unread:
             if default is None:
                 raise Unreadable(MISSING(field=key), field=key)
@@ -72,6 +76,7 @@ class FieldReader:
         return [_typed(key, text, str) for text in self.take(key, list)]
 
     def by_name(self, key: str, wanted: type[T]) -> dict[str, T]:
+        """Read an object that has a value of this type for each player's name."""
         given = self.take(key, dict, {})
         names = self._distinct(key, list(given))
         return {
@@ -87,16 +92,17 @@ class FieldReader:
             raise Unreadable(WANT_CURRENCY(), key) from None
 
     def coins(self, key: str) -> dict[str, int]:
+        """Read an object that has a sum of money for each player's name."""
         given = self.by_name(key, int)
         return {name: within(n, -MOST_COINS, MOST_COINS, key, name) for name, n in given.items()}
 
     def finish(self) -> None:
-        """A misspelt field must not be dropped in silence."""
+        """Refuse any field that was not read, so that a misspelt one is not dropped in silence."""
         for key in self._unread:
             raise Unreadable(UNKNOWN(field=clean_text(str(key)[:40], 80)))
 
     def refuse_misspelling_of(self, key: str) -> None:
-        """Where unknown fields are passed over, still refuse a misspelling of this one."""
+        """Refuse an unread field that looks like `key`, where other unknown ones are ignored."""
         for near in get_close_matches(key, [str(other).lower() for other in self._unread], 1, 0.8):
             raise Unreadable(UNKNOWN(field=clean_text(near, 80)))
 
@@ -111,6 +117,7 @@ class FieldReader:
 
 
 def within(number: int, low: int, high: int, field: str, player: str | None = None) -> int:
+    """Return the number, or refuse it if it is outside `low` to `high`."""
     if not low <= number <= high:
         raise Unreadable(WANT_NUMBER(low=low, high=high), field, player)
     return number

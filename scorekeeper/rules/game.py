@@ -31,9 +31,10 @@ IN_FIGURE = Phrase("game.in_report", "Entry %(entry)s, %(name)s: %(why)s")
 
 
 class Game:
-    """Never changes: `add` and `extend` return a new game. Bad input raises `Refusal`.
+    """One game of Yaniv or buli, scored from its log.
 
-    Offered: `start`, `from_json`, `to_json`, `add`, `extend`, `summary`. The rest is internal.
+    It never changes: `add` and `extend` return a new game. Bad input raises `Refusal`. The public
+    methods are `start`, `from_json`, `to_json`, `add`, `extend` and `summary`.
     """
 
     def __init__(self, opening_rules: HouseRules, players: tuple[str, ...], log: GameLog) -> None:
@@ -128,19 +129,22 @@ class Game:
 
     @property
     def version(self) -> int:
+        """The number of entries in the log."""
         return len(self._log.entries)
 
     @property
     def work(self) -> int:
-        """The most that scoring it can take: each entry, and each one rescored, for each name."""
+        """An upper bound on the cost of scoring it: entries scored or rescored, times players."""
         return (self.version + self._log.replay.rescored) * len(self.names)
 
     @property
     def records(self) -> Sequence[Record]:
+        """What each entry changed, in the order that they were made."""
         return self._log.records
 
     @property
     def lines(self) -> Sequence[Line]:
+        """The opening, and then what came of each move, in the order of play."""
         return self._log.replay.lines
 
     @property
@@ -160,7 +164,7 @@ class Game:
         return self.from_json(self.to_json() | {"entries": list(self.entries[:version])})
 
     def locate(self, number: int) -> tuple[Slot, Line] | None:
-        """What now stands where this entry first stood, and what came of it."""
+        """Find the slot that this entry first filled, as it is now, and its line."""
         replay = self._log.replay
         index = replay.index(number)
         return None if index is None else (replay.slots[index], replay.lines[index + 1])
@@ -193,7 +197,10 @@ class Game:
         return None
 
     def _as_meant(self, entry: Mapping[str, object]) -> Mapping[str, object]:
-        """Totals from paper, given again, correct the first: those may have put someone out."""
+        """Turn a second set of totals from paper into a correction of the first.
+
+        The first may have put someone out, which a new entry could not undo.
+        """
         is_paper = isinstance(entry, Mapping) and entry.get("type") == OpeningTotals.TYPE
         first = self.from_paper if is_paper and not self.state.hands else None
         if first is None or set(first.before.seats) != set(self.state.seats):
@@ -208,6 +215,7 @@ class Game:
 
 @contextmanager
 def _in_entry(number: int) -> Iterator[None]:
+    """Add the entry's number to any refusal that is raised inside."""
     try:
         yield
     except Refusal as refusal:

@@ -39,6 +39,8 @@ COMMON_MOVES: tuple[type[Move], ...] = (
 
 @dataclass(frozen=True)
 class GameType:
+    """Everything that the rest of the app needs to know about one card game."""
+
     key: str
     label: str
     blurb: str
@@ -64,6 +66,7 @@ class GameType:
 
     @cached_property
     def moves(self) -> Mapping[str, type[Move]]:
+        """The class of each move in this game, by its type in the game file."""
         return {move.TYPE: move for move in (self.hand, *self.own_moves, *COMMON_MOVES)}
 
     def read_move(self, fields: FieldReader, entry_type: str | None = None) -> Move:

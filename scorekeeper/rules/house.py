@@ -25,12 +25,15 @@ class RuleType:
     """The values that a house rule may take. `read` raises ValueError for any other."""
 
     def read(self, value: object) -> object:
+        """Check a JSON value, and return it as the rules hold it."""
         raise NotImplementedError
 
     def wanted(self) -> Reason:
+        """Say which values are allowed, for a refusal."""
         raise NotImplementedError
 
     def write(self, value: Any) -> object:
+        """Return the JSON value that `read` reads back."""
         return value
 
     def describe(self, value: Any, rules: "HouseRules") -> object:
@@ -40,6 +43,8 @@ class RuleType:
 
 @dataclass(frozen=True)
 class Number(RuleType):
+    """A whole number from `low` to `high`."""
+
     low: int
     high: int
     none: str | None = None  # what null means, where it is allowed
@@ -88,6 +93,8 @@ class OwnValue(NamedTuple):
 
 @dataclass(frozen=True)
 class Choice(RuleType):
+    """One of a few values, each with its label."""
+
     labels: Mapping[Any, str]
     own: ClassVar[OwnValue | None] = None
 
@@ -118,14 +125,14 @@ class Currency(RuleType):
 
 
 class FreeText(RuleType):
-    """What most tables leave blank, and the others type. While blank it is listed nowhere."""
+    """Text that a table may type. While it is blank, the rule is listed nowhere."""
 
     hint: ClassVar[str]
     lines: ClassVar[int] = 1
     longest: ClassVar[int] = 1000
 
     def parse(self, text: str) -> object:
-        """The JSON value of what was typed in a form or a sheet, or a refusal."""
+        """Turn what was typed in a form or a sheet into the JSON value, or refuse it."""
         return text
 
     def show(self, value: Any) -> str:
@@ -137,6 +144,8 @@ class FreeText(RuleType):
 
 
 class Notes(FreeText):
+    """The rules that a table writes for itself, which change no score."""
+
     hint = N_("Anything else that you agree on. It shows with the rules, and changes no score.")
     lines = 3
 
@@ -154,6 +163,8 @@ class Notes(FreeText):
 
 @dataclass(frozen=True)
 class HouseRule:
+    """One house rule's declaration: its default, the values allowed, and how it is shown."""
+
     key: str
     default: object
     values: RuleType
@@ -201,6 +212,7 @@ class HouseRules:
 
     @classmethod
     def declared(cls) -> Mapping[str, HouseRule]:
+        """Return each house rule's declaration, by its key."""
         rules: Any = cls
         return _declared(rules)
 
@@ -208,13 +220,14 @@ class HouseRules:
         return getattr(self, key)
 
     def applies(self, key: str) -> bool:
-        """Do the other rules leave this one any effect?"""
+        """Does this rule have any effect, given the others?"""
         return not any(
             all(self.get(other) == value for other, value in settings.items())
             for settings in self.declared()[key].unless
         )
 
     def is_blank(self, key: str) -> bool:
+        """Is it a free-text rule with nothing typed?"""
         return isinstance(self.declared()[key].values, FreeText) and not self.get(key)
 
     def in_force(self) -> list[str]:
@@ -261,6 +274,8 @@ SETTING = Phrase("house.setting", "%(rule)s: %(value)s")
 
 @dataclass(frozen=True)
 class Preset:
+    """A named way to play: some changes to the default house rules."""
+
     key: str
     label: str
     summary: str
@@ -268,6 +283,7 @@ class Preset:
 
 
 def own_rules() -> str:
+    """Declare the `notes` rule, which every game has."""
     return house_rule("", Notes(), N_("Our own rules"), "own-rules", any_preset=True)
 
 

@@ -31,6 +31,7 @@ _DIGITS = {code: digits for digits, codes in _CODES_BY_DIGITS.items() for code i
 
 
 def is_currency(code: str) -> bool:
+    """Is it a three-letter currency code that we know?"""
     return code in _DIGITS
 
 
@@ -41,6 +42,8 @@ def coin_digits(currency: str) -> int:
 
 @dataclass(frozen=True, slots=True)
 class Money:
+    """A sum, as a count of the currency's smallest coin."""
+
     coins: int
     currency: str
 

@@ -14,6 +14,7 @@ TAKEN = Phrase("name.taken", "%(name)s is already playing. Add a letter to tell 
 
 
 def clean_name(name: str) -> str:
+    """Return a name as it is stored. Refuses a blank one, or one that is too long."""
     name = clean_text(name, LONGEST_NAME)
     if not name_key(name):
         raise Unreadable(NO_NAME())
@@ -21,7 +22,7 @@ def clean_name(name: str) -> str:
 
 
 def distinct_name(text: str, seated: Sequence[str], *, any_apostrophe: bool = True) -> str:
-    """A starting player's name, which nobody seated before them may bear."""
+    """Clean a player's name, and refuse it if someone in `seated` has it."""
     name = clean_name(text)
     if same_name(name, seated, any_apostrophe=any_apostrophe):
         raise Illegal(TAKEN(name=name), "players", name)
@@ -29,7 +30,7 @@ def distinct_name(text: str, seated: Sequence[str], *, any_apostrophe: bool = Tr
 
 
 def same_name(name: str, among: Sequence[str], *, any_apostrophe: bool = True) -> str | None:
-    """The one of these names that is the same as this, by preference in its very spelling."""
+    """Find this name among others, however it is typed, preferring the same apostrophe."""
     for key in (spelling_key, name_key) if any_apostrophe else (spelling_key,):
         if found := next((known for known in among if key(known) == key(name)), None):
             return found
@@ -37,12 +38,13 @@ def same_name(name: str, among: Sequence[str], *, any_apostrophe: bool = True) -
 
 
 def numbered_name(name: str, taken: Sequence[str]) -> str:
+    """Return the name with the first number that makes it new, as in `Anna (2)`."""
     numbered = (f"{name[: LONGEST_NAME - 5].rstrip()} ({n})" for n in count(2))
     return next(new for new in numbered if not same_name(new, taken))
 
 
 def told_apart(names: Mapping[str, str]) -> dict[str, str]:
-    """The same people's names, with a number after each that an earlier one also bears."""
+    """Return each person's name, with a number after any that an earlier person also has."""
     found, borne = {}, Counter[str]()
     for person, name in names.items():
         borne[key := spelling_key(name)] += 1

@@ -67,7 +67,7 @@ class Reason:
         return self.phrase.rule
 
     def under(self, rule: str | None) -> "Reason":
-        """The same words, resting on this paragraph."""
+        """Return the same reason, resting on this paragraph of the rulebook."""
         return replace(self, phrase=replace(self.phrase, rule=rule))
 
 

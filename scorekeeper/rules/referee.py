@@ -67,6 +67,7 @@ class CardRow:
 
     @property
     def jokers(self) -> Reason | None:
+        """The sentence that says what its jokers stand for, if any is wild."""
         wild = self.stands_for
         return STANDS_FOR(cards=wild, count=len(wild)) if wild else None
 
@@ -114,6 +115,7 @@ class Ruling:
 
     @property
     def verdict(self) -> Reason:
+        """The answer as one sentence, starting with its yes, no or figure."""
         return answer(self.lead, self.why)
 
     @property
@@ -142,7 +144,7 @@ class Ruling:
         return list({reason.rule: reason for reason in reasons if reason.rule}.values())
 
     def as_claimed(self, figure: int | None) -> "Ruling":
-        """A count, as the answer to whether the cards come to this figure."""
+        """Turn a count into a yes or a no: do the cards come to this figure?"""
         if figure is None or self.lead is None:
             return self
         return replace(self, question=COME_TO(total=figure), lead=self.lead == figure)
@@ -186,6 +188,7 @@ class Field:
         return self.takes_totals or self.widget in ("card", "cards", "groups")
 
     def read(self, text: str) -> list[Cards | int]:
+        """Read the typed text into groups of cards, or totals where the field takes those."""
         if self.takes_totals:
             return read_hands(text)
         shown = read_shown(text)
@@ -246,10 +249,11 @@ class AnswerReader:
 
 @dataclass(frozen=True)
 class RefereeQuestion:
-    """`paragraphs` are those beside which this question is offered.
+    """A question that the referee can rule on: the fields that it needs, and its `rule`.
 
-    `known` gives the answers that a game's score holds already, by the name of the player they
-    are about, or under "" where they hold for anyone.
+    `paragraphs` are those of the rulebook beside which it is offered. `known` gives the answers
+    that a game's score holds already, by the name of the player they are about, or under "" where
+    they hold for anyone.
     """
 
     key: str
@@ -265,6 +269,7 @@ class RefereeQuestion:
         return {field.key: field.example for field in self.fields if field.example}
 
     def is_complete(self, asked: Mapping[str, str]) -> bool:
+        """Does every required field have an answer?"""
         return all(f.key in asked or f.optional or f.choices for f in self.fields)
 
     def cards_in(self, asked: Mapping[str, str]) -> list[Cards | int]:
@@ -277,6 +282,7 @@ class RefereeQuestion:
         return groups
 
     def ask(self, asked: Mapping[str, str], rules: Any) -> Ruling:
+        """Rule on these answers. A refusal names the field at fault."""
         answers = AnswerReader(self.fields, asked)
         try:
             return self.rule(answers, rules)

@@ -30,6 +30,8 @@ _AXIS, _LABELS, _TOP, _BOTTOM = 36, 92, 20, 36
 
 
 class Marker(NamedTuple):
+    """An event that is drawn on a player's line, such as going out."""
+
     kind: str
     label: str
     at: Point
@@ -41,6 +43,8 @@ class Marker(NamedTuple):
 
 
 class Tick(NamedTuple):
+    """A value on an axis, and where it is drawn."""
+
     value: int
     at: float
 
@@ -86,7 +90,10 @@ class Series:
 
 
 class Chart:
-    """In units of about a pixel. `start` and `finish` are the plot's edges, in reading order."""
+    """Where to draw the axes and each player's line, in units of about a pixel.
+
+    `start` and `finish` are the plot's edges, in reading order.
+    """
 
     def __init__(self, sheet: Sheet, *, rtl: bool, width: int = 360, height: int = 360) -> None:
         state = sheet.game.state
@@ -139,7 +146,7 @@ def _samples(marks: Sequence[Marker]) -> list[Marker]:
 
 
 def _series(sheet: Sheet) -> list[Series]:
-    """With points as (hand, total)."""
+    """Make each player's line, with its points as (hand, total)."""
     names = [name for name in sheet.names if name in sheet.game.state.totals]
     found = {
         name: Series(name, index % PENS, sheet.colour(name), [], [])

@@ -18,6 +18,7 @@ BROKEN_ROW = Phrase("import.broken_row", "A cell is too long, or a quotation mar
 
 
 def cells_of(text: str) -> Cells:
+    """Split text into cells, at whichever separator makes it most like a score sheet."""
     separator = max(SEPARATORS, key=lambda mark: _fit(_first_rows(text, mark)))
     reader = csv.reader(_lines(text, separator), delimiter=separator, skipinitialspace=True)
     try:
@@ -31,7 +32,7 @@ def has_our_header(text: str) -> bool:
 
 
 def split_first_column(cells: Cells) -> Cells:
-    """The table, where Excel opened a CSV as one column and it was saved as a workbook."""
+    """Split rows that Excel left in one column, when it opened a CSV and saved a workbook."""
     best = cells
     for excels in ",;":  # where Excel met its own separator, it did split the line
         text = "\n".join(excels.join(row).rstrip(excels) for row in cells)
@@ -56,9 +57,10 @@ def _first_rows(text: str, separator: str) -> Cells:
 
 
 def _lines(text: str, separator: str) -> Iterator[str]:
-    """As they were before an Excel with another separator took each for one cell.
+    """Yield the text's lines, undoing what an Excel with another separator did to them.
 
-    It pads every line with its own separator, and quotes a line that has quotes in it.
+    It takes each line for one cell, pads it with its own separator, and quotes a line that has
+    quotes in it.
     """
     others = ",;".replace(separator, "")
     for line in io.StringIO(text, newline=""):

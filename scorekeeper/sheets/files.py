@@ -20,6 +20,7 @@ _WRITERS = {"csv": "csv_writer", "xlsx": "xlsx_writer", "pdf": "pdf.writer"}
 
 
 def write_file(sheet: Sheet, to: str, words: Words) -> bytes:
+    """Write the sheet in one of the formats of `MEDIA_TYPES`."""
     if to == "json":
         return game_file.write(sheet.game, sheet.started, sheet.ids)
     data: bytes = import_module(f"{__package__}.{_WRITERS[to]}").write(sheet, words)
@@ -41,5 +42,5 @@ def read_file(data: bytes, code_page: str | None = None) -> Imported:
 
 
 def file_name(sheet: Sheet, to: str) -> str:
-    """Plain ASCII, with nothing in it that a user typed."""
+    """Name a download after the game and its date, with nothing that a user typed."""
     return f"{sheet.game.game_type.key}-{sheet.day or 'sheet'}.{to}"

@@ -34,7 +34,7 @@ class JsonText:
 
 
 def write(game: Game, started: datetime | None, ids: GameIds | None = None) -> bytes:
-    """One entry to a line, so that the file can be read and compared."""
+    """Write a game file, with one entry to a line so that it can be read and compared."""
     data = game.to_json()
     entries = ",".join(f"\n  {_dumps(entry)}" for entry in data.pop("entries"))
     if started:
@@ -46,7 +46,7 @@ def write(game: Game, started: datetime | None, ids: GameIds | None = None) -> b
 
 
 def parse(text: str, kept_as_text: str | None = None) -> Any:
-    """JSON that can be stored, and quoted in a message.
+    """Parse JSON, and refuse what could not be stored or quoted in a message.
 
     An object in a field named `kept_as_text` comes as `JsonText`.
     """
@@ -67,6 +67,7 @@ def parse(text: str, kept_as_text: str | None = None) -> Any:
 
 
 def read(text: str) -> Imported:
+    """Read a game file, with its start and its ids. Raises only `Refusal`."""
     game = Game.from_json(data := parse(text))
     try:
         ids = None if data.get("ids") is None else read_game_ids(data["ids"])
@@ -85,7 +86,7 @@ def _dumps(value: object) -> str:
 
 
 def _object(kept_as_text: str | None, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """JSON itself would keep the last of two values, in silence."""
+    """Make a JSON object, and refuse a key that is given twice."""
     found: dict[str, Any] = {}
     for key, value in pairs:
         if key in found:
@@ -98,7 +99,7 @@ def _object(kept_as_text: str | None, pairs: list[tuple[str, Any]]) -> dict[str,
 
 
 def _number(text: str) -> int | float:
-    """Some programs write 12 as 12.0."""
+    """Read a JSON number. Some programs write 12 as 12.0, so that is whole too."""
     if len(text) > LONGEST_NUMBER or not text[-1].isdigit():
         raise Unreadable(BAD_NUMBER(number=printable(text)))
     if text.lstrip("-").isdigit():

@@ -17,6 +17,7 @@ BAD_ID = Phrase("table_file.bad_id", "“%(id)s” is no id: an id is up to 40 o
 
 
 def read_id(text: str, pattern: re.Pattern[str] = ID) -> str:
+    """Return the text, or refuse it if it is no permanent id."""
     if not pattern.fullmatch(text):
         raise Unreadable(BAD_ID(id=printable(text)))
     return text
@@ -39,7 +40,7 @@ def read_game_ids(data: object) -> GameIds:
 
 
 def checked(ids: GameIds) -> GameIds:
-    """Refuses one id for two things."""
+    """Return the ids, or refuse them if one stands for two things."""
     require_distinct([ids.game, ids.table, *(person.id for person in ids.people.values())])
     return ids
 
@@ -50,7 +51,7 @@ def game_ids_json(ids: GameIds) -> dict[str, Any]:
 
 
 def without_blanks(fields: Mapping[str, Any]) -> dict[str, Any]:
-    """As JSON, less the fields that hold nothing."""
+    """Return the fields ready for JSON, less those that hold nothing."""
     return {
         key: value.isoformat() if isinstance(value, datetime) else value
         for key, value in fields.items()

@@ -22,7 +22,7 @@ YEARS = range(1901, 3000)
 
 
 class Imported(NamedTuple):
-    """`warnings` are what the reader should know before trusting the game."""
+    """A game that was read from a file. `warnings` are what to know before trusting it."""
 
     game: Game
     started: datetime | None
@@ -52,6 +52,7 @@ class Imported(NamedTuple):
 
 
 def read_time(text: object) -> datetime | None:
+    """Read an ISO time, as UTC where it names no zone. Anything else gives None."""
     try:
         moment = datetime.fromisoformat(text) if isinstance(text, str) else None
     except ValueError:
@@ -62,6 +63,7 @@ def read_time(text: object) -> datetime | None:
 
 
 def time_in(fields: FieldReader, key: str) -> datetime:
+    """Read a field that must hold a time."""
     if moment := read_time(fields.take(key, str)):
         return moment
     raise Unreadable(IN_FIELD(field=key, why=BAD_TIME()), key)

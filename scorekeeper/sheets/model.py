@@ -60,17 +60,21 @@ class SheetRow(NamedTuple):
 
     @property
     def cards(self) -> list[Reason]:
+        """The cards that each player showed."""
         shown = self.line.move.cards if isinstance(self.line.move, Hand) else {}
         return [TITLED(title=name, cards=read_shown(text).cards) for name, text in shown.items()]
 
     @property
     def story(self) -> list[Reason]:
+        """What happened in this row, with any cards and flags."""
         line = self.line
         reasons = line.story or ([line.move.describe()] if line.move else [])
         return [*reasons, *self.cards, *line.flags]
 
 
 class Placing(NamedTuple):
+    """A player's place in one game, with their total and money."""
+
     place: int
     name: str
     total: int
@@ -80,6 +84,8 @@ class Placing(NamedTuple):
 
 @dataclass(frozen=True)
 class Sheet:
+    """A game's score sheet, from which every export is written."""
+
     game: Game
     started: datetime | None
     names: tuple[str, ...]  # the columns
@@ -97,6 +103,7 @@ class Sheet:
         ids: GameIds | None = None,
         colours: Mapping[str, int] | None = None,
     ) -> Self:
+        """Make the sheet of a game, with a row for each line that is not struck out."""
         rows = tuple(_row(line) for line in game.lines if not line.voided)
         state, currency = game.state, game.state.currency
         named = dict.fromkeys([*state.totals, *(name for row in rows for name in row.figures)])

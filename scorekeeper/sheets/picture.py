@@ -36,7 +36,11 @@ class PictureRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Picture:
-    """`widths` are those of the columns of figures. A card is its rank, its sign, and if red."""
+    """The text, figures and chart of a picture to share.
+
+    `widths` are those of the columns of figures. A card is its rank, its sign, and whether it is
+    red.
+    """
 
     file_name: str
     cards: list[tuple[str, str, bool]]
@@ -49,6 +53,7 @@ class Picture:
 
     @property
     def in_words(self) -> str:
+        """The picture as a text alternative."""
         rows = (
             f"{place}. {name}: {', '.join(filter(None, [*figures, note]))}."
             for place, name, _ink, figures, note in self.rows
@@ -66,6 +71,7 @@ class Picture:
 
 
 def of_game(sheet: Sheet, words: Words, label: str = "") -> Picture:
+    """Make the picture of one game's result."""
     state = sheet.game.state
     columns = {model.TOTAL: 52} | ({model.MONEY: 98} if state.currency else {})
     rows = [
@@ -101,6 +107,7 @@ def of_standings(
     by_average: bool = False,
     final: Result | None = None,
 ) -> Picture:
+    """Make the picture of a table's standings."""
     on_top = [names[row.player] for row in standings if row.rank == 1]
     headline = (
         FINAL_WON(names=[names[who] for who in final.winners])

@@ -1,4 +1,4 @@
-"""The way in: a file of any format to the table, the game or the home-made sheet in it."""
+"""Reads a file of any format into the table, the game or the home-made sheet that it holds."""
 
 import re
 from typing import NamedTuple
@@ -28,6 +28,8 @@ TWO_SHEETS = Phrase(
 
 
 class HomeMade(NamedTuple):
+    """The cells of a spreadsheet that we did not write, for `homemade` to read."""
+
     worksheets: list[Worksheet]
     warnings: tuple[Reason, ...] = ()
 
@@ -35,7 +37,7 @@ class HomeMade(NamedTuple):
 def read_any(
     data: bytes, code_page: str | None = None, room: Room = ON_A_SERVER
 ) -> TableCopy | Imported | HomeMade:
-    """What a file holds, known by its content and never its name. Raises only `Refusal`.
+    """Read a file by its content, and never its name. Raises only `Refusal`.
 
     `code_page` is the reader's choice, for a file that does not say how it is encoded. `room` is
     how large a table may be.
@@ -68,7 +70,7 @@ def read_any(
 
 
 def code_page_of(found: Imported | HomeMade) -> str | None:
-    """The one that the file was read in, if it did not say."""
+    """Return the code page that a file was read in, where it did not give its encoding."""
     return next((str(w.facts["encoding"]) for w in found.warnings if w.phrase == CODE_PAGE), None)
 
 
@@ -84,6 +86,7 @@ def _decode(data: bytes, code_pages: list[str]) -> tuple[str, str | None]:
 
 
 def require_at_most(most: int, data: bytes) -> None:
+    """Refuse a file of more than this many bytes."""
     if len(data) > most:
         raise Unreadable(TOO_LARGE(most=most // MEGABYTE))
 

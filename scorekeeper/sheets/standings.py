@@ -22,7 +22,7 @@ Cell = str | int | Decimal | None
 def standings_table(
     standings: Sequence[Standing], names: Mapping[str, str], words: Words
 ) -> list[list[Cell]]:
-    """The header first. Money has a column for each currency."""
+    """Return the standings as rows under a header, with a column for each currency."""
     say = words.gettext
     currencies = sorted({currency for row in standings for currency in row.tally.money})
     header: list[Cell] = [say(model.PLACE), say(model.PLAYER), say(PLAYED), say(WINS)]

@@ -69,19 +69,22 @@ SAME_PARTY = Phrase("table_file.same_party", "The payer and the payee must diffe
 
 
 def is_table_file(text: str) -> bool:
-    """Known by its content. One that is damaged or too large is still one, and is told why."""
+    """Does the text say that it is a table's file?
+
+    One that is damaged or too large still counts, so that its refusal can say why.
+    """
     return bool(_SAYS_SO.search(text))
 
 
 def read(text: str, room: Room = ON_A_SERVER) -> TableCopy:
-    """Raises only `Refusal`."""
+    """Read a table's file that fits in `room`. Raises only `Refusal`."""
     if any(sum(map(text.count, marks)) * each > room.most for marks, each in _BYTES_FOR_EACH):
         raise Unreadable(TOO_MUCH())
     return read_table(parse(text, kept_as_text="file"), room)
 
 
 def write(table: TableCopy) -> bytes:
-    """One thing to a line, so that two files can be compared."""
+    """Write a table's file, with one record to a line so that two files can be compared."""
     head = {
         "kind": KIND,
         "format": FORMAT,
@@ -151,7 +154,7 @@ def _lines(items: Iterable[dict[str, Any]]) -> Iterator[bytes]:
 
 
 def read_table(data: object, room: Room) -> TableCopy:
-    """The table in a parsed file. One of format 1 is upgraded."""
+    """Check every part of a parsed table's file, and return the table. Format 1 is upgraded."""
     return _Reader(room).table(FieldReader(data, clean_name))
 
 

@@ -19,17 +19,18 @@ _ISOLATED = re.compile(f"([{FSI}{LRI}])([^{PDI}]*){PDI}")
 
 
 def title(sheet: Sheet, words: Words) -> str:
+    """Return the game's name and date."""
     game = Label(sheet.game.game_type.label)
     return words.say(TITLE(game=game, date=words.date(sheet.day)) if sheet.day else game)
 
 
 def sentences(texts: Iterable[str]) -> str:
-    """Run together, with a full stop after any that ends in a name, a figure or cards."""
+    """Join texts into a paragraph, adding a full stop to any that has none."""
     return " ".join(t if t.rstrip(PDI + ")").endswith((".", "!", "?")) else f"{t}." for t in texts)
 
 
 def with_marks(text: str, *, rtl: bool) -> str:
-    """Isolated text for a spreadsheet, where isolates may show as boxes and marks do not."""
+    """Turn direction isolates into marks, since a spreadsheet may show isolates as boxes."""
 
     def mark(found: re.Match[str]) -> str:
         opener, inner = found.groups()
@@ -64,6 +65,7 @@ def chat_text(lines: Sequence[str], words: Words) -> str:
 
 
 def in_full(sheet: Sheet, words: Words) -> str:
+    """Write the whole sheet for a terminal: every hand, the places, rulings and corrections."""
     return "\n".join(_lines(sheet, words))
 
 
@@ -97,7 +99,7 @@ def _lines(sheet: Sheet, words: Words) -> Iterator[str]:
 
 
 def _figures(figures: Figures | None, words: Words) -> str:
-    """Such as `(5) +35 = 120`: what was reported shows where it is not the points."""
+    """Write one player's cell, such as `(5) +35 = 120`. The 5 is what they reported."""
     if figures is None:
         return ""
     figure, points, total, _ = figures
@@ -108,7 +110,7 @@ def _figures(figures: Figures | None, words: Words) -> str:
 
 
 def aligned(table: Sequence[Sequence[str]]) -> Iterator[str]:
-    """Every column but the last is set to the right."""
+    """Yield the rows as lines, with every column but the last aligned to the right."""
     widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
     for *cells, last in table:
         padded = [

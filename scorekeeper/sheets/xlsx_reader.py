@@ -33,7 +33,7 @@ warnings.filterwarnings("ignore", module="openpyxl")  # about formatting that it
 
 
 def worksheets_of(data: bytes) -> list[Worksheet]:
-    """Those that hold our own sheet, or else all that are shown."""
+    """Read the worksheets that hold our own sheet, or else all that are not hidden."""
     try:
         _require_small(data)
         return _worksheets(data)
@@ -44,7 +44,10 @@ def worksheets_of(data: bytes) -> list[Worksheet]:
 
 
 def _require_small(data: bytes) -> None:
-    """The sizes in a ZIP's index can be trusted, since `zipfile` unpacks no more than they say."""
+    """Refuse a workbook that would take too long to parse.
+
+    The sizes in a ZIP's index can be trusted, since `zipfile` unpacks no more than they say.
+    """
     with ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
         if "content.xml" in archive.namelist():

@@ -56,6 +56,7 @@ class CountedFinish(NamedTuple):
 
 
 def require_ten(cards: Cards) -> None:
+    """Refuse anything but ten cards, with their suits, that the pack can hold."""
     if len(cards) != HAND_SIZE:
         raise Illegal(NOT_TEN(given=len(cards)))
     require_suits(cards)
@@ -63,6 +64,7 @@ def require_ten(cards: Cards) -> None:
 
 
 def sum_of_values(cards: Cards, rules: BuliRules) -> Sum | int:
+    """Return the cards' values as a sum to show, such as 10 + 4 = 14."""
     values = tuple(card_value(card, rules) for card in cards)
     return Sum(values) if len(values) > 1 else sum(values)
 
@@ -73,7 +75,10 @@ def ordered_melds(layout: Layout, rules: BuliRules) -> list[Cards]:
 
 
 def checked_layout(shown: ShownCards, rules: BuliRules) -> Layout:
-    """A whole hand, or just the cards outside its melds. See `why_unsettled` too."""
+    """Check and lay out a whole hand, or just the cards outside its melds.
+
+    Cards whose missing suits would decide the count are left loose: see `why_unsettled`.
+    """
     cards, bare = shown.cards, suitless(shown.cards)
     check_pack(cards, DECKS)
     if shown.groups:
@@ -99,7 +104,7 @@ def checked_layout(shown: ShownCards, rules: BuliRules) -> Layout:
 
 
 def lay_out(shown: ShownCards, rules: BuliRules) -> LaidOut:
-    """The best melds of a hand that is still being picked. A whole one is judged as a finish."""
+    """Meld a hand that is still being picked. A whole one is judged as a finish too."""
     cards = shown.cards
     if len(cards) > HAND_SIZE:
         raise Illegal(NOT_TEN(given=len(cards)))
@@ -114,7 +119,10 @@ def lay_out(shown: ShownCards, rules: BuliRules) -> LaidOut:
 
 
 def why_unsettled(shown: ShownCards, rules: BuliRules) -> Reason | None:
-    """Missing suits that would decide the count. Such cards are refused, or if played, loose."""
+    """Say which missing suits would decide the count, if any would.
+
+    A new hand is refused for that. In one that was played already, those cards count as loose.
+    """
     if _lacks_suits(shown) and not settled_layout(shown.cards, rules):
         total = _all_loose(shown.cards, rules)
         return SUITS_DECIDE(cards=shown.cards, total=total, bare=suitless(shown.cards))
@@ -122,7 +130,10 @@ def why_unsettled(shown: ShownCards, rules: BuliRules) -> Reason | None:
 
 
 def counted_loose_before(shown: ShownCards, rules: BuliRules) -> bool:
-    """Release 1.0 melded none of the cards where any one lacked its suit."""
+    """Might release 1.0 have counted these cards differently?
+
+    It melded none of them where any one lacked its suit.
+    """
     if not _lacks_suits(shown):
         return False
     layout = settled_layout(shown.cards, rules)
@@ -152,7 +163,7 @@ def count_deadwood(shown: ShownCards, rules: BuliRules) -> CardCount:
 
 @lru_cache(maxsize=4096)
 def count_finish(shown: ShownCards, claimed: str, rules: BuliRules) -> CountedFinish:
-    """Refuses cards that do not allow the claim. Of those they allow, the best counts."""
+    """Count the best finish that ten cards allow, and refuse them if not the one claimed."""
     require_ten(shown.cards)
     allowed = finishes(shown, rules)
     if claimed in allowed:

@@ -146,7 +146,7 @@ def _faulty_meld(shown: ShownCards, layout: Layout, rules: BuliRules) -> Meld | 
 
 
 def rule_turned_up(held: Cards, turned_up: Card, first_round: bool, rules: BuliRules) -> Ruling:
-    """The turned-up card may take the place of any one held card."""
+    """Rule on whether the turned-up card completes a flush, in place of any one held card."""
     tries = [
         (card, key, judge_special(key, (*without(held, card), turned_up), rules))
         for key in sorted(FLUSHES, key=lambda key: -rules.bonus(key))

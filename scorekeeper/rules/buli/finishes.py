@@ -84,11 +84,12 @@ class Finish(NamedTuple):
         return self.layout.deadwood if self.layout else 0
 
     def worth(self, rules: BuliRules) -> int:
+        """Return how many points it takes off the finisher's total. A knock's is negative."""
         return rules.bonus(self.key) - self.total
 
 
 def as_declared(groups: Iterable[Cards], rules: BuliRules) -> Layout:
-    """The legal groups are melds, and every other card is loose."""
+    """Lay cards out as declared: the legal groups are melds, and every other card is loose."""
     melds: list[Cards] = []
     loose: list[Card] = []
     for group in groups:
@@ -100,16 +101,18 @@ def as_declared(groups: Iterable[Cards], rules: BuliRules) -> Layout:
 
 
 def layout_of(shown: ShownCards, rules: BuliRules) -> Layout:
+    """Lay cards out as declared, or at their best where no melds are declared."""
     return as_declared(shown.groups, rules) if shown.groups else best_layout(shown.cards, rules)
 
 
 def without(cards: Cards, card: Card) -> Cards:
+    """Return the cards less one copy of this card."""
     place = cards.index(card)
     return cards[:place] + cards[place + 1 :]
 
 
 def finishes(shown: ShownCards, rules: BuliRules) -> dict[str, Finish]:
-    """What ten cards allow, the one that counts first. Declared melds stand as they are laid."""
+    """Return the finishes that ten cards allow, the best first. Declared melds stand as laid."""
     found = []
     layout = layout_of(shown, rules)
     if knock := _knock(shown, layout, rules):
@@ -151,7 +154,7 @@ def _knock(shown: ShownCards, layout: Layout, rules: BuliRules) -> Layout | None
 
 
 def judge_special(key: str, cards: Cards, rules: BuliRules) -> Meld:
-    """Ten cards as one special hand. These need no melds, so `max_jokers` does not bind them."""
+    """Judge ten cards as one special hand. These need no melds, so `max_jokers` does not apply."""
     if not rules.plays(key):
         return Meld(None, cards, NOT_PLAYED(finish=Label(FINISHES[key])))
     judge = {
@@ -187,7 +190,7 @@ def _figure_flush(cards: Cards, rules: BuliRules) -> Meld:
 
 
 def _flush(cards: Cards, reason: Reason, fitting: Iterable[Card]) -> Meld:
-    """Any card that fits would do for a joker, so it is given one that the hand lacks."""
+    """Return the cards as a flush, with each joker standing for a card that the hand lacks."""
     lacking = tuple(card for card in fitting if card not in cards)
     return Meld("flush", cards, reason, lacking[: cards.count(JOKER)])
 

@@ -1,4 +1,4 @@
-"""Buli, as a plug."""
+"""Buli's `GameType`: how it plugs into the app."""
 
 from scorekeeper.rules.buli.hand import BuliHand
 from scorekeeper.rules.buli.house import MOST_PLAYERS, PRESETS, BuliRules

@@ -49,6 +49,7 @@ NO_SPECIAL_HANDS = NO_FLUSHES | {"piccolo_bonus": 0}
 
 
 def stakes(sum_label: str) -> Stakes:
+    """Return the type of a rule that is a number of stakes."""
     return Stakes(0, 1000, sum_label=sum_label)
 
 
@@ -163,10 +164,11 @@ class BuliRules(HouseRules):
     notes: str = own_rules()
 
     def money(self, units: int) -> Money:
+        """Return what this many stakes come to."""
         return Money(units * self.unit, self.currency)
 
     def plays(self, finish: str) -> bool:
-        """A special hand whose bonus is 0 is not played."""
+        """Does this table play this finish? A special hand whose bonus is 0 is not played."""
         return finish not in SPECIAL_HANDS or self.get(f"{finish}_bonus") > 0
 
     def bonus(self, finish: str) -> int:

@@ -1,4 +1,4 @@
-"""Which question about buli cards a text may be putting."""
+"""Works out which of buli's questions a text is asking."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -37,7 +37,7 @@ NEEDS_REAL = Phrase("buli.needs_real", "At this table a meld needs a real card."
 
 
 def judge_meld(cards: Cards, rules: BuliRules) -> Meld:
-    """A set, a run, or why not."""
+    """Judge cards as a meld: a set, a run, or why they are neither."""
     return whatever_the_suits(cards, lambda suited: _judge(suited, rules))
 
 

@@ -145,6 +145,7 @@ def _buy_back(answers: AnswerReader, rules: BuliRules) -> Ruling:
 
 
 def _out_players(state: BuliState) -> Mapping[str, Mapping[str, str]]:
+    """Fill in the buy-back question from a game, for each player who is out."""
     table = {
         "players_in": str(len(state.players_in)),
         "highest": str(state.worst_total),
@@ -284,6 +285,7 @@ QUESTIONS = {question.key: question for question in _QUESTIONS}
 
 
 def assess(text: str, rules: BuliRules) -> Assessment:
+    """Say all that `scorekeeper referee buli` prints for one line of cards."""
     shown = read_shown(text, suits=True)
     cards = shown.cards
     check_pack(cards, DECKS)

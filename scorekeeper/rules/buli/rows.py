@@ -28,10 +28,12 @@ BETTER_FINISH = Phrase("buli.better_finish", "Laid like this, the same cards fin
 
 
 def no_meld(meld: Meld) -> Reason:
+    """Say that these cards are no meld, under the rule that they break."""
     return NOT_A_MELD(cards=meld.cards).under(meld.reason.rule)
 
 
 def finish_rows(finish: Finish, rules: BuliRules) -> tuple[CardRow, ...]:
+    """Return the rows that show a finish."""
     if finish.layout:
         return layout_rows(finish.layout, rules)
     assert finish.whole
@@ -45,6 +47,7 @@ def _loose_row(cards: Cards, rules: BuliRules) -> CardRow:
 def layout_rows(
     layout: Layout, rules: BuliRules, *, loose_at_fault: bool = False
 ) -> tuple[CardRow, ...]:
+    """Return a row for each meld, and one for the loose cards."""
     melds = (judge_meld(cards, rules) for cards in layout.melds)
     rows = [CardRow.of(TITLES[meld.kind], meld, with_reason=False) for meld in melds]
     if layout.loose:
@@ -58,16 +61,18 @@ def title_of(meld: Meld) -> Label:
 
 
 def _is_loose(group: Cards, groups: tuple[Cards, ...]) -> bool:
-    """In a whole hand, one or two cards by themselves are loose cards, not a failed meld."""
+    """Is it one or two cards of a whole hand, and so loose cards and not a failed meld?"""
     whole_hand = sum(map(len, groups)) == HAND_SIZE and max(map(len, groups)) >= SMALLEST_MELD
     return whole_hand and len(group) < SMALLEST_MELD
 
 
 def loose_among(groups: tuple[Cards, ...]) -> Cards:
+    """Return the cards of the groups that were meant as loose cards."""
     return tuple(card for group in groups if _is_loose(group, groups) for card in group)
 
 
 def meant_as_melds(groups: tuple[Cards, ...], rules: BuliRules) -> list[Meld]:
+    """Judge each group that was not meant as loose cards."""
     return [judge_meld(group, rules) for group in groups if not _is_loose(group, groups)]
 
 

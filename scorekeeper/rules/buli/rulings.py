@@ -108,7 +108,7 @@ def rule_melds(shown: ShownCards, rules: BuliRules, kind: str = "") -> Ruling:
 
 
 def rule_deadwood(shown: ShownCards, rules: BuliRules) -> Ruling:
-    """The plain facts about any cards that a hand can hold: their melds, and what is left."""
+    """Say how many points any cards of a hand leave, and show their melds."""
     cards, bare = shown.cards, bool(suitless(shown.cards))
     if len(cards) > HAND_SIZE + 1:
         raise Illegal(NOT_TEN(given=len(cards)))
@@ -130,7 +130,7 @@ def rule_deadwood(shown: ShownCards, rules: BuliRules) -> Ruling:
 
 
 def best_discards(cards: Cards, rules: BuliRules) -> list[Card]:
-    """The cards of eleven whose going leaves the best finish, or else the least deadwood."""
+    """Return the best cards to throw from eleven: for the best finish, or the least deadwood."""
 
     def outcome(card: Card) -> tuple[bool, int]:
         kept = without(cards, card)
@@ -146,6 +146,7 @@ def best_discards(cards: Cards, rules: BuliRules) -> list[Card]:
 
 
 def rule_discard(cards: Cards, rules: BuliRules) -> Ruling:
+    """Rule on which of eleven cards to throw."""
     card, *as_good = best_discards(cards, rules)
     kept = without(cards, card)
     if finish := best_finish(ShownCards(kept), rules):

@@ -24,6 +24,8 @@ _Way = tuple[int, tuple[_Meld, ...]]  # the cost of what stays loose, and the me
 
 
 class Layout(NamedTuple):
+    """A way to lay a hand out: its melds, its loose cards, and what those count."""
+
     melds: tuple[Cards, ...]
     loose: Cards
     deadwood: int
@@ -37,7 +39,10 @@ def card_value(card: Card, rules: BuliRules) -> int:
 
 
 def best_layout(cards: Iterable[Card], rules: BuliRules) -> Layout:
-    """The same cards in any order give the same layout. Takes a hand: eleven cards at most."""
+    """Find the melds that leave the least deadwood, in a hand of at most eleven cards.
+
+    The same cards in any order give the same layout.
+    """
     hand = sorted(cards)
     jokers = hand.count(JOKER)
     real = hand[jokers:]

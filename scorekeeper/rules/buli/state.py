@@ -56,7 +56,7 @@ USED_UP = plural_phrase(
 
 
 def shares(coins: int, names: Sequence[str]) -> dict[str, int]:
-    """Whole coins each; the odd ones fall on the first names."""
+    """Split coins evenly among the names. The odd ones go to the first."""
     each, odd = divmod(coins, len(names))
     return {name: each + (index < odd) for index, name in enumerate(names)}
 
@@ -220,6 +220,8 @@ class BuliState(GameState):
 
 @dataclass(frozen=True)
 class BuyBack(PlayerMove):
+    """A player who is out pays to come back, on the highest total of those who are in."""
+
     TYPE = "buy_back"
     LABEL = N_("Buy-back")
     BRINGS_IN = True

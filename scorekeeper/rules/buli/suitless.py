@@ -24,7 +24,7 @@ def might_meld(cards: Cards, rules: BuliRules) -> bool:
 
 @lru_cache(maxsize=1024)
 def settled_layout(cards: Cards, rules: BuliRules) -> Layout | None:
-    """The best layout, where the missing suits make no difference to its deadwood.
+    """Return the best layout, or None where the missing suits would change its deadwood.
 
     Whoever names no suit at all is giving loose cards, so `5 6 7` is taken for no run.
     """
@@ -53,7 +53,7 @@ def settled_layout(cards: Cards, rules: BuliRules) -> Layout | None:
 def settled_finishes(
     shown: ShownCards, wanted: Collection[str], rules: BuliRules
 ) -> dict[str, Finish]:
-    """What ten cards allow. Missing suits are asked for if they could change the answer."""
+    """Return the finishes that ten cards allow. Refuses them if missing suits could matter."""
     bare = suitless(shown.cards)
     if not bare:
         return finishes(shown, rules)

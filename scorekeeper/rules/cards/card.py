@@ -20,7 +20,7 @@ TOO_MANY_COPIES = Phrase(
 
 
 class Card(NamedTuple):
-    """Rank 1 to 13, or 0 for a joker. The suit is empty for a joker, or where it was left out."""
+    """A rank from 1 to 13, or 0 for a joker, and a suit, which is empty if it was left out."""
 
     rank: int
     suit: str = ""
@@ -30,7 +30,7 @@ class Card(NamedTuple):
         return self.rank == 0
 
     def could_be(self, other: "Card") -> bool:
-        """They are the same card, unless a suit that was left out says otherwise."""
+        """Could they be the same card? A suit that was left out matches any."""
         return self.rank == other.rank and (
             self.suit == other.suit or "" in (self.suit, other.suit)
         )

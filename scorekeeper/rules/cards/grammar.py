@@ -25,9 +25,10 @@ _Read = Card | Token  # a card, or the mark between two
 
 
 def read_parts(text: str, suits: bool, *, at_dashes: bool = False) -> list[Cards]:
-    """The cards between each two commas. `suits`: a D is then diamonds wherever it can be.
+    """Read text into cards, with a part between each two commas.
 
-    With `at_dashes`, cards that are joined by dashes are a part of their own.
+    With `suits`, a D is diamonds wherever it can be. With `at_dashes`, cards that are joined by
+    dashes are a part of their own.
     """
     read: list[_Read] = []
     pending: list[Token] = []
@@ -60,7 +61,7 @@ def _read_stretch(tokens: Sequence[Token], suits: bool) -> list[_Read]:
 
 
 def _with_shared_suits(tokens: Sequence[Token], suits: bool) -> list[_Read] | None:
-    """`kőr 5 6 7` and `5 6 7 of hearts`. None where the suits are not written so."""
+    """Read ranks that share a suit, as in `kőr 5 6 7` or `5 6 7 of hearts`, or return None."""
     sizes = Counter(token.chunk for token in tokens)
     sure = [token for token in tokens if token.suit and not token.rank]
     if not (sure or suits) or any(sizes[t.chunk] > 1 for t in tokens if t.suit):
@@ -113,7 +114,10 @@ def _with_ranges(read: Sequence[_Read]) -> list[Cards]:
 
 
 def _dashed(chain: Sequence[Card], dash: Token) -> Cards:
-    """One suit serves them all. Two cards are the ends of a range, and more are just a list."""
+    """Read cards joined by dashes: two are the ends of a range, and more are a list.
+
+    Where only one suit is named, it serves them all.
+    """
     named = {card.suit for card in chain if card.suit}
     if len(named) > 1:
         return tuple(chain)
@@ -137,7 +141,7 @@ def _dashed(chain: Sequence[Card], dash: Token) -> Cards:
 
 
 def _pair(first: Token, second: Token) -> Card | None:
-    """Rank then suit where that can be, or else suit then rank."""
+    """Make a card of a rank and a suit in either order, or return None."""
     if first.rank and second.suit:
         return Card(first.rank, second.suit)
     if first.suit and second.rank:
@@ -146,7 +150,10 @@ def _pair(first: Token, second: Token) -> Card | None:
 
 
 def _read_tokens(tokens: Sequence[Token], suits: bool) -> Cards:
-    """People give every suit or none, so those two readings come before any mixed one."""
+    """Pair ranks with their suits, and refuse tokens that can be read in two ways.
+
+    People give every suit or none, so those two readings come before any mixed one.
+    """
     if not tokens:
         return ()
     pairs = [_pair(*tokens[i : i + 2]) for i in range(0, len(tokens) - 1, 2)]

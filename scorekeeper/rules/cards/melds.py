@@ -63,20 +63,23 @@ class Meld:
     if_suits: bool = False
 
     def facts(self) -> dict[str, object]:
+        """Return its rule, its faulty cards and its jokers, for the command's JSON."""
         at_fault = [self.cards[place] for place in sorted(self.faults)]
         return {"rule": self.reason.rule, "at_fault": at_fault, "jokers": self.stands_for}
 
 
 def real_cards(cards: Iterable[Card]) -> list[Card]:
+    """Return the cards that are not jokers."""
     return [card for card in cards if card.rank]
 
 
 def is_one_rank(cards: Iterable[Card]) -> bool:
+    """Are the cards of one rank, jokers aside?"""
     return len({card.rank for card in real_cards(cards)}) <= 1
 
 
 def is_nearly_a_meld(cards: Cards) -> bool:
-    """Were these meant as one? They are in sequence, or of one rank or suit but for one card."""
+    """Do they look meant as a meld: in sequence, or of one rank or suit but for one card?"""
     real = real_cards(cards)
     ranks, suits = [card.rank for card in real], [card.suit for card in real if card.suit]
     alike = max([*map(ranks.count, ranks), *map(suits.count, suits)], default=0)
@@ -87,7 +90,7 @@ def is_nearly_a_meld(cards: Cards) -> bool:
 
 
 def what_they_make(meld: Meld) -> tuple[Reason, ...]:
-    """For a count of cards: that they are a set or a run, or why not where they look like one."""
+    """Say that counted cards are a set or a run, or why not where they look like one."""
     if meld.kind in _THEY_ARE and not meld.if_suits:
         return (_THEY_ARE[meld.kind or ""](),)
     looks_like_one = len(meld.cards) >= SHORTEST_RUN and is_nearly_a_meld(meld.cards)
@@ -97,6 +100,7 @@ def what_they_make(meld: Meld) -> tuple[Reason, ...]:
 def illegal_meld(
     cards: Cards, reason: Reason, at_fault: Callable[[Card], bool] = lambda _: True
 ) -> Meld:
+    """Return the cards as no meld, with those for which `at_fault` holds marked."""
     return Meld(
         None, cards, reason, faults=frozenset(i for i, c in enumerate(cards) if at_fault(c))
     )
@@ -151,7 +155,7 @@ def make_run(cards: Cards, starts: Iterable[int], reason: Reason) -> Meld | None
 
 
 def judge_run(cards: Cards, ace_in_runs: str) -> Meld:
-    """Cards that are not a set: a run, or what keeps them from being either."""
+    """Judge cards that are not a set: return the run, or what keeps them from being a meld."""
     real = real_cards(cards)
     if len({card.suit for card in real}) > 1:
         return _mixed(cards, real)
@@ -164,7 +168,7 @@ def judge_run(cards: Cards, ace_in_runs: str) -> Meld:
 
 
 def whatever_the_suits(cards: Cards, judge: Callable[[Cards], Meld]) -> Meld:
-    """What `judge` makes of cards of which some lack their suit, given the best and the worst."""
+    """Judge cards that may lack suits, by trying those suits all alike and all different."""
     bare = suitless(cards)
     if not bare:
         return judge(cards)
@@ -189,7 +193,7 @@ def whatever_the_suits(cards: Cards, judge: Callable[[Cards], Meld]) -> Meld:
 
 
 def as_kind(meld: Meld, kind: str, ace_in_runs: str) -> Meld:
-    """The meld, where it is said to be a "set" or a "run". One card and two jokers may be both."""
+    """Judge the claim that a meld is a "set" or a "run". One card and two jokers may be both."""
     if kind not in OTHER_KIND or meld.kind not in OTHER_KIND or meld.kind == kind:
         return meld
     may_be_both = kind == "run" and len(real_cards(meld.cards)) == 1
@@ -217,7 +221,7 @@ def _mixed(cards: Cards, real: Sequence[Card]) -> Meld:
 
 
 def _broken(cards: Cards, real: Sequence[Card], ace_in_runs: str) -> Meld:
-    """Different cards of one suit that are out of sequence."""
+    """Say why different cards of one suit are no run: a gap, a high ace or a wrap."""
     length, suit = len(cards), real[0].suit
     spans = [_span(start, length, suit) for start in run_starts(length, ace_in_runs)]
     nearest = max(spans, key=lambda span: sum(card in span for card in real))

@@ -32,19 +32,20 @@ class ShownCards:
     groups: tuple[Cards, ...] = ()
 
     def __str__(self) -> str:
-        """The text that reads back as the same cards."""
+        """Return text that reads back as the same cards."""
         if len(self.groups) == 1:
             return f"{codes(self.cards)} /"
         return " / ".join(map(codes, self.groups or [self.cards]))
 
 
 def codes(cards: Iterable[Card]) -> str:
+    """Write cards as their codes, such as `7H 8H JK`."""
     return " ".join(map(str, cards))
 
 
 @lru_cache(maxsize=4096)
 def read_shown(text: str, *, suits: bool = False) -> ShownCards:
-    """The cards in `text`. Their suits may be left out, unless `suits` asks for them."""
+    """Read typed cards. Their suits may be left out, unless `suits` asks for them."""
     groups = tuple(group for part in _split_groups(text) for group in _read_groups(part, suits))
     cards = tuple(card for group in groups for card in group)
     if not cards:
@@ -59,12 +60,12 @@ def read_shown(text: str, *, suits: bool = False) -> ShownCards:
 
 
 def declares_melds(text: str) -> bool:
-    """Has it a mark that can only part melds, as a comma or a dash need not?"""
+    """Does the text part its melds with a slash, a semicolon or a new line?"""
     return any(mark in text.strip() for mark in "/;\n")
 
 
 def read_hands(text: str) -> list[Cards | int]:
-    """Several players' hands. A hand that is just a number is its total."""
+    """Read several players' hands. A hand that is just a number is its total."""
     hands: list[Cards | int] = []
     for part in _split_groups(text):
         term = closed_up(word_key(part))
@@ -75,15 +76,17 @@ def read_hands(text: str) -> list[Cards | int]:
 
 
 def closed_up(arithmetic: str) -> str:
+    """Remove the spaces round plus and times signs, and use the plain minus."""
     return re.sub(" ?([+*x×]) ?", r"\1", arithmetic.strip().replace("−", "-"))
 
 
 def multiplied(term: str) -> int:
+    """Work out a number or a product such as `3*10`."""
     return math.prod(map(int, re.split("[*x×]", term)))
 
 
 def _read_groups(text: str, suits: bool) -> list[Cards]:
-    """Commas declare melds only where each part could be one."""
+    """Read cards in the groups that commas make, or as one if a group is too small for a meld."""
     parts = read_parts(text, suits)
     return parts if all(len(part) >= 3 for part in parts) else [sum(parts, ())]
 
@@ -95,9 +98,11 @@ def _split_groups(text: str) -> list[str]:
 
 
 def suitless(cards: Iterable[Card]) -> Cards:
+    """Return the cards whose suit was left out. Jokers need none."""
     return tuple(card for card in cards if not card.suit and not card.is_joker)
 
 
 def require_suits(cards: Iterable[Card]) -> None:
+    """Refuse cards whose suit was left out."""
     if bare := suitless(cards):
         raise Unreadable(NO_SUIT(cards=bare))

@@ -35,6 +35,7 @@ class Token(NamedTuple):
 
 
 def tokens_of(text: str) -> list[Token]:
+    """Cut typed cards into tokens. Refuses a word that is no card."""
     tokens: list[Token] = []
     words: list[tuple[Word, str]] = []
     for typed in _CHUNK.findall(text):
@@ -54,7 +55,7 @@ def tokens_of(text: str) -> list[Token]:
 
 
 def _refuse_product(words: list[Word], typed: str) -> None:
-    """`3*10` and `2*K` may multiply, though a star is a joker."""
+    """Refuse `3*10` and `2*K`, where the star may be a joker or a times sign."""
     if any(word.suit and not word.rank for word in words):
         return
     for one, star, other in zip(words, words[1:], words[2:], strict=False):
@@ -64,6 +65,7 @@ def _refuse_product(words: list[Word], typed: str) -> None:
 
 
 def _refuse_counting(words: list[tuple[Word, str]]) -> None:
+    """Refuse `három király`, which may be three kings, or a three and a king."""
     after_suit = False
     for (count, one), (card, other) in pairwise(words):
         counted = card.rank is not None and len(card.text) > 2 and not card.is_number

@@ -46,7 +46,10 @@ class GameLog:
         self._renames: dict[str, str] = {}  # not yet made in the moves: one pass serves several
 
     def copy(self, *, from_record: bool) -> Self:
-        """`from_record`: the entries to come are a file's or the store's, not newly typed."""
+        """Return a copy to write more entries into.
+
+        With `from_record` they come from a file or the store, and are not newly typed.
+        """
         log = object.__new__(type(self))
         log.game_type, log.names, log.replay = self.game_type, self.names, self.replay.copy()
         log.entries, log.records, log._renames = [*self.entries], [*self.records], {}
@@ -61,17 +64,19 @@ class GameLog:
         return same_name(name, self.names) or name
 
     def struck_out(self) -> list[str]:
-        """Those whose every joining was struck out or corrected away."""
+        """Return the players who never played, since each of their joins was struck out."""
         self._apply_renames()
         moves = (slot.move for slot in self.replay.slots if not slot.voided)
         joined = {move.player for move in moves if isinstance(move, Join)}
         return [name for name in self.names[len(self.replay.players) :] if name not in joined]
 
     def finish(self) -> None:
+        """Complete the scoring, after the last `write`."""
         self._apply_renames()
         self.replay.finish()
 
     def write(self, entry: object) -> None:
+        """Check one entry, apply it, and add it to the log."""
         if len(self.entries) >= MOST_ENTRIES:
             raise Illegal(TOO_LONG(most=MOST_ENTRIES))
         fields = FieldReader(entry, self.resolve_name)
@@ -153,7 +158,7 @@ class GameLog:
         return {"player": old, "to": new}, record._replace(renamed=renamed)
 
     def _give_name(self, player: int, new: str) -> Renamed:
-        """A name that only a struck-out player bears is free: they get a number after theirs."""
+        """Rename a player. A struck-out player who has that name gets a number after theirs."""
         old = self.names[player]
         if namesake := self._namesake(new, [name for name in self.names if name != old]):
             if namesake not in self.struck_out():
@@ -164,7 +169,10 @@ class GameLog:
         return Renamed(player, old, new)
 
     def _namesake(self, name: str, among: Sequence[str]) -> str | None:
-        """Release 1.0 took O'Neil and O’Neil for two people, so in a record they may be."""
+        """Find the player who already has this name.
+
+        Release 1.0 took O'Neil and O’Neil for two people, so a stored game may hold both.
+        """
         found = same_name(name, among, any_apostrophe=False)
         if found or self.replay.from_record:
             return found

@@ -25,6 +25,8 @@ NOT_KEPT = Phrase("log.not_kept", "No longer kept as it was played: %(what)s", "
 
 
 class Renamed(NamedTuple):
+    """A player's change of name."""
+
     player: int  # the index in `Game.names`
     old: str
     new: str
@@ -55,6 +57,7 @@ class Record(NamedTuple):
         return self.new if restores or not self.amends else None
 
     def describe(self, rules: HouseRules) -> Reason:
+        """Say what the entry did, for the game's history."""
         if self.renamed:
             return RENAMED(old=self.renamed.old, new=self.renamed.new)
         assert self.new
@@ -85,6 +88,7 @@ class Record(NamedTuple):
         return NOT_KEPT if self.type == "undo" and not excuses_more else KEPT
 
     def with_slots(self, change: Callable[[Slot], Slot]) -> "Record":
+        """Return the record with `change` applied to its old and new slots."""
         return self._replace(old=self.old and change(self.old), new=self.new and change(self.new))
 
 
@@ -94,12 +98,12 @@ def _same_play(was: Hand, now: Hand) -> bool:
 
 
 def unstamped(entry: Mapping[str, Any]) -> dict[str, Any]:
-    """What was reported, without who saved it and when."""
+    """Return an entry without its stamps: who saved it, when, and whether it was paid."""
     return {field: value for field, value in entry.items() if field not in STAMPS}
 
 
 def read_stamps(fields: FieldReader) -> dict[str, Any]:
-    """The stamps that an entry has, as they are stored."""
+    """Read the stamps that an entry has, as they are stored."""
     stamps = {
         "at": fields.text("at", 40, ""),
         "by": fields.text("by", LONGEST_NAME, ""),

@@ -46,7 +46,10 @@ class Slot(NamedTuple):
 
 
 class Replay:
-    """Once finished, `lines[0]` is the opening, and `lines[i + 1]` is what came of `slots[i]`."""
+    """A game's moves in their order of play, and the lines that they score to.
+
+    Once finished, `lines[0]` is the opening, and `lines[i + 1]` is what came of `slots[i]`.
+    """
 
     def __init__(self, state: type[GameState], rules: HouseRules, players: Sequence[str]) -> None:
         self._state_type, self._rules, self.players = state, rules, tuple(players)
@@ -64,11 +67,15 @@ class Replay:
         return replay
 
     def index(self, number: int) -> int | None:
+        """Return where in `slots` this entry's place is, or None if it made no place."""
         latest_first = reversed(range(len(self.slots)))
         return next((i for i in latest_first if self.slots[i].number == number), None)
 
     def put(self, index: int, slot: Slot, *, replacing: bool, new: bool) -> None:
-        """A `new` move must be legal where it stands. One that is put back need not be."""
+        """Insert a slot at `index`, or replace the one there, and drop the lines that it affects.
+
+        A `new` move must be legal where it stands. One that is put back need not be.
+        """
         old = self.slots[index] if replacing else None
         from_start = slot.rules_from_start or bool(old and old.rules_from_start)
         reaches_others = from_start or index + replacing < len(self.slots)
@@ -92,20 +99,24 @@ class Replay:
             _require_still_legal(earlier.finish(), self.finish())
 
     def rename(self, name: Callable[[str], str], slot: Callable[[Slot], Slot]) -> None:
+        """Apply a change of names to the starting players and to every slot."""
         self.players = tuple(map(name, self.players))
         self.slots = [slot(old) for old in self.slots]
         self._start_again()
 
     def count_rescoring(self, first_line: int) -> None:
+        """Count the lines from here to the end as rescored, and refuse a game with too many."""
         self.rescored += len(self.slots) + 1 - first_line
         require_affordable(self.rescored)
 
     def finish(self) -> list[Line]:
+        """Score whatever is not scored yet, and return all the lines."""
         self._drop_stale()
         self._state_before(len(self.slots))
         return self.lines
 
     def _state_before(self, index: int) -> GameState:
+        """Score up to this slot, and return the state before it."""
         if not self.lines:
             before = self._state_type(self._opening_rules, self.players)
             before.overruled = self._overruled
@@ -116,7 +127,11 @@ class Replay:
         return self.lines[index].after
 
     def _play(self, slot: Slot, before: GameState, new: bool) -> Line:
-        """A record still opens where this release reads its cards otherwise than the last did."""
+        """Play one slot. A `new` move that does not fit is refused, and any other is flagged.
+
+        So is a stored move whose cards this release reads differently, so that its game still
+        opens.
+        """
         self._recounted = self._recounted or slot.move.was_miscounted(before.rules)
         if new:
             try:
@@ -128,7 +143,10 @@ class Replay:
         return _play_again(slot, before)
 
     def _only_totals_change(self, index: int, new: bool) -> bool:
-        """With no limit, totals put nobody out, so no check needs the later ones to be right."""
+        """Does this corrected hand change nothing but totals, so that rescoring can wait?
+
+        With no limit, totals put nobody out, so no check needs the later ones to be right.
+        """
         slot = self.slots[index]
         if len(self.lines) <= len(self.slots) or not isinstance(slot.move, Hand):
             return False
@@ -163,7 +181,10 @@ class Replay:
         self.lines, self._stale_from = [], None
 
     def _outlaws_a_move(self, changed: set[str]) -> bool:
-        """Do the house rules refuse any move's figures? Telling that takes no scoring."""
+        """Do the changed house rules refuse any move's figures?
+
+        This takes no scoring, and so spares most changes a replay of the game before and after.
+        """
         rules = self._opening_rules
         try:
             for number, move, voided in self.slots:
@@ -179,6 +200,7 @@ class Replay:
 
 
 def _play_new(slot: Slot, before: GameState) -> Line:
+    """Play a new move, and refuse it if anything about it does not fit."""
     slot.move.check(before)
     for mismatch in slot.move.mismatches(before):
         raise mismatch.refusal
@@ -189,7 +211,7 @@ def _play_new(slot: Slot, before: GameState) -> Line:
 
 
 def _play_again(slot: Slot, before: GameState) -> Line:
-    """It was really played, so it is flagged where it no longer fits, and never dropped."""
+    """Replay a move that was accepted once. Where it no longer fits, it is flagged and kept."""
     move, fault = slot.move, None
     try:
         move = move.with_cards_counted(before.rules)
@@ -217,7 +239,7 @@ def _play_again(slot: Slot, before: GameState) -> Line:
 
 
 def _require_still_legal(was: Iterable[Line], now: Iterable[Line]) -> None:
-    """New house rules may not outlaw a call or a finish that was legal when it was made."""
+    """Refuse new house rules that would outlaw a call or a finish already made."""
     fitted = {line.number for line in was if not line.flags}
     for line in now:
         if line.flags and line.move and line.number in fitted:

@@ -23,7 +23,10 @@ OTHER_COINS = Phrase(
 
 
 def rules_played_by(was: Sequence[Line], now: Sequence[Line]) -> list[tuple[HouseRules, ...]]:
-    """The old and new rules at each hand, wherever else money moved, and for the next hand."""
+    """Pair the rules before and after an amendment, wherever a stake applies.
+
+    That is at each hand, at any other move that moved money, and for the next hand.
+    """
     amended = {line.number: line for line in now}
     played = [
         (line, amended[line.number])

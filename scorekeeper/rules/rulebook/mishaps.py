@@ -91,6 +91,7 @@ def wrong_play(rules: HouseRules) -> Passages:
 
 
 def joker_in_play() -> Passages:
+    """Yield the questions about throwing, swapping and playing a joker."""
     yield faq(
         "throw-joker", N_("May I throw a joker?"), YES, N_("A joker is thrown like any card.")
     )
@@ -104,4 +105,5 @@ def joker_in_play() -> Passages:
 
 
 def chapter(*own: Paragraph) -> Chapter:
+    """Make the chapter on mishaps, from the shared paragraphs and a game's own."""
     return Chapter(N_("Mishaps"), (customs, misdeal, old_throws, wrong_play, *own))

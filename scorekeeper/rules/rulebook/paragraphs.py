@@ -56,6 +56,7 @@ class Example:
 
 
 def example(question: str, *, in_full: bool = False, **asked: str) -> Example:
+    """Make an example that puts this question with these answers."""
     return Example(question, asked, in_full)
 
 
@@ -88,7 +89,7 @@ def faq(
     sentence: str | Reason,
     penalty: int = 0,
 ) -> Faq:
-    """`question`, and `sentence` where it is a string, are marked with `N_`."""
+    """Make a question and its answer. Any text in it must be marked with `N_`."""
     said = filled(sentence) if isinstance(sentence, str) else sentence
     return Faq(id, question, lead, said, penalty)
 
@@ -98,12 +99,14 @@ Passages = Iterator[Faq | str | Reason | OurReading | Example]
 
 
 def filled(text: str, **facts: object) -> Reason:
-    """Text marked with `N_`, with the table's figures filled in."""
+    """Make a reason of text marked with `N_`, with the table's figures filled in."""
     return Phrase("rulebook", text)(**facts)
 
 
 @dataclass(frozen=True, eq=False)
 class Paragraph:
+    """One rule of the book. `write` yields its passages under a table's house rules."""
+
     id: str
     title: str
     write: Callable[[Any], Passages]
@@ -136,6 +139,7 @@ class Paragraph:
         return _house_rules(self, rules)
 
     def source(self, rules: HouseRules) -> RuleSource:
+        """Say whether it rests on the original text, on our reading, or on a house rule."""
         if self.house_rules(rules):
             return RuleSource.HOUSE
         if any(not reading.aside for reading in self.readings(rules)):
@@ -185,7 +189,7 @@ class Lesson(NamedTuple):
 
 
 class Rulebook:
-    """`quarrels` are the ids of the commonest questions."""
+    """One game's chapters and its short lesson. `quarrels` are the commonest questions' ids."""
 
     def __init__(
         self, *chapters: Chapter, lesson: Callable[[Any], Lesson], quarrels: Sequence[str]

@@ -25,12 +25,16 @@ OWN_RULES = "own-rules"
 
 
 def players_and_decks(sentence: Reason) -> Passages:
+    """Yield the questions on players and decks, which one sentence answers."""
     yield faq("players", N_("How many can play?"), None, sentence)
     yield faq("decks", N_("Which cards do we play with?"), None, sentence)
 
 
 def values(sentence: Reason, value_of: Callable[[Card], int | None]) -> Passages:
-    """`value_of` gives None for a rank whose cards differ."""
+    """Yield the questions on what cards count.
+
+    `value_of` gives None for a rank whose cards differ.
+    """
     court, *others = {value_of(Card(rank)) for rank in (JACK, QUEEN, KING)}
     yield faq("values", N_("What is each card worth?"), None, sentence)
     yield faq("ace-value", N_("What is an ace worth?"), value_of(Card(ACE)), sentence)
@@ -43,6 +47,7 @@ def values(sentence: Reason, value_of: Callable[[Card], int | None]) -> Passages
 
 
 def turn(sentence: str) -> Passages:
+    """Yield the questions on drawing and throwing, for a game's sentence about a turn."""
     yield faq("turn-order", N_("Do I draw first, or throw first?"), None, sentence)
     yield faq("draw-source", N_("Where may I draw from?"), None, sentence)
     yield faq("draw-count", N_("How many cards do I take in a turn?"), 1, sentence)
@@ -86,11 +91,13 @@ def going_out(sentence: str | Reason) -> Faq:
 
 
 def winning(sentence: str | Reason, play_on: bool | None) -> Passages:
+    """Yield the questions on how the game ends, for a game's sentence about it."""
     yield faq("winning", N_("When is the game over, and who wins?"), None, sentence)
     yield faq("play-on", N_("Do we play on when someone is out?"), play_on, sentence)
 
 
 def joining(sentence: str | Reason) -> Passages:
+    """Yield the questions on joining late, for a game's sentence about it."""
     yield faq("joining", N_("May someone join late?"), YES, sentence)
     yield faq("joining-total", N_("What does a newcomer start with?"), None, sentence)
     yield faq(

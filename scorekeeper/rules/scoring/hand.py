@@ -45,6 +45,11 @@ class LaidOut(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Hand(Move):
+    """One hand: who ended it, and each player's total or cards. Each game has a subclass.
+
+    The class methods tell the forms what a player may report under some house rules.
+    """
+
     TYPE = "hand"
     LABEL = N_("Hand")
     ENDED_BY_FIELD: ClassVar[str]  # the field that names who ended the hand
@@ -66,6 +71,7 @@ class Hand(Move):
 
     @classmethod
     def read_figures(cls, fields: FieldReader) -> dict[str, Any]:
+        """Read the fields that every game's hand has, as arguments for its class."""
         totals, cards = fields.by_name("totals", int), fields.by_name("cards", str)
         for name, total in totals.items():
             within(total, -MOST_POINTS, MOST_POINTS, "totals", name)
@@ -137,7 +143,7 @@ class Hand(Move):
 
     @classmethod
     def highest_ending_total(cls, rules: Any, finish: str | None) -> int | None:
-        """The highest for whoever ended the hand. None where they report no total."""
+        """The highest total that whoever ended the hand can report, or None if they report none."""
         raise NotImplementedError
 
     @classmethod
@@ -152,17 +158,21 @@ class Hand(Move):
 
     @property
     def ended_by(self) -> str:
+        """Who called or finished."""
         name: str = getattr(self, self.ENDED_BY_FIELD)
         return name
 
     @property
     def dealt_in(self) -> list[str]:
+        """Everyone who played this hand."""
         return list(dict.fromkeys([self.ended_by, *self.totals, *self.cards]))
 
     def absence(self, name: str) -> str | None:
+        """Return why this player has no total, as a key of `ABSENCES`, or None."""
         return next((key for key in self.ABSENCES if name in getattr(self, key)), None)
 
     def shown(self) -> dict[str, ShownCards]:
+        """Return the cards of each player who gave them."""
         return {name: read_shown(text) for name, text in self.cards.items()}
 
     def described_figures(self) -> list[Reason]:
@@ -217,7 +227,7 @@ class Hand(Move):
                 outcome.cell(name).explain(SAT_OUT(name=name), "sat_out")
 
     def require_pack(self, rules: Any) -> None:
-        """All the cards shown in one hand come from one pack."""
+        """Refuse the hand if the cards shown could not all come from one pack."""
         seen: list[Card] = []
         for name, shown in self.shown().items():
             seen += shown.cards
@@ -225,7 +235,7 @@ class Hand(Move):
                 check_pack(seen, self.decks(rules, len(self.dealt_in)))
 
     def require_agreement(self, counted: Mapping[str, int]) -> None:
-        """A total given beside its cards must be what they count."""
+        """Refuse a total that is not what the same player's cards count."""
         for name, count in counted.items():
             if self.totals.get(name, count) != count:
                 raise Illegal(DISAGREE(count=count, total=self.totals[name]), "totals", name)

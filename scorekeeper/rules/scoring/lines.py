@@ -36,7 +36,10 @@ def went_out_at(name: str, lines: Sequence[Line]) -> Line:
 
 
 def why_out(name: str, state: GameState, lines: Sequence[Line]) -> Reason | None:
-    """`lines` are those that led to `state`. None for a player who is in."""
+    """Say when a player went out, which explains why 126 can rank above 105.
+
+    `lines` are those that led to `state`. Returns None for a player who is in.
+    """
     if name not in state.out:
         return None
     line = went_out_at(name, lines)

@@ -78,6 +78,7 @@ PINNED_ON = Phrase("ruling.describe_cards", "Ruling: %(question)s %(cards)s.")
 
 
 def figures(by_name: Mapping[str, object]) -> list[Reason]:
+    """Return "Anna 5" and so on, for a sentence that lists each player's figure."""
     return [FIGURE(name=name, figure=figure) for name, figure in by_name.items()]
 
 
@@ -90,7 +91,11 @@ class Mismatch(NamedTuple):
 
 @dataclass(frozen=True)
 class Move:
-    """The fields of a subclass are those of its entry in the game file."""
+    """Something that happens in a game. Each type of entry has a subclass.
+
+    The replay calls `check`, `mismatches`, `with_cards_counted` and then `play`. The fields of a
+    subclass are those of its entry in the game file.
+    """
 
     TYPE: ClassVar[str]
     LABEL: ClassVar[str]
@@ -101,6 +106,7 @@ class Move:
 
     @classmethod
     def read(cls, fields: FieldReader) -> Self:
+        """Make the move from the fields of its entry."""
         return cls()
 
     def to_json(self) -> dict[str, Any]:
@@ -127,10 +133,14 @@ class Move:
         state.require_running()
 
     def mismatches(self, state: GameState) -> list[Mismatch]:
+        """Return what does not fit the game as it stands, such as an out player's total."""
         return []
 
     def with_cards_counted(self, rules: HouseRules) -> Self:
-        """The move with its cards counted. Refuses figures that these rules do not allow."""
+        """Return the move as these house rules read it, such as a hand with its cards counted.
+
+        Refuses what the rules do not allow.
+        """
         return self
 
     def was_miscounted(self, rules: Any) -> bool:
@@ -148,6 +158,8 @@ class Move:
 
 @dataclass(frozen=True)
 class PlayerMove(Move):
+    """A move about one player."""
+
     player: str
 
     @classmethod
@@ -160,6 +172,8 @@ class PlayerMove(Move):
 
 @dataclass(frozen=True)
 class Join(PlayerMove):
+    """A player comes into a running game, on the highest total of those who are in."""
+
     TYPE = "join"
     LABEL = N_("Joins")
     BRINGS_IN = True
@@ -194,6 +208,8 @@ class Join(PlayerMove):
 
 @dataclass(frozen=True)
 class Leave(PlayerMove):
+    """A player stops playing, and counts as out."""
+
     TYPE = "leave"
     LABEL = N_("Leaves")
 
@@ -212,6 +228,8 @@ class Leave(PlayerMove):
 
 @dataclass(frozen=True)
 class Adjust(PlayerMove):
+    """Points given or taken outside a hand, such as a penalty, with the reason."""
+
     TYPE = "adjust"
     LABEL = N_("Adjustment")
 
@@ -248,6 +266,8 @@ class Adjust(PlayerMove):
 
 @dataclass(frozen=True)
 class End(Move):
+    """The table stops the game early."""
+
     TYPE = "end"
     LABEL = N_("End")
 
@@ -261,6 +281,8 @@ class End(Move):
 
 @dataclass(frozen=True)
 class Seats(Move):
+    """A change of seating, or of who is next."""
+
     TYPE = "seats"
     LABEL = N_("Seats")
     IS_PLAY = False
@@ -297,6 +319,8 @@ class Seats(Move):
 
 @dataclass(frozen=True)
 class OpeningTotals(Move):
+    """The totals and balances that a game opens with, when it was begun on paper."""
+
     TYPE = "paper"
     LABEL = N_("From paper")
     IS_PLAY = False
@@ -380,7 +404,10 @@ class OpeningTotals(Move):
 
 @dataclass(frozen=True)
 class RulesChange(Move):
-    """From the start, the replay opens the game with it; where it stands it is only a note."""
+    """A change of house rules, from the next hand or from the start.
+
+    One from the start is applied by the replay, before the first move. Playing it only adds a note.
+    """
 
     TYPE = "rules"
     LABEL = N_("House rules")
@@ -420,7 +447,7 @@ class RulesChange(Move):
         return type(self)(self.rules, self.from_start, changed)
 
     def still_changed(self, number: int, overruled: frozenset[tuple[int, str]]) -> dict[str, Any]:
-        """Its changes, as entry `number`, less those that one from the start has replaced."""
+        """Return its changes, less those that a later change from the start has replaced."""
         return {key: value for key, value in self.rules.items() if (number, key) not in overruled}
 
     def play(self, state: GameState, outcome: Outcome) -> None:
@@ -431,7 +458,7 @@ class RulesChange(Move):
 
 @dataclass(frozen=True)
 class MarkedPaid(Move):
-    """Cash that changed hands: what each player received, or paid if negative."""
+    """Cash that the game's own log records: what each player received, or paid if negative."""
 
     TYPE = "paid"
     LABEL = N_("Paid")
@@ -449,7 +476,7 @@ class MarkedPaid(Move):
         return PAID(figures=figures(amounts))
 
     def check(self, state: GameState) -> None:
-        """Cash was paid whatever the game did after."""
+        """Allow it at any time, even after the game is over."""
 
     def play(self, state: GameState, outcome: Outcome) -> None:
         outcome.tell(self.describe())
@@ -457,7 +484,10 @@ class MarkedPaid(Move):
 
 @dataclass(frozen=True)
 class PinnedRuling(Move):
-    """A question put to the referee. The ruling is derived, as every other result is."""
+    """A question to the referee that the table keeps with its game.
+
+    Only the question is stored. The ruling is worked out again, as every other result is.
+    """
 
     TYPE = "ruling"
     LABEL = N_("Ruling")
@@ -483,7 +513,7 @@ class PinnedRuling(Move):
         return cls(question, asked)
 
     def describe(self) -> Reason:
-        """Name the cards. The question is left to the ruling, since one key may put several."""
+        """Name the cards that were asked about, or the question where there are none."""
         question = self.QUESTIONS[self.question]
         return PINNED(question=question.cards_in(self.asked) or Label(question.label))
 

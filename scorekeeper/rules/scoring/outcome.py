@@ -22,7 +22,7 @@ class Event(NamedTuple):
 
 
 class GamePayment(NamedTuple):
-    """None stands for the kitty."""
+    """Money that one player owes another by the rules of the game. None stands for the kitty."""
 
     payer: str | None
     payee: str | None
@@ -32,10 +32,10 @@ class GamePayment(NamedTuple):
 
 @dataclass(slots=True)
 class Cell:
-    """One player's part in a line.
+    """One player's part in an outcome.
 
-    `points` is what the entry added, before any landing. `marks` are words such as `call`,
-    `sat_out` or `out`, which the sheet draws and the history counts.
+    `figure` is what they reported, and `points` what the entry added, before any landing. `marks`
+    are words such as `call`, `sat_out` or `out`, which the sheet draws and the history counts.
     """
 
     figure: int | None = None
@@ -45,6 +45,7 @@ class Cell:
     reasons: tuple[Reason, ...] = ()
 
     def explain(self, reason: Reason | None, *marks: str) -> None:
+        """Add a reason, if there is one, and any marks."""
         self.reasons += (reason,) if reason else ()
         self.marks += marks
 
@@ -65,16 +66,19 @@ class Outcome:
     ruling: Ruling | None = None
 
     def cell(self, name: str) -> Cell:
+        """Return this player's cell, adding it if they have none yet."""
         if name not in self.cells:
             self.cells[name] = Cell()
         return self.cells[name]
 
     def tell(self, reason: Reason) -> None:
+        """Add a sentence to the story of the move."""
         self.story += (reason,)
 
     def announce(
         self, kind: str, label: str, player: str | None, reason: Reason, effect: Effect = ""
     ) -> None:
+        """Add an event, and give its reason in the story and in its player's cell."""
         self.events += (Event(kind, label, player, reason, effect),)
         self.tell(reason)
         if player is not None:
@@ -82,6 +86,7 @@ class Outcome:
 
 
 def apply_payment(balances: dict[str, int], payment: GamePayment) -> None:
+    """Take the payment from the payer's balance, and add it to the payee's."""
     for name, coins in (
         (payment.payer, -payment.money.coins),
         (payment.payee, payment.money.coins),

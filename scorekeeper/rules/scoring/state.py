@@ -45,7 +45,10 @@ class Offer(NamedTuple):
 
 
 class GameState:
-    """Changed only by the move that made this copy. Each game has a subclass."""
+    """The seats, totals and balances between two moves. Each game has a subclass.
+
+    Each move gets a copy from `next`, and nothing else changes that copy.
+    """
 
     NEXT_UP_LABEL: ClassVar[str]  # what the player whose turn is next does
 
@@ -64,7 +67,10 @@ class GameState:
         self.overruled: frozenset[tuple[int, str]] = frozenset()
 
     def next(self) -> Self:
-        """A copy for the next move to change. Other attributes are replaced, never changed."""
+        """Return a copy for the next move to change.
+
+        Only `totals` and `balances` are copied, so other attributes must be replaced whole.
+        """
         state = object.__new__(type(self))
         state.__dict__.update(self.__dict__)
         state.totals = dict(self.totals)
@@ -88,12 +94,12 @@ class GameState:
 
     @property
     def last_hand_number(self) -> int | None:
-        """Where the game is played to a set number of hands."""
+        """The number of the last hand, where the game is played to a set number."""
         return None
 
     @property
     def currency(self) -> str | None:
-        """None where the game is played without money."""
+        """The game's currency, or None where it is played without money."""
         return None
 
     @property
@@ -121,6 +127,7 @@ class GameState:
         return self.highest_total_in is not None and self.totals[name] > self.highest_total_in
 
     def lowest(self, names: Sequence[str]) -> list[str]:
+        """Return those of these players who share the lowest total."""
         least = min((self.totals[name] for name in names), default=0)
         return [name for name in names if self.totals[name] == least]
 
@@ -130,9 +137,11 @@ class GameState:
         return self.seats[start:] + self.seats[:start]
 
     def first_in(self, names: Iterable[str]) -> str:
+        """Return the first of these players who is not out."""
         return next(name for name in names if name not in self.out)
 
     def places(self) -> dict[str, int]:
+        """Rank the players: those in by their totals, then those out, the latest first."""
         ranks = {
             name: (name in self.out, -self.out[name].step if name in self.out else 0, total)
             for name, total in self.totals.items()
@@ -141,6 +150,7 @@ class GameState:
         return {name: order.index(ranks[name]) + 1 for name in self.seats}
 
     def result(self) -> Reason | None:
+        """Say who won, once the game is over."""
         return WINS(names=self.winners, count=len(self.winners)) if self.over else None
 
     def titles_won(self) -> list[Reason]:
@@ -183,9 +193,11 @@ class GameState:
         return None
 
     def offers(self) -> list[Offer]:
+        """Return the ways back in for the players who are out."""
         return []
 
     def summary(self) -> dict[str, Any]:
+        """Return the totals, places and winners as plain JSON."""
         return {
             "totals": {name: self.totals[name] for name in self.seats},
             "places": self.places(),
@@ -218,9 +230,10 @@ class GameState:
     # What a move does.
 
     def open(self, outcome: Outcome) -> None:
-        """Whatever happens before the first entry."""
+        """Apply what a game starts with, such as antes."""
 
     def add(self, outcome: Outcome, name: str, points: int, why: Reason) -> None:
+        """Add points to a player's total, and show the sum in their cell."""
         cell = outcome.cell(name)
         cell.points = points
         cell.explain(why)
@@ -237,16 +250,19 @@ class GameState:
             apply_payment(self.balances, payment)
 
     def put_out(self, name: str, how: str) -> None:
+        """Mark a player as out. `how` is `limit`, `leave` or a game's own word."""
         self.out = {**self.out, name: WentOut(self.step, how)}
 
     def bring_in(self, name: str, total: int) -> None:
+        """Put a player in the game, or back in it, on this total."""
         self.out = {other: went_out for other, went_out in self.out.items() if other != name}
         self.totals[name] = total
 
     def joined(self, outcome: Outcome, name: str) -> None:
-        """What a newcomer owes."""
+        """Charge a player who joins or buys back, in a game that has a fee."""
 
     def opened_from_paper(self, outcome: Outcome, balances: Mapping[str, int]) -> None:
+        """Take over the balances of a game that was begun on paper, once its totals are set."""
         self.check_game_over(outcome, passed_limit=False)
 
     def apply_limit(self, outcome: Outcome, names: Iterable[str]) -> bool:
@@ -266,5 +282,5 @@ class GameState:
         return bool(past)
 
     def check_game_over(self, outcome: Outcome, *, passed_limit: bool) -> None:
-        """`passed_limit`: this entry took someone past the limit."""
+        """End the game if its rules say so. `passed_limit`: this move took someone past it."""
         self.over = len(self.players_in) < 2

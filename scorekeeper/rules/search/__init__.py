@@ -45,6 +45,8 @@ _EVERYWHERE = {
 
 @dataclass(frozen=True)
 class Found:
+    """What the search found for a text, and how sure it is."""
+
     ids: tuple[str, ...] = ()  # of questions with different answers, the best first
     likely: bool = False  # that the first is the one asked
     sure: bool = False  # the same, with no need to say that it may not be
@@ -54,6 +56,7 @@ class Found:
 
 
 def search(game_type: GameType, rules: HouseRules, text: str) -> Found:
+    """Find the rulebook's questions that a text asks, and the table's notes on the same rule."""
     words = search_words(text[:LONGEST_QUERY])
     found = _best(game_type, rules, words)
     notes, has_every_word = _matching_notes(game_type.key, rules.get("notes"), words)
@@ -70,6 +73,7 @@ def search(game_type: GameType, rules: HouseRules, text: str) -> Found:
 
 
 def _best(game_type: GameType, rules: HouseRules, words: list[str]) -> Found:
+    """Rank the rulebook's questions for these words, and judge how sure the first is."""
     language = language_of(game_type.key, words)
     if not language.telling(words):
         return Found()
@@ -98,6 +102,7 @@ def _best(game_type: GameType, rules: HouseRules, words: list[str]) -> Found:
 
 @lru_cache(maxsize=256)  # a table's notes are scored for every question
 def _scores(game_key: str, typed: tuple[str, ...]) -> Mapping[str, float]:
+    """Score the words against every question's phrasings. A higher score is a closer match."""
     words = list(typed)
     language = language_of(game_key, words)
     meanings = language.meanings.of(words)
@@ -122,6 +127,8 @@ class _Word(NamedTuple):
 
 
 class _NoteMatches(NamedTuple):
+    """The sentences of a table's notes that match a question."""
+
     sentences: tuple[str, ...] = ()
     answers: bool = False  # the first says all that the question asks about
 
@@ -131,9 +138,10 @@ def _sentences(notes: str) -> list[str]:
 
 
 def _matching_notes(game_key: str, notes: str, words: list[str]) -> _NoteMatches:
-    """The sentences that share the most of the question's telling words.
+    """Find the sentences of a table's notes that share the most of the question's words.
 
-    Two are enough, or the only one, or one that is no word of the game.
+    Notes have no phrasings, only their words. Two shared words are enough, or the question's only
+    one, or one that is no word of the game.
     """
     if not notes:
         return _NoteMatches()
@@ -165,7 +173,7 @@ def _telling(game_key: str, words: list[str]) -> list[_Word]:
 
 
 def _alike(word: _Word, other: _Word) -> bool:
-    """They are synonyms, even in two languages, or most of the shorter is in the longer."""
+    """Are they synonyms, even in two languages, or is most of the shorter in the longer?"""
     # A meaning such as "8-13" or "some-food" is only a kind: 10 is not 12, nor is beer cake.
     synonyms = any(map(str.isalpha, word.meanings & other.meanings))
     return synonyms or len(word.runs & other.runs) > min(len(word.runs), len(other.runs)) / 2

@@ -40,11 +40,12 @@ OTHER_WAY = ", the other way"
 
 
 def search_words(text: str) -> list[str]:
+    """Split a text into words and numbers, each as its `search_key`."""
     return _WORD.findall(search_key(text))
 
 
 def spaced(words: Iterable[str]) -> str:
-    """The words with a space at either end of each, as pieces and spellings are found in them."""
+    """Join the words with a space at either end of each, so that a match can mark a word's edge."""
     return f" {' '.join(words)} "
 
 
@@ -73,6 +74,7 @@ class Synonyms:
             self.spellings.setdefault(size, []).append(f" {number} ")
 
     def of(self, words: Iterable[str]) -> set[str]:
+        """Return the meanings that these words have."""
         held = spaced(words).__contains__
         return {meaning for meaning, its in self.spellings.items() if any(map(held, its))}
 
@@ -82,11 +84,15 @@ def _spelling(synonym: str) -> str:
 
 
 class Feature(NamedTuple):
+    """A run of letters or a meaning that a text has, and the phrasings that share it."""
+
     holders: set[int]  # the numbers of the phrasings that have it
     weight: float
 
 
 class Matcher:
+    """Scores a text against the sample phrasings of each question, in one language."""
+
     def __init__(self, phrasings: Mapping[str, Sequence[list[str]]], meanings: Synonyms) -> None:
         self._ids = [id for id, texts in phrasings.items() for _words in texts]
         lines = [spaced(words) for texts in phrasings.values() for words in texts]
@@ -101,7 +107,7 @@ class Matcher:
         self._meaning = cache(lambda meaning: self._holders(meanings.spellings[meaning]))
 
     def features(self, pieces: Iterable[str], meanings: Iterable[str]) -> list[Feature]:
-        """The pieces, the meanings and each two meanings, the rarer the weightier."""
+        """Weigh a text's pieces, meanings and pairs of meanings. Rarer ones weigh more."""
         # Sorted, so that the sums round the same way in every process.
         meant = list(map(self._meaning, sorted(meanings)))
         found = [
@@ -114,9 +120,9 @@ class Matcher:
         return [Feature(its, w / length) for (its, _), w in zip(found, weights, strict=True)]
 
     def likelihoods(self, features: Iterable[Feature]) -> dict[str, float]:
-        """How much likelier each question makes them than all do together, as a logarithm.
+        """Score each question by naive Bayes: how much likelier it makes these features.
 
-        Features that no phrasing holds pull every figure towards 0.
+        The scores are logarithms. Features that no phrasing holds pull them all towards 0.
         """
         logs = dict.fromkeys(self._sizes, 0.0)
         whole, weights, common = sum(self._sizes.values()), 0.0, 0.0
@@ -157,7 +163,7 @@ class Matcher:
 
 
 def read_phrasings(game_key: str, language: str) -> dict[str, list[str]]:
-    """Those that all games share, and the game's own, by their question's id."""
+    """Read a game's sample phrasings and the shared ones, by their question's id."""
     found: dict[str, list[str]] = defaultdict(list)
     for package in (_SHARED, files(f"scorekeeper.rules.{game_key}.rulebook")):
         text = (package / "phrasings" / f"{language}.txt").read_text("utf-8")
@@ -174,6 +180,8 @@ def read_synonyms(language: str) -> dict[str, list[str]]:
 
 
 class Language:
+    """One language's synonyms and phrasings for one game."""
+
     def __init__(self, game_key: str, code: str) -> None:
         synonyms = read_synonyms(code)
         self._fillers = set(map(search_key, synonyms.pop("fillers")))
@@ -188,6 +196,7 @@ class Language:
         self._spellings = spaced(self._uses)
 
     def familiarity(self, words: list[str]) -> int:
+        """Score how much the words look like this language."""
         runs = (run for word in words if word.isalpha() for run in letter_runs(word))
         return sum(len(run) for run in runs if run in self._spellings)
 
@@ -199,14 +208,16 @@ class Language:
         return max(longer, key=self._uses.__getitem__, default=word)
 
     def telling(self, words: list[str]) -> list[str]:
+        """Return the words that are not fillers."""
         return [word for word in words if word not in self._fillers]
 
 
 def language_of(game_key: str, words: list[str]) -> Language:
-    """People quarrel in their own language, whatever the phone is set to."""
+    """Tell the words' language, since people quarrel in their own, whatever the phone is set to."""
     return max(languages(game_key), key=lambda language: language.familiarity(words))
 
 
 @cache
 def languages(game_key: str) -> list[Language]:
+    """Load every language for a game, once."""
     return [Language(game_key, code) for code in LANGUAGES]

@@ -31,7 +31,7 @@ class _Is(Enum):
 
 
 def readings(pieces: Sequence[Piece]) -> list[list[Piece]]:
-    """The pieces, each now a word or a card, with counted cards written out.
+    """Settle each piece as a word or a card, and write out cards that are counted.
 
     Where that is in doubt there are two readings, and the one with every card as typed is second.
     """
@@ -66,6 +66,7 @@ def _read(pieces: Sequence[Piece], settled: Sequence[_Is], chosen: dict[_Is, _Is
 
 
 def _settle(at: int, pieces: Sequence[Piece]) -> _Is:
+    """Decide from its neighbours whether a piece is a card, a word or a count."""
     before, piece, after, later = (
         pieces[n] if 0 <= n < len(pieces) else _NOTHING for n in range(at - 1, at + 3)
     )
@@ -185,7 +186,7 @@ def _as_article(
 
 
 def _at_the_end(earlier: Sequence[Piece], piece: Piece, after: Piece, in_a_row: bool) -> _Is:
-    """An article with no card after it."""
+    """Decide whether an article with no card after it is an ace."""
     if word_key(piece.typed) != "a":
         # "joker אחד" is one joker, and "kőr egy" an ace.
         before = earlier[-1] if earlier else _NOTHING

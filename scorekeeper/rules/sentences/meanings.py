@@ -15,7 +15,7 @@ _SHORTEST_MISSPELT = 5
 
 
 class Meaning(StrEnum):
-    """A line of a vocabulary starts with some of these, in lower case."""
+    """What a word can mean. A line of a vocabulary starts with some of these, in lower case."""
 
     # Words that hold a sentence together, and change no answer.
     FILLER = auto()
@@ -91,6 +91,7 @@ Meanings = frozenset[Meaning]
 
 
 def meanings(names: str) -> Meanings:
+    """Turn names such as "set run" into their meanings."""
     return frozenset(map(Meaning, names.split()))
 
 
@@ -129,7 +130,7 @@ class Vocabulary:
         self._misspelt = {_undoubled(word): entry for word, entry in self._words.items()}
 
     def get(self, folded: str) -> Entry | None:
-        """A long word is known with a letter doubled or a double left single: "alowed"."""
+        """Look up a `word_key`. A long word may have a letter doubled or single: "alowed"."""
         if folded in self._words or len(folded) < _SHORTEST_MISSPELT:
             return self._words.get(folded)
         return self._misspelt.get(_undoubled(folded))
@@ -141,7 +142,10 @@ def vocabulary(language: str) -> Vocabulary:
 
 
 def _entry(heading: str) -> Entry:
-    """Among the meanings, `count=2` says how many, `card=K` names a card and `cards=K` several."""
+    """Read the heading of a vocabulary's line.
+
+    Among the meanings, `count=2` says how many, `card=K` names a card and `cards=K` several.
+    """
     given = dict(term.split("=") for term in heading.split() if "=" in term)
     meant = frozenset(Meaning(term) for term in heading.split() if "=" not in term)
     card = given.get("card") or given.get("cards", "")

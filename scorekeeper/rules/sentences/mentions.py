@@ -37,7 +37,7 @@ class Mention:
 
     @property
     def cards(self) -> Cards:
-        """Empty where they cannot be read. A ruling on `text` then says why."""
+        """Its cards, or none where they cannot be read. A ruling on `text` then says why."""
         return _cards_in(self.text)
 
     @property
@@ -59,7 +59,7 @@ class Mention:
 
 
 def gather(pieces: Sequence[Piece]) -> Iterator[Mention | Piece]:
-    """Each lot of cards as one mention, with the words passed through."""
+    """Join each row of cards into one mention, and pass the words through."""
     stretches = [list(group) for _, group in groupby(_figures_apart(pieces), _is_card)]
     gathered: list[_Stretch] = []  # cards, and the words between them, in turn
     for at, stretch in enumerate(stretches):
@@ -176,7 +176,7 @@ def _opens_with_a_total(first: Piece, cards: Cards, every: Sequence[Piece]) -> b
 
 
 def _without_repeated_count(gathered: Sequence[_Stretch]) -> Sequence[_Stretch]:
-    """In "two fives, 5h and 5d" the count says again what the cards say."""
+    """Drop a count that the cards after it spell out, as in "two fives, 5h and 5d"."""
     first, *more = gathered[0]
     is_comma = gathered[1:] and gathered[1][0].typed == ","
     rest = [more, *gathered[1:]] if more else gathered[2:] if is_comma else []
@@ -188,7 +188,7 @@ def _without_repeated_count(gathered: Sequence[_Stretch]) -> Sequence[_Stretch]:
 
 
 def _only_look_like_cards(cards: _Stretch, every: Sequence[Piece]) -> bool:
-    """Suits with no rank, "four clubs", or an "as" in a text that holds no other card."""
+    """Are these just words: suits with no rank, "four clubs", or an "as" with no other card?"""
     if all(piece.is_suit for piece in cards):
         return True
     if len(cards) == len(every) or len(cards) > 2:

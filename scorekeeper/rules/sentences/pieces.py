@@ -73,16 +73,20 @@ class Piece:
 
 
 def cut(text: str, names: Collection[str] = ()) -> list[Piece]:
-    """The pieces, in the language that knows the most of them. `names` are the players'."""
+    """Cut a text into pieces, in the language that knows most of them. `names` are the players'."""
     return min((cut_in(language, text, names) for language in LANGUAGES), key=_strangeness)
 
 
 def cut_in(language: str, text: str, names: Collection[str] = ()) -> list[Piece]:
+    """Cut a text into pieces, in this language."""
     return list(_Cutter(vocabulary(language), names).pieces(text))
 
 
 def _strangeness(pieces: list[Piece]) -> tuple[int, int]:
-    """Unknown words, and then how few are more than an affix: `6-ot` is English for 6 to 5."""
+    """Score how badly a language fits: its unknown words, and then its lack of whole words.
+
+    The second part keeps Hungarian `6-ot` from being read as an English range.
+    """
     with_affix = {piece.span for piece in pieces if piece.card and not piece.meanings}
     whole_words = {piece.span for piece in pieces if piece.meanings} - with_affix
     return sum(piece.is_unknown for piece in pieces), -len(whole_words)

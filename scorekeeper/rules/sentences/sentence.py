@@ -27,7 +27,10 @@ _COUNTING = meanings("hold worth how_much loose together")
 
 @dataclass
 class Clause:
-    """`subject` is the person that it names itself, and `who` that or else the last one named."""
+    """A part of a sentence, with who does what to which cards.
+
+    `subject` is the person that it names itself, and `who` that or else the last one named.
+    """
 
     subject: str = ""
     who: str = ""
@@ -37,6 +40,8 @@ class Clause:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
+    """A text, read into its cards, its other words and its clauses."""
+
     text: str
     mentions: tuple[Mention, ...]
     words: tuple[Piece, ...]  # all that is not in a mention
@@ -65,6 +70,7 @@ class Sentence:
         return tuple(card for mention in self.mentions for card in mention.cards)
 
     def named(self, players: Iterable[str]) -> list[str]:
+        """Return the players whom it names."""
         return [name for name in players if any(word.name == word_key(name) for word in self.words)]
 
     @property
@@ -73,7 +79,7 @@ class Sentence:
 
     @property
     def holds_cards(self) -> bool:
-        """A rank that is only talked about, as in "a joker in a pair", is no card on the table."""
+        """Does it give cards to rule on? A rank in "a joker in a pair" is only talked about."""
         is_alone = all(word.meanings & meanings("article and stop") for word in self.words)
         if is_alone and len(self.mentions) == 1:
             (only,) = self.mentions
@@ -88,7 +94,7 @@ class Sentence:
 
     @property
     def one_mention(self) -> Mention | None:
-        """Its cards, where it names one lot, and every person and deed in it goes with them."""
+        """Its only lot of cards, if everyone and everything that it speaks of goes with them."""
         if len(self.mentions) != 1:
             return None
         (only,) = self.mentions
@@ -114,6 +120,7 @@ class Sentence:
         )
 
     def doing(self, verbs: str) -> list[Clause]:
+        """Return the clauses that have any of these verbs."""
         return [clause for clause in self.clauses if clause.verbs & meanings(verbs)]
 
     @property
@@ -142,12 +149,16 @@ class Sentence:
 
 
 def read_sentence(text: str, names: Collection[str] = ()) -> list[Sentence]:
-    """Its reading, or two where a word could also be a card. `names` are the players'."""
+    """Read a text. There are two readings where a word could also be a card.
+
+    `names` are the players'.
+    """
     text = text[: LONGEST_TEXT + 1]
     return [sentence_of(text, pieces) for pieces in readings(cut(text, names))]
 
 
 def sentence_of(text: str, pieces: Sequence[Piece]) -> Sentence:
+    """Build a sentence from one reading of a text's pieces."""
     items = list(_further_cards(gather(pieces)))
     clauses = _clauses(items)
     mentions = [
@@ -204,11 +215,12 @@ def _person(word: Piece) -> str:
 
 
 def may_be_one(one: str, other: str) -> bool:
+    """Could these two be the same person? "Someone" may be anyone but me."""
     return one == other or (SOMEONE in (one, other) and ME not in (one, other))
 
 
 class Asked(NamedTuple):
-    """A question's key, with the answers that the sentence gives it.
+    """A question that a text may be putting: its key, and the answers that the text gives.
 
     It is what was asked only if the sentence means nothing but what it `accounts_for`. `faq` is a
     rule to show beside the ruling. With `in_words` it needs no cards on the table: a rank or some
@@ -229,7 +241,7 @@ def kind_asked(sentence: Sentence) -> str | None:
 
 
 def count_asked(sentence: Sentence, question: str) -> Iterator[Asked]:
-    """ "How much is…?", or "is it worth 10?", for the game's question that counts cards."""
+    """Yield the game's question that counts cards, if the sentence asks what they are worth."""
     if not sentence.says("worth how_much"):
         return
     if only := sentence.one_mention:

@@ -27,7 +27,7 @@ _PRODUCT = re.compile(r"\b[0-9]+ ?\* ?[0-9]+\b")
 
 
 def read_total(text: str, players: Iterable[str] = ()) -> int | str | None:
-    """A total or a sum as its number, a blank as None, and anything else as it is, for cards."""
+    """Read a typed total or sum as a number. A blank gives None, and cards come back as typed."""
     plain = unicodedata.normalize("NFKC", clean_text(text, LONGEST_TEXT)).lower()
     if found := _SUM.fullmatch(closed_up(plain)):
         return sum(map(multiplied, found[1].split("+")))
@@ -47,7 +47,7 @@ def read_total(text: str, players: Iterable[str] = ()) -> int | str | None:
 
 
 def refuse_counts(text: str) -> None:
-    """Refuse cards that are others when read aloud: "a 4" holds no ace, nor "2 joker" a two.
+    """Refuse cards that sound like other cards: "a 4" may hold no ace, and "2 joker" no two.
 
     This is for what is being typed. What was stored is read card by card, as it always was.
     """

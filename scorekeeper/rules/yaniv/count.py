@@ -22,7 +22,7 @@ TOO_MANY = Phrase(
 
 
 def card_value(card: Card, rules: YanivRules) -> int:
-    """A card with no suit is refused where the table's values tell its suits apart."""
+    """Return what a card counts. Refuses one with no suit, where the table's suits differ."""
     usual = card.rank if rules.court_values == "rank" else min(card.rank, 10)
     if not rules.card_values:
         return usual
@@ -47,6 +47,7 @@ def hand_value(cards: Iterable[Card], rules: YanivRules) -> int:
 
 
 def sum_of_values(cards: Cards, rules: YanivRules) -> Sum | int:
+    """Return the cards' values as a sum to show, such as 1 + 4 = 5."""
     values = tuple(card_value(card, rules) for card in cards)
     return Sum(values) if len(values) > 1 else values[0]
 
@@ -60,7 +61,10 @@ def why_too_many(cards: Cards, rules: YanivRules) -> Reason | None:
 
 @lru_cache(maxsize=4096)
 def count_hand(shown: ShownCards, rules: YanivRules) -> CardCount:
-    """The pack is not checked here, since its size depends on how many play."""
+    """Count a hand, and refuse one with too many cards.
+
+    The pack is not checked here, since its size depends on how many play.
+    """
     cards = shown.cards
     if reason := why_too_many(cards, rules):
         raise Illegal(reason)

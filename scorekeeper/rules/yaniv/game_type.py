@@ -1,4 +1,4 @@
-"""Yaniv, as a plug."""
+"""Yaniv's `GameType`: how it plugs into the app."""
 
 from scorekeeper.rules.cards.card import ACE, JOKER, Card
 from scorekeeper.rules.game_type import GameType

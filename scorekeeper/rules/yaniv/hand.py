@@ -160,6 +160,7 @@ class YanivHand(Hand):
         state.check_game_over(outcome, passed_limit=state.apply_limit(outcome, state.players_in))
 
     def _call_holds(self, outcome: Outcome, state: YanivState) -> tuple[int, Reason]:
+        """Announce a call that nobody beat, and return the caller's points."""
         rules, name, call = state.rules, self.caller, self.totals[self.caller]
         outcome.tell(HOLDS(name=name, total=call))
         outcome.cell(name).explain(None, "held")
@@ -178,7 +179,7 @@ class YanivHand(Hand):
     def _assaf(
         self, outcome: Outcome, state: YanivState, challengers: list[str]
     ) -> dict[str, tuple[int, Reason]]:
-        """The points of the caller and of whoever scores 0."""
+        """Announce an Assaf, and return the points of the caller and of whoever scores 0."""
         rules, call = state.rules, self.totals[self.caller]
         least = min(self.totals[name] for name in challengers)
         winners = [name for name in challengers if self.totals[name] == least]

@@ -234,7 +234,7 @@ class YanivRules(HouseRules):
     notes: str = own_rules()
 
     def decks_for(self, players: int) -> int:
-        """A second deck comes in where one would leave no stock."""
+        """Return how many decks this many play with: two where one would leave no stock."""
         dealt = players * self.hand_size + 1
         return 2 if dealt >= 54 else self.decks
 

@@ -1,4 +1,4 @@
-"""Which question about Yaniv cards a text may be putting."""
+"""Works out which of Yaniv's questions a text is asking."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -204,7 +204,7 @@ def _showdown(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
 
 
 def _as_hand(mention: Mention) -> str:
-    """With + between the cards, since "2 3" could be two totals."""
+    """Write a hand with + between its cards, since "2 3" could be two totals."""
     if mention.figure is not None or not mention.cards:
         return mention.text
     return "+".join(map(str, mention.cards))
@@ -227,7 +227,7 @@ def _slapdown(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
 
 
 def _is_one_throw(text: str, rules: YanivRules) -> bool:
-    """`5h/6h/7h` is a run, and no showdown of three."""
+    """Is it a run typed with slashes, such as `5h/6h/7h`, and so no showdown?"""
     try:
         shown = read_shown(text)
     except Refusal:

@@ -61,7 +61,10 @@ SLAP_RANK = Phrase("yaniv.slap.rank", "The card must be of the rank just thrown.
 
 
 def rule_throw(cards: Cards, rules: YanivRules, kind: str = "") -> Ruling:
-    """`kind` is what they are said to be, "set" or "run", where that is the question."""
+    """Rule on whether the cards may be thrown together.
+
+    `kind` is what they are said to be, "set" or "run", where that is the question.
+    """
     held = _held_throw(cards, rules)
     throw = as_kind(held, kind, rules.ace_in_runs)
     question = IS_KIND.get(kind, MAY_THROW if cards[1:] else MAY_THROW_ONE)()
@@ -73,6 +76,7 @@ def rule_throw(cards: Cards, rules: YanivRules, kind: str = "") -> Ruling:
 
 
 def rule_call(cards: Cards, rules: YanivRules) -> Ruling:
+    """Rule on whether this hand may call Yaniv."""
     total, too_many = hand_value(cards, rules), why_too_many(cards, rules)
     return Ruling(
         MAY_CALL(),
@@ -83,7 +87,7 @@ def rule_call(cards: Cards, rules: YanivRules) -> Ruling:
 
 
 def rule_worth(cards: Cards, rules: YanivRules) -> Ruling:
-    """The plain facts: what the cards count, and whether they are a set or a run."""
+    """Say what the cards count, and whether they are a set or a run."""
     counted = ADDS_UP(sum=sum_of_values(cards, rules))
     rows, more = (CardRow(Label(N_("Cards")), cards),), what_they_make(_held_throw(cards, rules))
     return Ruling(WHAT_WORTH(), hand_value(cards, rules), counted, rows, more=more)
@@ -159,7 +163,7 @@ def _slapdown(answers: AnswerReader, rules: YanivRules) -> Ruling:
 
 
 def _players(state: YanivState) -> Mapping[str, Mapping[str, str]]:
-    """The size of the table matters only where it brings in a second deck."""
+    """Fill in the number of players from a game, where it brings in a second deck."""
     players, rules = len(state.players_in), state.rules
     return {"": {"players": str(players)}} if rules.decks_for(players) > rules.decks else {}
 
@@ -247,6 +251,7 @@ QUESTIONS = {question.key: question for question in _QUESTIONS}
 
 
 def assess(text: str, rules: YanivRules) -> Assessment:
+    """Say all that `scorekeeper referee yaniv` prints for one line of cards."""
     cards = read_shown(text).cards
     check_pack(cards, rules.decks)
     call = rule_call(cards, rules)

@@ -48,6 +48,7 @@ STARTS = Phrase("yaniv.showdown.starts", "%(who)s starts the next hand.", "who-s
 
 
 def rule_showdown(answers: AnswerReader, rules: YanivRules) -> Ruling:
+    """Rule on who wins a showdown, by scoring it as the first hand of a game."""
     hands, totals = _read(answers, rules)
     who: list[Label | Reason] = [CALLER, *(PLAYER(number=n) for n in range(2, len(hands) + 1))]
     rows = [
@@ -80,7 +81,7 @@ def rule_showdown(answers: AnswerReader, rules: YanivRules) -> Ruling:
 
 
 def rule_assaf(answers: AnswerReader, rules: YanivRules) -> Ruling:
-    """The showdown, as a yes or a no. After a false call there is neither."""
+    """Rule on whether a showdown is an Assaf. A false call gets neither a yes nor a no."""
     showdown = rule_showdown(answers, rules)
     lead = {ASSAF: True, HOLDS: False}.get(showdown.why.phrase)
     return replace(showdown, question=IS_ASSAF(), lead=lead)

@@ -31,7 +31,7 @@ TAKE_FROM_SET = {
 
 
 def judge_throw(cards: Cards, rules: YanivRules) -> Meld:
-    """A single, a set, a run, or why not."""
+    """Judge thrown cards: a single, a set, a run, or why they are none of these."""
     return whatever_the_suits(cards, lambda suited: _judge(suited, rules))
 
 

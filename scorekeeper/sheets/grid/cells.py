@@ -26,13 +26,14 @@ _SERIAL_EPOCH = date(1899, 12, 30)
 
 
 def escape_formula(text: str) -> str:
-    """With an apostrophe in front, where a spreadsheet would make a formula or a number of it."""
+    """Put an apostrophe before text that a spreadsheet would take for a formula or a number."""
     bare = text.lstrip("'")
     figure = bare[:1].isdigit() and not any(map(str.isalpha, bare))
     return f"'{text}" if figure or bare.startswith(_FORMULA) else text
 
 
 def unescape_formula(text: str) -> str:
+    """Remove the apostrophe that `escape_formula` added."""
     return text[1:] if text.startswith("'") and escape_formula(text[1:]) == text else text
 
 
@@ -48,7 +49,10 @@ def possible_days(text: str) -> list[date]:
 
 
 def day_of(text: str, in_words: str = "") -> date:
-    """`in_words` may spell the same date out, which decides between 1 March and 3 January."""
+    """Read a date, and refuse one that could be two.
+
+    `in_words` may spell the same date out, which decides between 1 March and 3 January.
+    """
     days = sorted(possible_days(text))
     if len(days) > 1:
         spelled = label_key(in_words)

@@ -76,7 +76,7 @@ def seats(row: InputRow) -> dict[str, int]:
 
 
 class EntryBuilder:
-    """`sources` holds the row of each entry made so far."""
+    """Makes a game's entries from a sheet's rows. `sources` holds each entry's row."""
 
     def __init__(self, game_type: GameType, rules: HouseRules, players: Iterable[str]) -> None:
         self._game_type, self._rules = game_type, rules
@@ -85,6 +85,7 @@ class EntryBuilder:
         self.skipped: list[InputRow] = []  # remarks with figures, which may be meant as hands
 
     def of(self, rows: list[InputRow]) -> Iterator[Entry]:
+        """Yield the entries that these rows stand for."""
         meanings = [self._meaning(row) for row in rows]
         for index, (row, (what, code)) in enumerate(zip(rows, meanings, strict=True)):
             if what == "money on paper" and (
@@ -179,7 +180,10 @@ class EntryBuilder:
         return _figures(row, lambda text: read_coins(text, currency))
 
     def _unknown_players(self, row: InputRow, entry: Entry) -> Iterator[Entry]:
-        """Someone whose joining was struck out can still be in a flagged row, or have paid."""
+        """Yield a struck-out join for each new name in a flagged row or a payment.
+
+        The sheet leaves such a join out, though the game still needs the name.
+        """
         if entry["type"] == Join.TYPE:
             self._known.add(spelling_key(entry["player"]))
         elif row.flagged or entry["type"] == MarkedPaid.TYPE:
@@ -212,7 +216,7 @@ def _figures(row: InputRow, read: Callable[[str], int]) -> dict[str, int]:
 
 
 def split_setting(text: str, game_type: GameType) -> tuple[HouseRule, str]:
-    """The rule, and its value as written. Either may hold a colon of its own."""
+    """Split `Assaf penalty: 30` into the rule and its value. Either may hold a colon too."""
     for colon in re.finditer(":", text[:LONGEST_LABEL]):
         if key := code_of(f"{game_type.key}.rule", text[: colon.start()]):
             return game_type.rules.declared()[key], text[colon.end() :].strip()
@@ -220,7 +224,7 @@ def split_setting(text: str, game_type: GameType) -> tuple[HouseRule, str]:
 
 
 def read_value(rule: HouseRule, text: str, game_type: GameType, rules: HouseRules) -> object:
-    """The value as the game file holds it. `rules` give the currency."""
+    """Read a house rule's value as the game file holds it. `rules` give the currency."""
     values, code = rule.values, code_of(f"{game_type.key}.rule.{rule.key}", text)
     if isinstance(values, Coins):
         return read_coins(text, rules.get("currency"))

@@ -47,12 +47,12 @@ OTHER_ROWS = {
 
 
 def label_key(text: str) -> str:
-    """Equal for one of our labels in any letter case, with or without accents and punctuation."""
+    """Return a label's `word_key` without spaces or punctuation, to look it up by."""
     return "".join(filter(str.isalnum, word_key(text[:LONGEST_LABEL])))
 
 
 def code_of(group: str, text: str) -> str | None:
-    """What the text stands for. A code may be written as itself."""
+    """Return the code that a label of this group stands for. A code may be written as itself."""
     return _codes(group).get(label_key(text))
 
 
@@ -65,6 +65,7 @@ def _codes(group: str) -> dict[str, str]:
 
 @cache
 def kept() -> dict[str, dict[str, list[str]]]:
+    """Return every wording that a release has written, by group and code."""
     return dict(json.loads(KEPT.read_bytes()))
 
 

@@ -71,7 +71,10 @@ HOW_TO_EDIT = Phrase(
 
 @dataclass
 class GridRow:
-    """`style` is "play", "between", "result" or "note". `events` are for colour alone."""
+    """One row to write.
+
+    `style` is "play", "between", "result" or "note". `events` are for colour alone.
+    """
 
     entry: str
     style: str
@@ -83,13 +86,14 @@ class GridRow:
 
 
 class Grid(NamedTuple):
-    """None stands for an empty row."""
+    """A sheet's header and rows, ready to write. None stands for an empty row."""
 
     columns: list[tuple[str, str]]
     header: list[str]
     rows: list[GridRow | None]
 
     def values(self, row: GridRow | None) -> list[Value]:
+        """Return a row's cells, in the order of the header."""
         if row is None:
             return [None] * len(self.header)
         figures = [row.cells.get(column) for column in self.columns]
@@ -97,6 +101,7 @@ class Grid(NamedTuple):
 
 
 def grid_of(sheet: Sheet, words: Words) -> Grid:
+    """Lay a sheet out as rows and columns, in one language."""
     rows = list(_Writer(sheet, words).rows())
     # Cash or a seat can be in the name of someone whom a correction took out of the game.
     named = (name for row in rows if row for name, _ in row.cells)
@@ -189,7 +194,10 @@ class _Writer:
         yield from rows
 
     def _rule_changes(self, row: SheetRow, story: Iterable[object]) -> list[GridRow]:
-        """A change from the start is in the house rules already, and is only remarked on."""
+        """Return a row for each rule that changed.
+
+        A change from the start is in the house rules already, and gets only a remark.
+        """
         now = row.line.after.rules
         changed = now.differences(row.line.before.rules)
         if not changed:
@@ -209,7 +217,7 @@ class _Writer:
         yield self._row(RESULT, "result", self._describe(self.sheet.outcome()))
 
     def _setting(self, rules: HouseRules, key: str) -> str:
-        """Put together here, not by a translation, since it has to be read back."""
+        """Write a house rule and its value. No translation joins them, since it is read back."""
         rule, value = rules.declared()[key], rules.get(key)
         described = rule.values.describe(value, rules)
         if isinstance(rule.values, Choice) and rule.values.own and value not in rule.values.labels:

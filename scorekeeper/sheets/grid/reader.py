@@ -54,6 +54,7 @@ MORE_TOTALS = plural_phrase(
 
 
 def read_grid(cells: Cells) -> Imported:
+    """Read a game from the cells of our own sheet, with a warning for each total that differs."""
     rows = read_rows(cells)
     rows_by_code: dict[str | None, list[InputRow]] = {}
     for row in rows:
@@ -123,7 +124,7 @@ def _rules(game_type: GameType, rows: list[InputRow]) -> tuple[HouseRules, list[
 
 
 def _require_order(rows: list[InputRow]) -> None:
-    """A sorted sheet, or a row pasted twice, would otherwise be read as another game."""
+    """Refuse hands out of order, since a sorted sheet would be read as another game."""
     latest = 0
     for row in rows:
         try:
@@ -138,7 +139,7 @@ def _require_order(rows: list[InputRow]) -> None:
 def _disagreements(
     game: Game, sources: list[InputRow], rows_by_code: Mapping[str | None, list[InputRow]]
 ) -> list[Reason]:
-    """For each player the first total that is not what the figures give, since the rest follow."""
+    """Warn where the sheet's totals are not what its figures give, once for each player."""
     totals = [(sources[ln.number - 1], ln.after.totals) for ln in game.lines[1:] if not ln.voided]
     totals += [(row, game.state.totals) for row in rows_by_code.get("total", [])]
     by_player: dict[str, list[Reason]] = {}

@@ -32,6 +32,8 @@ class Worksheet(NamedTuple):
 
 @dataclass
 class InputRow:
+    """One row of our own sheet as it was read, by what its columns mean."""
+
     number: int  # as the spreadsheet counts
     hand: str
     entry: str
@@ -43,12 +45,14 @@ class InputRow:
     running: dict[str, str] = field(default_factory=dict)
 
     def located(self, why: Reason, name: str | None = None) -> Reason:
+        """Put this row's number, and a player's name, before a reason."""
         if name:
             return IN_CELL(row=self.number, name=name, why=why)
         return IN_ROW(row=self.number, why=why)
 
     @contextmanager
     def locating_errors(self, name: str | None = None) -> Iterator[None]:
+        """Add this row's number to any refusal that is raised inside."""
         try:
             yield
         except Refusal as refusal:
@@ -74,7 +78,7 @@ def is_header(row: Sequence[str]) -> bool:
 
 
 def header_of(cells: Cells) -> int | None:
-    """Whatever stands above the header is a title, and is passed over."""
+    """Return the index of our header row, or None. Whatever stands above it is a title."""
     return next((index for index, row in enumerate(cells[:100]) if is_header(row)), None)
 
 
@@ -114,7 +118,7 @@ def read_rows(cells: Cells) -> list[InputRow]:
 
 
 def _columns(header: Sequence[str]) -> dict[tuple[str, str], int]:
-    """By player and part. A column that is not ours is passed over."""
+    """Find each column's index, by player and part. One that is not ours is passed over."""
     columns: dict[tuple[str, str], int] = {}
     spelled: dict[str, str] = {}
     for index, text in enumerate(header):

@@ -32,7 +32,10 @@ Role = Literal["player", "names", "scores", "date", "game", "hand", "kind"]
 
 @dataclass(eq=False)
 class BlockLine:
-    """`index` is its place in the worksheet. The rest is filled in as it is read."""
+    """A row or column that holds a hand, a game or the names.
+
+    `index` is its place in the worksheet. The rest is filled in as it is read.
+    """
 
     key: str
     index: int
@@ -61,7 +64,10 @@ class BlockLine:
 
 @dataclass(eq=False)
 class BlockField:
-    """`place` is where a line has its cell, and `index` is its own place in the worksheet."""
+    """A column or row that crosses the lines, such as one player's scores or the dates.
+
+    `place` is where a line has its cell, and `index` is its own place in the worksheet.
+    """
 
     key: str
     place: int
@@ -96,6 +102,7 @@ class Block:
 
     @cached_property
     def scored(self) -> list[BlockLine]:
+        """The lines that have a figure."""
         return [line for line in self.lines if any(map(is_number, line.cells))]
 
     def gap_after(self, place: int) -> int:
@@ -106,15 +113,17 @@ class Block:
         return next(at for at in count(place) if at not in filled)
 
     def having(self, role: Role) -> list[BlockField]:
+        """Return the fields that count, and have this role."""
         return [each for each in self.fields if each.counts and each.role == role]
 
 
 def row_key(prefix: str, index: int) -> str:
+    """Return the key under which a row's choices are kept."""
     return f"{prefix}.r{index + 1}"
 
 
 def blocks_across(rows: Sequence[Row], prefix: str, choices: Choices) -> list[Block]:
-    """Cut at each row of names."""
+    """Cut a worksheet with its names across the top into a block for each row of names."""
     guessed = set(_rows_of_names(rows, prefix, choices))
     return _cut_at(rows, guessed, prefix, choices)
 
@@ -122,7 +131,7 @@ def blocks_across(rows: Sequence[Row], prefix: str, choices: Choices) -> list[Bl
 def block_with_a_column(
     rows: Sequence[Row], header: int | None, prefix: str, choices: Choices
 ) -> list[Block]:
-    """Take the rows under these headings, which may be repeated on each page."""
+    """Make a block of the rows under these headings, which may be repeated on each page."""
     headings = next((row.cells for row in rows if row.index == header), None)
     return _cut_at(rows, {row.index for row in rows if row.cells == headings}, prefix, choices)
 

@@ -62,6 +62,7 @@ def figure_in(text: str) -> WrittenNumber | None:
 
 
 def is_number(text: str) -> bool:
+    """Does the cell hold a score, perhaps with a unit or a remark?"""
     return figure_in(text) is not None
 
 
@@ -76,6 +77,7 @@ def is_place(text: str) -> bool:
 
 
 def is_absent(text: str) -> bool:
+    """Is the cell blank, or does it say that a player was away?"""
     if text[-1:].isdigit() or text.startswith("#"):  # "###" is a column too narrow for its figure
         return False
     return not text or not (key := label_key(text)) or key in words.ABSENT or _says_absent(text)
@@ -146,6 +148,7 @@ def name_in(text: str) -> str:
 
 @lru_cache(4096)
 def could_be_name(text: str) -> bool:
+    """Could it be a player's name, and not a figure, a date or a usual heading?"""
     name = name_in(text)
     if is_absent(name) or is_number(text) or is_date(text) or name.startswith("#"):
         return False

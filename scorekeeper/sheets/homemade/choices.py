@@ -13,7 +13,7 @@ Option = TypeVar("Option", bound=str)
 
 
 class Choices:
-    """Every guess about a sheet passes through here, under a key by which it can be changed.
+    """Records every guess about a sheet, under a key by which the reader can change it.
 
     `changes` has what the reader has changed, and `earlier` what was `to_remember` of the sheet's
     earlier version. `game` is for a worksheet that names none. `known` are people who are known to
@@ -57,18 +57,22 @@ class Choices:
         return taken
 
     def holds(self, key: str, *, guess: bool) -> bool:
+        """Pick between yes and no."""
         return self.pick(key, YES if guess else NO, (YES, NO)) == YES
 
     def is_changed(self, key: str) -> bool:
         return self.guesses.get(key) != self.taken.get(key)
 
     def recalled(self, key: str) -> str | None:
+        """Return what was chosen for the same content in the sheet's earlier version."""
         return self._earlier.get(self._mark(key)) if self._earlier else None
 
     def to_remember(self) -> dict[str, str]:
+        """Return the choices to store with the import, for the sheet's next version."""
         return {self._mark(key): self.taken[key] for key in sorted(self._notable)}
 
     def knows(self, name: str) -> bool:
+        """Is it the name of someone who is known to play?"""
         return bool(self._known) and name_key(name) in self._known
 
     def leaves_out(self, label: str) -> bool:

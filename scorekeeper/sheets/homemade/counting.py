@@ -60,6 +60,7 @@ class _Sums:
         return is_near and self._latest_lines > 2
 
     def follow(self, scores: Scores) -> None:
+        """Add a line to the sums, or close them at a line that is one."""
         if scores.line.counts:
             for sum_ in (self._all, self._game, self._latest):
                 sum_.update(scores.figures)

@@ -16,7 +16,7 @@ _SLASHED = re.compile(r"\D*([0-9]{1,2}) ?[/-] ?([0-9]{1,2}) ?[/-] ?[0-9]{2}")
 
 
 def order_shown_by(texts: Iterable[str]) -> DateOrder | None:
-    """None unless the dates that can be read only one way all agree."""
+    """Tell whether the day or the month comes first, or return None if the dates do not agree."""
     orders: set[DateOrder] = set()
     for text in texts:
         if found := _SLASHED.match(text):
@@ -29,7 +29,7 @@ def order_shown_by(texts: Iterable[str]) -> DateOrder | None:
 
 
 def read_day(text: str, order: DateOrder, year: str = "") -> date | None:
-    """`year` completes a date that names its month, such as 23 Apr."""
+    """Read a date in this order. `year` completes one that names its month, such as 23 Apr."""
     days = possible_days(text)
     if not days and any(map(str.isalpha, text)) and len(re.findall("[0-9]+", text)) == 1:
         days = possible_days(f"{text} {year}")
@@ -45,6 +45,7 @@ def year_in(titles: Sequence[str]) -> str | None:
 
 
 def year_alone(cells: Sequence[str]) -> str | None:
+    """Return the year, where that is all that a row holds."""
     found = re.fullmatch(rf"({_YEAR})\.?", " ".join(filter(None, cells)))
     return found[1] if found else None
 

@@ -38,7 +38,7 @@ class Handle(NamedTuple):
 
 
 class DrawnCell(NamedTuple):
-    """`read` is what it was read as, where that is not just what it says."""
+    """A cell of the preview. `read` is what it was read as, where that is not what it says."""
 
     text: str
     look: Look
@@ -47,7 +47,10 @@ class DrawnCell(NamedTuple):
 
 
 class DrawnRow(NamedTuple):
-    """`heads` stand above the first row of each block. A row that `spans` is a title."""
+    """A row of the preview.
+
+    `heads` stand above the first row of each block. A row that `spans` is a title.
+    """
 
     handle: Handle
     cells: list[DrawnCell]
@@ -64,7 +67,10 @@ class Fold(NamedTuple):
 
 
 class DrawnSheet(NamedTuple):
-    """`undrawn` has the reader's changes to what is not drawn, for the form to carry."""
+    """A worksheet as the preview draws it.
+
+    `undrawn` has the reader's changes to what is not drawn, for the form to carry.
+    """
 
     page: Page
     width: int
@@ -74,6 +80,7 @@ class DrawnSheet(NamedTuple):
 
 
 def drawn(page: Page, choices: Choices) -> DrawnSheet:
+    """Lay out a worksheet for the preview, with the middle of a long one folded away."""
     drawer = _Drawer(page, choices)
     rows = list(drawer.rows())
     handles = (h for row in rows if isinstance(row, DrawnRow) for h in (row.handle, *row.heads))

@@ -28,10 +28,12 @@ _LABELS: tuple[Role, ...] = "date", "game", "hand", "kind"
 
 
 def roles_in(layout: Layout) -> tuple[Role, ...]:
+    """Return the roles that a field can have in this layout."""
     return ("names", "scores", *_LABELS) if layout == "column" else ("player", *_LABELS)
 
 
 def role_key(field: BlockField) -> str:
+    """Return the key of the choice of a field's role."""
     return f"{field.key}.is"
 
 

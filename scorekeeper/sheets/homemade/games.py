@@ -28,12 +28,14 @@ SheetGame = list[Scores]
 
 
 def start_key(line: BlockLine) -> str:
+    """Return the key of the choice whether a game starts at this line."""
     return f"{line.key}.starts"
 
 
 def guess_row_kind(
     blocks: Sequence[Block], lines: Sequence[Scores], *, in_a_column: bool
 ) -> RowKind:
+    """Guess whether each line holds a whole game, one hand's points, or running totals."""
     played = [each for each in lines if each.looks_played]
     headings = [each.heading for block in blocks for each in block.fields if each.counts]
     headings += [text for each in played[:1] for text in each.line.cells]
@@ -81,7 +83,7 @@ def _change_opponents(lines: Sequence[Scores]) -> bool:
 
 
 def games_in_turn(lines: Sequence[Scores], rows: RowKind, choices: Choices) -> list[SheetGame]:
-    """Cut lines that each hold all the players' figures. A game keeps the sums under it."""
+    """Split lines that each hold all the players' figures into games, each with its sums."""
     games: list[SheetGame] = []
     before: Scores | None = None
     label, day, hand = "", None, None
@@ -165,6 +167,7 @@ def _are_runs(follows_gap: Sequence[bool]) -> bool:
 
 
 def totals_of(game: SheetGame, rows: RowKind) -> dict[str, int]:
+    """Return each player's final total: the sum of their hands, or else their last figure."""
     played = [each for each in game if not each.is_sum]
     if rows == "hands":
         return _added(played)

@@ -36,6 +36,8 @@ NO_HEADINGS = Phrase(
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """A row of a worksheet that is not empty."""
+
     index: int  # in the worksheet
     cells: list[str]
 
@@ -44,7 +46,10 @@ class Row:
 
 
 class Guess(NamedTuple):
-    """`header` is the row of headings, and `side` the column that has names, if there are such."""
+    """A guess at where a worksheet has its names.
+
+    `header` is the row of headings, and `side` the column that has names, if there are such.
+    """
 
     layout: Layout
     header: int | None = None
@@ -59,7 +64,7 @@ class _Column(NamedTuple):
 
 
 def guess_layout(rows: Sequence[Row], choices: Choices) -> Guess:
-    """Judge by the worksheet's first table. `rows` are those that are not empty."""
+    """Guess where the names are, by the worksheet's first table. `rows` leave out empty ones."""
     header = _header(rows[:ROWS_LOOKED_AT])
     body = _body(rows, header)
     columns = [

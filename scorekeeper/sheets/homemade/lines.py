@@ -113,6 +113,7 @@ class LineReader:
     _after_header: bool = False
 
     def read(self, block: Block) -> list[Scores]:
+        """Return the scores of each line of the block that has figures."""
         self._block, self._name, self._after_header = block, "", True
         self._places = {role: _place_of(block, role) for role in ("date", "hand", "kind")}
         self._games = {each.place: "" for each in block.having("game")}

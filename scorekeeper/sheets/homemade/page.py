@@ -42,6 +42,7 @@ REPEATED = Phrase("import.repeated", "Passed over, since an earlier worksheet ha
 
 
 def content(result: Result) -> Hashable:
+    """Return what makes two results the same: the game, the day and the totals."""
     return result.game_type, result.day, frozenset(result.totals.items())
 
 
@@ -51,6 +52,7 @@ def page_key(number: int) -> str:
 
 
 def column_letter(index: int) -> str:
+    """Name a column as a spreadsheet does: A, B and on to AA."""
     above, letter = divmod(index, 26)
     return (column_letter(above - 1) if above else "") + chr(ord("A") + letter)
 
@@ -91,6 +93,7 @@ class Page:
 
     @property
     def written_dates(self) -> Iterator[str]:
+        """Every text that may be a date."""
         for block in self.blocks:
             for each in block.having("date")[:1]:
                 yield from block.texts(each)
@@ -170,6 +173,7 @@ class Page:
         self.notes.sort(key=lambda note: note.line.index)
 
     def located(self, note: Note) -> Reason:
+        """Put a note's row or column, and its player, before its reason."""
         line, why, name = note
         if self.layout != "down":
             row = line.index + 1

@@ -29,14 +29,16 @@ NO_RESULTS = Phrase("import.no_results", "No game has figures for two players.")
 
 
 def require_scores(worksheets: Sequence[Worksheet]) -> None:
+    """Refuse a workbook with no figure in it."""
     if not any(is_number(text) for sheet in worksheets for row in sheet.cells for text in row):
         raise Unreadable(NO_SCORES())
 
 
 class WorkbookReading:
-    """A whole workbook. Nothing counts while it has `faults`.
+    """The results in a home-made workbook, and how each worksheet was read.
 
-    `unsure_date` is one such as 2/5/24, where no other date shows which way it is to be read.
+    Nothing counts while it has `faults`. `unsure_date` is one such as 2/5/24, where no other date
+    shows which way it is to be read.
     """
 
     def __init__(self, worksheets: Sequence[Worksheet], choices: Choices) -> None:

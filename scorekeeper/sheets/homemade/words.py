@@ -109,6 +109,7 @@ DITTO = ('"', "''", "”", "„", "〃", "״", '-"-', "-||-")
 
 
 def mentions(text: str, words: frozenset[str]) -> bool:
+    """Does the text have any word from this list?"""
     return not words.isdisjoint(words_of(text))
 
 

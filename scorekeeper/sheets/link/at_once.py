@@ -21,7 +21,10 @@ _SECOND = timedelta(seconds=1)
 
 
 class AtOnce:
-    """Works on a table's file of one game. Nothing is checked, so junk raises what it may."""
+    """Takes these payments out of a one-game table's file, and puts them back.
+
+    Nothing is checked here, so the caller must catch whatever junk raises.
+    """
 
     def __init__(self, file: Json) -> None:
         (game,) = file["games"]
@@ -49,6 +52,7 @@ class AtOnce:
         return items
 
     def put_back(self, items: Sequence[Json]) -> None:
+        """Add to the file the payments that `take_out` made these items of."""
         number = 0
         for item in items:
             number += item.pop("step")

@@ -31,7 +31,7 @@ TOO_LARGE = Phrase("link.too_large", "This link holds more than a game’s link 
 
 
 def pack(text: str) -> str:
-    """`text` is JSON on one line."""
+    """Compress one line of JSON into letters for a link."""
     seconds = [0]
 
     def take_time(found: re.Match[str]) -> str:
@@ -52,7 +52,10 @@ def pack(text: str) -> str:
 
 
 def unpack(letters: str) -> str:
-    """Raises only `Refusal`. Hyphens and line breaks among the letters are passed over."""
+    """Return the JSON that `pack` was given. Raises only `Refusal`.
+
+    Hyphens and line breaks among the letters are passed over.
+    """
     unpacker = zlib.decompressobj(zdict=_DICTIONARY)
     try:
         data = unpacker.decompress(b64decode(letters + "=="), LARGEST_UNPACKED + 1)

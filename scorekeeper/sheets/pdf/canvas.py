@@ -75,7 +75,10 @@ def runs_of(text: str, *, rtl: bool) -> list[TextRun]:
 
 
 class Canvas:
-    """`y` is how far down the page has been written. `lacking` are the letters with no glyph."""
+    """Draws lines and text in millimetres, mirrored for a right-to-left language.
+
+    `y` is how far down the page has been written. `lacking` are the letters with no glyph.
+    """
 
     def __init__(self, words: Words, *, landscape: bool) -> None:
         self.words = words
@@ -116,6 +119,7 @@ class Canvas:
         self.pdf.rect(self.left(x, width), self.y + below, width, height - below, "F")
 
     def measure(self, text: str, style: TextStyle) -> float:
+        """Return the text's width."""
         widths = self._fonts[style.bold].cw
         units = sum(widths[ord(c)] for c in self._shown(text) if c not in _ISOLATES)
         return units * style.size * POINT / 1000
@@ -129,7 +133,7 @@ class Canvas:
         width: float,
         side: Side = "start",
     ) -> None:
-        """One line, in smaller type if it would not fit."""
+        """Write one line, in smaller type if it would not fit."""
         if not text:
             return
         wide = self.measure(text, style)

@@ -12,7 +12,7 @@ LEGEND_HEIGHT = 5
 
 
 class PdfChart:
-    """Laid out left to right: the page does the mirroring."""
+    """Draws a `Chart`. It is laid out left to right, and the page does the mirroring."""
 
     def __init__(self, pages: Pages, sheet: Sheet) -> None:
         self.pages = pages

@@ -16,6 +16,8 @@ APP = N_("Scorekeeper")
 
 
 class Pages(Canvas):
+    """A canvas that starts a new page when one is full."""
+
     def __init__(self, words: Words, title: str, *, landscape: bool) -> None:
         super().__init__(words, landscape=landscape)
         self.title = title
@@ -37,11 +39,12 @@ class Pages(Canvas):
             self.repeat_header()
 
     def make_room(self, height: float) -> None:
+        """Start a new page unless this much still fits."""
         if self.y + height > self.bottom:
             self.new_page()
 
     def heading(self, label: str, room: float = 10) -> None:
-        """Kept with this much of what follows it."""
+        """Write a heading, on a page that has `room` for what follows it."""
         self.y += 5
         self.make_room(HEADING.leading + 1 + room)
         self.write(self.words.gettext(label), HEADING, 0, self.y + HEADING.leading / 2, self.width)

@@ -27,6 +27,8 @@ KEY = N_(
 
 
 class PdfTable:
+    """Draws the table of hands for these players, a row at a time."""
+
     def __init__(self, pages: Pages, names: Sequence[str], *, notes: bool = True) -> None:
         self.pages, self.names, self.words = pages, names, pages.words
         room = pages.width - HAND_WIDTH
@@ -85,7 +87,7 @@ class PdfTable:
         pages.horizontal_line(FELT, 0.4)
 
     def empty_row(self, hand: int, height: float) -> None:
-        """With a faint line between the points and the total."""
+        """Draw a row to fill in, with a faint line between the points and the total."""
         pages = self.pages
         pages.write(str(hand), FIGURE, 0, pages.y + height / 2, HAND_WIDTH, "middle")
         for index in range(len(self.names)):
@@ -144,7 +146,7 @@ class PdfTable:
         pages.horizontal_line()
 
     def _name(self, name: str, width: float) -> tuple[list[str], TextStyle]:
-        """In smaller type, rather than broken in the middle of a word."""
+        """Wrap a name, in smaller type where a word would otherwise be broken."""
         longest = max(self.pages.measure(word, NAME) for word in name.split())
         style = NAME._replace(size=max(6, NAME.size * min(1, width / (longest + 0.1))))
         return self.pages.wrap(name, style, width), style

@@ -54,7 +54,7 @@ def write(sheet: Sheet, words: Words) -> bytes:
 
 
 def write_blank(sheet: Sheet, words: Words) -> bytes:
-    """One page, for the players and the house rules as they are now."""
+    """Write one page to fill in, for the players and the house rules as they are now."""
     state = sheet.game.state
     names = state.seats if len(state.seats) <= MOST_COLUMNS else state.players_in
     pages = Pages(words, words.gettext(sheet.game.game_type.label), landscape=len(names) > 8)

@@ -23,7 +23,10 @@ EXAMPLES = {
 
 
 def _finish(rules: BuliRules, finish: str, what: str, how_much: str, text: str) -> Passages:
-    """`what` and `how_much` are its two questions. `text` has a place for its bonus."""
+    """Yield the passages on one finish.
+
+    `what` and `how_much` are its two questions. `text` has a place for its bonus.
+    """
     played, bonus = rules.plays(finish), rules.bonus(finish)
     sentence = filled(text, bonus=bonus) if played else N_("This hand is not played at this table.")
     yield faq(finish, what, None, sentence)

@@ -28,7 +28,7 @@ MOST_BUY_BACKS = plural_phrase(
 def for_money(
     rules: BuliRules, id: str, question: str, lead: bool | Money | None, sentence: str | Reason
 ) -> Faq:
-    """A question about money, which has one answer at a table that plays without."""
+    """Make a question about money, with a fixed answer for a table that plays without."""
     return faq(id, question, lead, sentence) if rules.unit else faq(id, question, None, NO_MONEY)
 
 

@@ -12,22 +12,25 @@ from scorekeeper.rules.yaniv.house import YanivRules
 
 
 def usual_call(rules: YanivRules) -> int:
+    """Return the total that the examples call on."""
     return min(5, rules.call_limit)
 
 
 def call_on(total: int, rules: YanivRules) -> Iterator[Example]:
-    """No example where the table's values make no small hand of that total."""
+    """Yield an example of a call on this total, if the table's values allow such a hand."""
     if hands := _deal((total,), rules):
         yield example("call", cards=hands[0])
 
 
 def showdown(rules: YanivRules, *others: int) -> Iterator[Example]:
+    """Yield an example of the usual call against hands of these totals, if they can be dealt."""
     if hands := _deal((usual_call(rules), *others), rules):
         yield example("showdown", caller=hands[0], others=" / ".join(hands[1:]), in_full=True)
 
 
 @lru_cache(maxsize=256)
 def _deal(totals: tuple[int, ...], rules: YanivRules) -> tuple[str, ...]:
+    """Deal a hand for each total from one deck, or none if any cannot be made."""
     # In this order, neighbours differ in suit.
     left = sorted(DECK, key=lambda card: ("SHCD".find(card.suit) + card.rank) % 4)
     hands = []
@@ -41,7 +44,10 @@ def _deal(totals: tuple[int, ...], rules: YanivRules) -> tuple[str, ...]:
 
 
 def _worth(total: int, left: list[Card], rules: YanivRules) -> Cards:
-    """Two or three real cards where that can be: three is the smallest hand a table can choose."""
+    """Find up to three cards worth this total, by preference two or three with no joker.
+
+    Three is the smallest hand that a table can choose.
+    """
     values = {card: card_value(card, rules) for card in left}
     real = [card for card in left if not card.is_joker]
     for cards, size in ((real, 2), (real, 3), (left, 1), (left, 2), (left, 3)):

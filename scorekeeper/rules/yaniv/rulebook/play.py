@@ -25,6 +25,7 @@ from scorekeeper.rules.yaniv.state import MOST_PLAYERS
 
 
 def worth(rules: YanivRules) -> Iterator[Reason]:
+    """Yield the sentences that say what each card counts."""
     if own := [WORTH(card=card, value=points) for card, points in rules.card_values]:
         yield filled(N_("At this table %(own)s, and the other cards count as usual."), own=own)
         named = (JOKER, *map(Card, (ACE, JACK, QUEEN, KING)))
