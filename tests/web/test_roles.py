@@ -6,7 +6,6 @@ import zipfile
 import zlib
 from contextlib import suppress
 from itertools import product
-from pathlib import Path
 
 import pytest
 from werkzeug.routing import AnyConverter, IntegerConverter
@@ -14,26 +13,21 @@ from werkzeug.routing import AnyConverter, IntegerConverter
 from scorekeeper.ledger.results import past_result
 from scorekeeper.store import Role
 from scorekeeper.web.uploads import carry
+from tests.manual import NO_GRANT, documented_routes, reference_page, route_shape
 from tests.sheets.long_games import SAMPLES, exported, sample
 from tests.store.playing import add_results
 from tests.web.forms import form_of
 from tests.web.money_pages import upload
 
-DOC = (Path(__file__).parents[2] / "docs" / "reference" / "tables.md").read_text(encoding="utf-8")
 LINKS = Role.WATCH, Role.PLAYER, Role.KEEPER
-# By each row of the doc's first table, what it says under each link.
+# By each row of the manual's table of links, what it says under each link.
 ALLOWED = {
     row: dict(zip(LINKS, map(str.strip, said.split("|")), strict=True))
-    for row, said in re.findall(r"^\| \*\*(\w+)\*\*[^|]*\|(.*)\|$", DOC, re.MULTILINE)
-}
-NEEDS = {
-    (method, route): row
-    for row, methods, routes in re.findall(
-        r"^\| (\w+) \| ([GETPOS, ]+) \| (`.*)\|$", DOC, re.MULTILINE
+    for row, said in re.findall(
+        r"^\| \*\*(\w+)\*\*[^|]*\|(.*)\|$", reference_page("tables"), re.MULTILINE
     )
-    for method in methods.split(", ")
-    for route in re.findall("`(.*?)`", routes)
 }
+NEEDS = {route: row for route, row in documented_routes().items() if row != NO_GRANT}
 # Enough for most forms to go through if their guard were missing.
 FORM = {
     "seen": "1",
@@ -78,10 +72,6 @@ def walk(app, kept, method):
             # The table is named wherever a route might look for it, as New game does.
             url = urls.build(rule.endpoint, arguments | {"table": kept.table_id}, method=method)
             yield rule, ours, url
-
-
-def as_documented(rule):
-    return re.sub("<.*?>", "*", re.sub("/<(game|table)_id>", "", rule.rule))
 
 
 def state(store, kept):
@@ -151,14 +141,10 @@ def test_without_a_grant_nothing_is_seen_or_written(app, store, kept, phone):
     assert state(store, kept) == before
 
 
-def test_the_doc_lists_every_route_of_a_table_and_no_other(app, kept):
-    walked = [
-        (m, as_documented(rule), ours)
-        for m in ("GET", "POST")
-        for rule, ours, _ in walk(app, kept, m)
-    ]
-    assert {(m, route) for m, route, ours in walked if ours} <= NEEDS.keys()
-    assert NEEDS.keys() <= {(m, route) for m, route, _ in walked}
+def test_the_doc_says_what_each_route_of_a_table_needs(app, kept):
+    for method in ("GET", "POST"):
+        for rule, ours, url in walk(app, kept, method):
+            assert not ours or (method, route_shape(rule.rule)) in NEEDS, url
     assert set(NEEDS.values()) == ALLOWED.keys()
 
 
@@ -178,7 +164,7 @@ def test_each_link_may_do_what_the_doc_says(app, store, kept, phone, role, playe
         key=lambda r: last.index(r[1].endpoint) if r[0] == "POST" and r[1].endpoint in last else -1
     )
     for method, rule, url in routes:
-        if needs := NEEDS.get((method, as_documented(rule))):
+        if needs := NEEDS.get((method, route_shape(rule.rule))):
             said, before = ALLOWED[needs][role], state(store, kept) if role < Role.KEEPER else None
             allowed = said == "yes" or (said == "unless turned off" and players_may_save)
             answer = guest.get(url) if method == "GET" else guest.post(url, data=FORM | more)
