@@ -22,6 +22,7 @@ from benchmarks import (
     referee,
     saving,
     stored_games,
+    table_exports,
 )
 from benchmarks.serving import POSTGRES
 
@@ -65,6 +66,7 @@ def main() -> int:
         "proxied": proxied.run,
         "beside_slow_work": beside_slow_work.run,
         "large_tables": large_tables.run,
+        "table_exports": table_exports.run,
         "solver": solver,
         "money": money.run,
         "referee": referee.run,

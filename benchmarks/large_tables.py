@@ -19,7 +19,7 @@ from scorekeeper.web.uploads import carry
 IMPORTED, MERGED, HANDS, LONGEST_WAIT = 10_000, 2000, 15, 900
 
 
-def table_of(games: int, name: str) -> bytes:
+def table_of(games: int, name: str, *, finished: bool = False) -> bytes:
     """The file of a table that has played so many games of four, with a payment after each."""
     rng, names, first = random.Random(1), PLAYERS[:4], datetime(2000, 1, 1, tzinfo=UTC)
     seats = {player: f"{name}person{seat}" for seat, player in enumerate(names)}
@@ -28,6 +28,8 @@ def table_of(games: int, name: str) -> bytes:
     for number in range(games):
         at = first + timedelta(days=number)
         game = start.extend(hand(rng, names) | {"at": at.isoformat()} for _ in range(HANDS))
+        if finished:
+            game = game.add({"type": "end"})
         own = f"{name}game{number}"
         copies[own] = GameCopy(own, Log.of(game), at, seats)
         payer, payee = rng.sample(list(seats.values()), 2)

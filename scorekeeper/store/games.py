@@ -203,6 +203,12 @@ class Games:
         query = _NEWEST.where(col(GameRow.started) > after.astimezone(UTC)) if after else _NEWEST
         return self._listed(table_id, query.limit(limit))
 
+    def labels(self, table_id: str) -> dict[str, str]:
+        """The labels of a table's games, by id, for those that have one."""
+        query = select(GameRow.id, GameRow.label).where(GameRow.table_id == safe_id(table_id))
+        with self._database.connect() as connection:
+            return {game_id: label for game_id, label in connection.execute(query) if label}
+
     def these(self, table_id: str, ids: Sequence[str]) -> list[ListedGame]:
         """List some of a table's games, the newest first."""
         return self._listed(table_id, _NEWEST.where(col(GameRow.id).in_(ids)))

@@ -77,10 +77,10 @@ class TableCopies:
                 raise Missing(table_id)
             return read_snapshot(session, table)
 
-    def ids_of_games(self, table_id: str, game_id: str | None = None) -> dict[str, GameIds]:
-        """By game, what an export of it carries: for one of the table's games, or for all."""
+    def ids_of_games(self, table_id: str, *game_ids: str) -> dict[str, GameIds]:
+        """The ids that an export of each of these games carries, by game."""
         games = select(GameRow.id, GameRow.permanent_id, GameRow.people)
-        games = games.where(GameRow.id == game_id if game_id else GameRow.table_id == table_id)
+        games = games.where(col(GameRow.id).in_(game_ids))
         pointers = select(AliasRow.alias, AliasRow.target).where(AliasRow.table_id == table_id)
         former = defaultdict(list)
         with self._database.reading() as session:

@@ -72,7 +72,9 @@ def swap_copies(store, table, game):
     """Each kind of record is added, changed and removed by an import."""
     made = add(store, None, store.table_copies.of(table))
     copy = made.table_id
-    there = store.table_copies.game_row(copy, store.table_copies.ids_of_games(table)[game].game)
+    there = store.table_copies.game_row(
+        copy, store.table_copies.ids_of_games(table, game)[game].game
+    )
     play(store, game, hand(1))
     play(store, there, hand(2), rename("Anna", "Ann"))
     store.games.delete(next(each.id for each in store.games.of_table(copy) if each.id != there))
@@ -124,8 +126,8 @@ def an_evening(store):
     store.summaries.of_table(table)
     store.games.create(table, store.games.get(game.id).game, device="keeper", key="copy")
     pay(store, table, *list(game.people.values())[:2])
-    store.table_copies.ids_of_games(table)
     store.table_copies.ids_of_games(table, game.id)
+    store.games.labels(table)
     store.table_copies.homes_of(store.table_copies.of(table), "keeper", Role.KEEPER)
     store.games.get(game.id)
     copies_leave(store, table, game.id)

@@ -201,7 +201,8 @@ def test_merged_tables_have_one_league_and_every_phone(store):
         store.games.get(second.id).change_count,
     )
     annas = [
-        store.table_copies.ids_of_games(g.table_id)[g.id].people["Anna"] for g in (first, second)
+        store.table_copies.ids_of_games(g.table_id, g.id)[g.id].people["Anna"]
+        for g in (first, second)
     ]
     assert merge_tables(store, kept, gone, alike=ONCE) == [QuestionKind.ALIKE]
 
@@ -260,7 +261,7 @@ def test_a_game_that_both_tables_hold_is_kept_once_unless_it_went_two_ways(store
 
 def test_a_merge_that_is_refused_changes_nothing(store, game, row_counts):
     other = start(store)
-    anna = store.table_copies.ids_of_games(game.table_id)[game.id].people["Anna"].id
+    anna = store.table_copies.ids_of_games(game.table_id, game.id)[game.id].people["Anna"].id
     before = row_counts()
     with pytest.raises(Refusal, match="played_together"):
         merge_tables(store, game.table_id, other.table_id, person=anna)

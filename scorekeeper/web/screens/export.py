@@ -161,18 +161,16 @@ def workbook(table_id: str) -> Response:
         league.standings(key, ALL_TIME, by_average=shown.by_average) for key in league.game_types
     )
     standings = {title_of(each): each.rows for each in (shown, *all_time) if each.rows}
-    ids = store().table_copies.ids_of_games(table_id)
-    games = (
-        table_workbook.PlayedGame(
-            Sheet.of(stored.game, stored.started, ids.get(stored.id)),
-            stored.label or "",
-            stored.people,
-        )
-        for listed in reversed(league.games)
-        if (stored := store().games.get(listed.id))
-    )
+    games, labels = league.games[::-1], store().games.labels(table_id)
+    latest = table_workbook.games_with_sheet(games)
+    ids = store().table_copies.ids_of_games(table_id, *latest)
+    sheets = {
+        game_id: Sheet.of(stored.game, stored.started, ids.get(game_id))
+        for game_id in latest
+        if (stored := store().games.get(game_id))
+    }
     past = (result for result in league.results if not result.started)
-    data = table_workbook.write(standings, league.names, games, past, words())
+    data = table_workbook.write(standings, league.names, games, labels, sheets, past, words())
     return attachment(data, "xlsx", "standings.xlsx")
 
 
