@@ -14,8 +14,8 @@ import scorekeeper
 from scorekeeper.cli import main
 from scorekeeper.pocket.app import create_pocket_app
 from scorekeeper.rules.game_types import GAME_TYPES
+from scorekeeper.rules.log.game_log import AMENDMENTS
 from scorekeeper.rules.log.records import STAMPS
-from scorekeeper.rules.log.replay import AMENDMENTS
 from tests.manual import ROOT, documented_routes, reference_page, route_shape
 from tests.sheets.long_games import sample
 

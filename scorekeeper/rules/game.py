@@ -9,9 +9,9 @@ from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.house import HouseRules
-from scorekeeper.rules.log.game_log import MOST_ENTRIES, GameLog
+from scorekeeper.rules.log.game_log import GameLog
 from scorekeeper.rules.log.records import STAMPS, Record, read_stamps
-from scorekeeper.rules.log.replay import TOO_AMENDED, Slot, first_unaffordable
+from scorekeeper.rules.log.replay import Slot
 from scorekeeper.rules.log.stakes import require_stakes_kept
 from scorekeeper.rules.names import clean_name, distinct_name
 from scorekeeper.rules.reasons import Illegal, Phrase, Refusal, Unreadable
@@ -64,8 +64,6 @@ class Game:
         entries = fields.take("entries", list, [])
         fields.refuse_misspelling_of("entries")
         fields.refuse_misspelling_of("rules")
-        if number := first_unaffordable(entries[:MOST_ENTRIES]):
-            raise Illegal(IN_ENTRY(entry=number, why=TOO_AMENDED()))
         return cls(rules, players, GameLog(game_type, rules, players)).extend(entries)
 
     def to_json(self) -> dict[str, Any]:

@@ -1,11 +1,10 @@
-"""Amendments share one replay, and a log past the bound is refused before any scoring."""
+"""Amendments share one replay, and a log past the bound is refused."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.log import replay
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.rules.yaniv.hand import YanivHand
 from tests.games import adjust, call, change_rules, correct, entry, undo, void, yaniv
@@ -41,12 +40,12 @@ def test_amendments_cost_at_most_three_times_the_game(played, limit, amendments)
 @pytest.mark.parametrize(
     "amendment", [correct(1, OTHER), void(1), change_rules("start", penalty=1)]
 )
-def test_too_many_are_refused_before_any_hand_is_scored(played, amendment):
+def test_too_many_are_refused_without_scoring_them(played, amendment):
     file = yaniv(limit=None).to_json() | {"entries": HANDS * 19 + [amendment] * 60}
     with pytest.raises(Refusal) as refused:
         Game.from_json(file)
     assert refused.value.reason.facts["why"].code == "replay.too_amended"
-    assert not played
+    assert len(played) <= 1900 + 60
 
 
 numbers, held = st.integers(1, 12), st.integers(0, 7)
@@ -85,7 +84,3 @@ def test_a_log_read_at_once_is_the_log_written_entry_by_entry(log, limit):
     assert [(line.after.totals, line.flags) for line in again.lines] == [
         (line.after.totals, line.flags) for line in game.lines
     ]
-    # The bound told beforehand never refuses what the count itself would allow.
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(replay, "MOST_RESCORED", game._log.replay.rescored)
-        assert replay.first_unaffordable(game.entries) is None

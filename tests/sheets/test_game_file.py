@@ -6,7 +6,7 @@ import pytest
 
 import scorekeeper
 from scorekeeper.rules.game_types import GAME_TYPES
-from scorekeeper.rules.log.replay import AMENDMENTS
+from scorekeeper.rules.log.game_log import AMENDMENTS
 from scorekeeper.sheets.files import read_file
 from tests.games import call, refusal, yaniv
 from tests.sheets.long_games import SAMPLES, STARTED, sample

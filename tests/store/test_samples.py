@@ -10,7 +10,7 @@ import pytest
 from scorekeeper.play.reports import open_hand
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_types import GAME_TYPES
-from scorekeeper.rules.log.replay import AMENDMENTS
+from scorekeeper.rules.log.game_log import AMENDMENTS
 from scorekeeper.store import Store, sqlite_url
 from scorekeeper.store.reports import Sent
 from scorekeeper.store.schema import revisions

@@ -7,7 +7,7 @@ from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.game_type import GameType
 from scorekeeper.rules.house import HouseRules
 from scorekeeper.rules.log.records import Record, Renamed, read_stamps
-from scorekeeper.rules.log.replay import AMENDMENTS, Replay, Slot
+from scorekeeper.rules.log.replay import Replay, Slot
 from scorekeeper.rules.names import clean_name, numbered_name, same_name
 from scorekeeper.rules.reasons import Illegal, Phrase
 from scorekeeper.rules.scoring.hand import Hand
@@ -15,6 +15,7 @@ from scorekeeper.rules.scoring.moves import MOST_SEATS, PAPER_FIRST, Join, Move,
 from scorekeeper.rules.scoring.state import NOT_PLAYING
 
 MOST_ENTRIES = 2000
+AMENDMENTS = ("correct", "void", "insert", "undo", "rename")
 
 TOO_LONG = Phrase(
     "game.too_long", "A game holds %(most)s entries at most. Carry its totals into a new one."

@@ -3,7 +3,7 @@
 Scoring is put off until a check or `finish` needs it, so that many amendments share one replay.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Self
 
 from scorekeeper.rules.house import HouseRules
@@ -19,7 +19,7 @@ BREAKS_HAND = Phrase(
 COUNTS_NOTHING = Phrase("replay.nothing", "This counts for nothing now. %(why)s", "corrections")
 
 
-AMENDMENTS = ("correct", "void", "insert", "undo", "rename")
+# Bounds the work that a log full of amendments can ask for.
 # Each amendment counts the entries from its place to the end, whether they are scored again or not.
 MOST_RESCORED = 100_000
 
@@ -107,7 +107,8 @@ class Replay:
     def count_rescoring(self, first_line: int) -> None:
         """Count the lines from here to the end as rescored, and refuse a game with too many."""
         self.rescored += len(self.slots) + 1 - first_line
-        require_affordable(self.rescored)
+        if self.rescored > MOST_RESCORED:
+            raise Illegal(TOO_AMENDED())
 
     def finish(self) -> list[Line]:
         """Score whatever is not scored yet, and return all the lines."""
@@ -249,26 +250,3 @@ def _require_still_legal(was: Iterable[Line], now: Iterable[Line]) -> None:
                 why, hand = refusal.reason, line.before.hands + 1
                 is_hand = isinstance(line.move, Hand)
                 raise Illegal(BREAKS_HAND(hand=hand, why=why) if is_hand else why) from None
-
-
-def require_affordable(rescored: int) -> None:
-    if rescored > MOST_RESCORED:
-        raise Illegal(TOO_AMENDED())
-
-
-def first_unaffordable(entries: Iterable[object]) -> int | None:
-    """The entry by which a log is sure to pass the bound, told from its types and numbers alone."""
-    moves = rescored = 0
-    starts: dict[int, int] = {}  # by entry: the moves added before the one that it concerns
-    for number, entry in enumerate(entries, 1):
-        if not isinstance(entry, Mapping):
-            break
-        kind, move = entry.get("type"), entry.get("with", entry)
-        target = entry.get("before" if kind == "insert" else "entry")
-        starts[number] = starts.get(target, moves) if isinstance(target, int) else moves
-        from_start = isinstance(move, Mapping) and move.get("from") == "start"
-        rescored += moves if from_start or kind == "rename" else moves - starts[number]
-        if rescored > MOST_RESCORED:
-            return number
-        moves += kind not in AMENDMENTS
-    return None

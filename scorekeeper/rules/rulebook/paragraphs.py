@@ -9,7 +9,6 @@ import dataclasses
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from scorekeeper.rules.house import HouseRules
@@ -136,7 +135,22 @@ class Paragraph:
 
     def house_rules(self, rules: HouseRules) -> tuple[str, ...]:
         """The keys of the rules that this table has changed, where that changes what is said."""
-        return _house_rules(self, rules)
+        usual: dict[str, Any] = {
+            key: rule.default
+            for key, rule in rules.declared().items()
+            if (rule.paragraph == self.id or key in self.also)
+            and rules.get(key) not in (rule.default, *self.as_written.get(key, ()))
+        }
+        text = self.text(rules)
+        if text == self.text(dataclasses.replace(rules, **usual)):
+            return ()
+        decisive = tuple(
+            key
+            for key, value in usual.items()
+            if text != self.text(dataclasses.replace(rules, **{key: value}))
+        )
+        # Two rules may each be enough for the change, so that neither decides alone.
+        return decisive or tuple(usual)
 
     def source(self, rules: HouseRules) -> RuleSource:
         """Say whether it rests on the original text, on our reading, or on a house rule."""
@@ -148,26 +162,6 @@ class Paragraph:
 
     def _only(self, sort: type[T], rules: HouseRules) -> list[T]:
         return [passage for passage in self.write(rules) if isinstance(passage, sort)]
-
-
-@lru_cache(maxsize=2048)
-def _house_rules(paragraph: Paragraph, rules: HouseRules) -> tuple[str, ...]:
-    usual: dict[str, Any] = {
-        key: rule.default
-        for key, rule in rules.declared().items()
-        if (rule.paragraph == paragraph.id or key in paragraph.also)
-        and rules.get(key) not in (rule.default, *paragraph.as_written.get(key, ()))
-    }
-    text = paragraph.text(rules)
-    if text == paragraph.text(dataclasses.replace(rules, **usual)):
-        return ()
-    decisive = tuple(
-        key
-        for key, value in usual.items()
-        if text != paragraph.text(dataclasses.replace(rules, **{key: value}))
-    )
-    # Two rules may each be enough for the change, so that neither decides alone.
-    return decisive or tuple(usual)
 
 
 def paragraph(id: str, title: str, **more: Any) -> Callable[[Callable[[Any], Passages]], Paragraph]:
@@ -199,7 +193,12 @@ class Rulebook:
 
     def faqs(self, rules: HouseRules) -> Mapping[str, Faq]:
         """Every question by its id. The ids are the same under any house rules."""
-        return _faqs(self, rules)
+        # Each sentence is made to rest on its paragraph, as any other reason does.
+        return {
+            one.id: dataclasses.replace(one, sentence=one.sentence.under(paragraph.id))
+            for paragraph in self.paragraphs.values()
+            for one in paragraph.faqs(rules)
+        }
 
     def paragraph(self, id: str) -> Paragraph:
         return self.paragraphs[id]
@@ -211,13 +210,3 @@ class Rulebook:
             for reading in paragraph.readings(rules):
                 found.setdefault(reading.why, []).append(paragraph)
         return found
-
-
-@lru_cache(maxsize=32)
-def _faqs(book: Rulebook, rules: HouseRules) -> dict[str, Faq]:
-    """Each sentence is made to rest on its paragraph, as any other reason does."""
-    return {
-        one.id: dataclasses.replace(one, sentence=one.sentence.under(paragraph.id))
-        for paragraph in book.paragraphs.values()
-        for one in paragraph.faqs(rules)
-    }

@@ -59,7 +59,6 @@ def why_too_many(cards: Cards, rules: YanivRules) -> Reason | None:
     return None
 
 
-@lru_cache(maxsize=4096)
 def count_hand(shown: ShownCards, rules: YanivRules) -> CardCount:
     """Count a hand, and refuse one with too many cards.
 

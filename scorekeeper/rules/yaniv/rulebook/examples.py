@@ -28,7 +28,7 @@ def showdown(rules: YanivRules, *others: int) -> Iterator[Example]:
         yield example("showdown", caller=hands[0], others=" / ".join(hands[1:]), in_full=True)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=256)  # a total that no hand makes tries them all
 def _deal(totals: tuple[int, ...], rules: YanivRules) -> tuple[str, ...]:
     """Deal a hand for each total from one deck, or none if any cannot be made."""
     # In this order, neighbours differ in suit.
