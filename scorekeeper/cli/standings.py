@@ -32,7 +32,7 @@ from scorekeeper.ledger.table_copy import (
     results_as_table,
 )
 from scorekeeper.rules.game_types import GAME_TYPES
-from scorekeeper.rules.names import told_apart
+from scorekeeper.rules.names import number_namesakes
 from scorekeeper.rules.reasons import Reason
 from scorekeeper.rules.text import name_key, unaccented_name_key
 from scorekeeper.sheets.homemade.choices import YES, Choices
@@ -79,7 +79,7 @@ def results_in(
             table = combine(table, file.table(data, now), file.answer, now).table
     if columns and (unknown := [n for n in options.players or () if name_key(n) not in columns]):
         raise BadInput(f"--players: no sheet has figures for {unknown[0]}.")
-    names = told_apart({own: person.name for own, person in table.people.items()})
+    names = number_namesakes({own: person.name for own, person in table.people.items()})
     past = [copy.result.renamed(copy.people) for copy in table.results.values()]
     played = [result for game in table.games.values() if (result := game.result)]
     owed = {c: {names[who]: n for who, n in each.items()} for c, each in table.balances().items()}

@@ -10,7 +10,7 @@ from scorekeeper.play.visits import TableVisit
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.house import HouseRules
-from scorekeeper.rules.names import told_apart
+from scorekeeper.rules.names import number_namesakes
 from scorekeeper.rules.scoring.moves import OpeningTotals
 from scorekeeper.store import Missing, Store
 
@@ -26,7 +26,9 @@ def correct_result(
     typed = results_as_table([result], key)
     (copy,) = typed.results.values()
     # Whoever stays in it is known by id, since two of a table's people may share a name.
-    names = told_apart({person.id: person.name for person in store.people.of_table(visit.table.id)})
+    names = number_namesakes(
+        {person.id: person.name for person in store.people.of_table(visit.table.id)}
+    )
     stay = {
         names.get(table.people[who], ""): who for who in table.copy.results[own].people.values()
     }

@@ -17,9 +17,9 @@ from scorekeeper.rules.referee import RefereeQuestion, Ruling
 from scorekeeper.rules.rulebook.paragraphs import Faq
 from scorekeeper.rules.rulebook.shared import AS_WRITTEN, OWN_RULES
 from scorekeeper.rules.scoring.state import GameState
-from scorekeeper.rules.search import Found, search
+from scorekeeper.rules.search import SearchResult, search
 from scorekeeper.rules.sentences.meanings import Meaning
-from scorekeeper.rules.sentences.sentence import ME, Asked, Sentence, read_sentence
+from scorekeeper.rules.sentences.sentence import ME, AskedQuestion, Sentence, read_sentence
 from scorekeeper.rules.text import printable
 
 UNSURE = Phrase("box.unsure", "I am not sure that this is what you asked.")
@@ -35,7 +35,7 @@ NO_QUESTION = Phrase(
 WHICH_CARDS = Phrase("box.which_cards", "Do you mean %(one)s or %(other)s?")
 
 
-class Ruled(NamedTuple):
+class RuledQuestion(NamedTuple):
     """A question, the answers that were filled in for it, and the ruling."""
 
     question: RefereeQuestion
@@ -67,7 +67,7 @@ class Answer:
 
     refusal: Reason | None = None  # why the cards cannot be read or dealt
     readings: list[CardReading] = field(default_factory=list)  # two, for the player to choose
-    rulings: list[Ruled] = field(default_factory=list)
+    rulings: list[RuledQuestion] = field(default_factory=list)
     faq: Faq | None = None
     faq_leads: bool = False
     notes: tuple[str, ...] = ()  # the table's own rules that speak of it
@@ -76,7 +76,9 @@ class Answer:
     doubt: Reason | None = None
     nearest: list[Faq] = field(default_factory=list)
     follow_ups: list[FollowUp] = field(default_factory=list)
-    for_players: dict[str, Ruled] = field(default_factory=dict)  # what a game's score settles
+    for_players: dict[str, RuledQuestion] = field(
+        default_factory=dict
+    )  # what a game's score settles
     named: list[str] = field(default_factory=list)  # the game's players that the text names
 
     @property
@@ -167,13 +169,13 @@ class _Referee:
     def _is_understood(self, sentence: Sentence) -> bool:
         return sentence.holds_cards and bool(self._asked(sentence, None))
 
-    def _asked(self, sentence: Sentence, picked: str | None) -> list[Asked]:
+    def _asked(self, sentence: Sentence, picked: str | None) -> list[AskedQuestion]:
         """Return the questions to rule on, the main one first.
 
         With words, it is the one that accounts for them all. Cards alone may ask several.
         """
         if sentence.is_just_cards and sentence.one_mention:
-            likely = self.game_type.likely(sentence.one_mention.text, self.rules)
+            likely = self.game_type.asked_by_cards(sentence.one_mention.text, self.rules)
             return sorted(likely, key=lambda asked: asked.question != picked)
         understood = self._understood(sentence)
         if picked:
@@ -181,12 +183,12 @@ class _Referee:
             return chosen[:1] or understood[:1]
         return understood[:1]
 
-    def _understood(self, sentence: Sentence) -> list[Asked]:
+    def _understood(self, sentence: Sentence) -> list[AskedQuestion]:
         """Return the questions that leave no word of the sentence unexplained."""
-        candidates = self.game_type.asked(sentence, self.rules)
+        candidates = self.game_type.asked_by_sentence(sentence, self.rules)
         return [asked for asked in candidates if not sentence.left_over(asked.accounts_for)]
 
-    def _likely(self, sentence: Sentence) -> Sequence[Asked]:
+    def _likely(self, sentence: Sentence) -> Sequence[AskedQuestion]:
         """Return what the cards would ask without the words.
 
         Of several lots of cards, it takes the one that the asker holds, or else the largest.
@@ -196,12 +198,12 @@ class _Referee:
         ]
         held = [lot for lot in lots if lot.whose == ME and Meaning.HOLD in lot.verbs]
         chosen = max(held or lots, key=lambda lot: len(lot.cards), default=None)
-        return self.game_type.likely(chosen.text, self.rules) if chosen else ()
+        return self.game_type.asked_by_cards(chosen.text, self.rules) if chosen else ()
 
-    def _is_complete(self, asked: Asked) -> bool:
+    def _is_complete(self, asked: AskedQuestion) -> bool:
         return self.game_type.questions[asked.question].is_complete(asked.answers)
 
-    def _on_cards(self, sentence: Sentence, questions: Sequence[Asked]) -> Answer:
+    def _on_cards(self, sentence: Sentence, questions: Sequence[AskedQuestion]) -> Answer:
         """Answer with a ruling on each of these questions."""
         first, *others = questions
         answer = Answer(rulings=[self._ruled(first)], sure=True)
@@ -222,7 +224,7 @@ class _Referee:
         has_suits = any(mention.has_suit for mention in sentence.mentions)
         if not has_suits and answer.faq and (in_doubt or len(sentence.cards) < 3):
             return answer  # ranks that are only talked about
-        candidates = list(self.game_type.asked(sentence, self.rules))
+        candidates = list(self.game_type.asked_by_sentence(sentence, self.rules))
         left = [sentence.left_over(asked.accounts_for) for asked in candidates]
         words = min(left, key=len, default=sentence.unknown)
         answer.doubt = LEFT_OVER(words=printable(" ".join(words), 80)) if words else NO_QUESTION()
@@ -234,19 +236,19 @@ class _Referee:
         answer.sure = False
         return answer
 
-    def _facts(self, sentence: Sentence) -> list[Ruled]:
+    def _facts(self, sentence: Sentence) -> list[RuledQuestion]:
         """Count each lot of cards, the largest first. Cards that are named again are skipped."""
-        facts: list[Ruled] = []
+        facts: list[RuledQuestion] = []
         counted: set[Card] = set()
         for mention in sorted(sentence.mentions, key=lambda mention: -len(mention.cards)):
             if (mention.has_suit or mention.cards[1:]) and not counted >= set(mention.cards):
                 counted |= set(mention.cards)
                 with suppress(Refusal):
-                    asked = Asked(self.game_type.counting.key, {"cards": mention.text})
+                    asked = AskedQuestion(self.game_type.counting.key, {"cards": mention.text})
                     facts.append(self._ruled(asked))
         return facts
 
-    def _in_words(self, found: Found, picked: str | None) -> Answer:
+    def _in_words(self, found: SearchResult, picked: str | None) -> Answer:
         """Answer from the rulebook, with what the search found or the reader picked."""
         faqs = self.game_type.rulebook.faqs(self.rules)
         note_leads = found.note_leads and picked in (None, OWN_RULES)
@@ -276,17 +278,17 @@ class _Referee:
         for name, answers in question.known(self.state).items() if self.state else ():
             if name:
                 ruling = question.ask(answers, self.rules)
-                answer.for_players[name] = Ruled(question, answers, ruling)
+                answer.for_players[name] = RuledQuestion(question, answers, ruling)
         if not answer.for_players:
             answer.follow_ups.append(FollowUp(question, {}))
 
-    def _ruled(self, asked: Asked) -> Ruled:
+    def _ruled(self, asked: AskedQuestion) -> RuledQuestion:
         question = self.game_type.questions[asked.question]
         known = question.known(self.state).get("", {}) if self.state else {}
         answers = {key: text for key, text in {**known, **asked.answers}.items() if text}
-        return Ruled(question, answers, question.ask(answers, self.rules))
+        return RuledQuestion(question, answers, question.ask(answers, self.rules))
 
-    def _offer(self, answer: Answer, others: Iterable[Asked]) -> None:
+    def _offer(self, answer: Answer, others: Iterable[AskedQuestion]) -> None:
         """Add the other questions about these cards, each once."""
         offered = {ruled.question.key for ruled in answer.rulings}
         about_cards = []

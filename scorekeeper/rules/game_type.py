@@ -23,7 +23,7 @@ from scorekeeper.rules.scoring.moves import (
     Seats,
 )
 from scorekeeper.rules.scoring.state import GameState
-from scorekeeper.rules.sentences.sentence import Asked, Sentence
+from scorekeeper.rules.sentences.sentence import AskedQuestion, Sentence
 
 COMMON_MOVES: tuple[type[Move], ...] = (
     Join,
@@ -55,8 +55,8 @@ class GameType:
     questions: Mapping[str, RefereeQuestion]
     counting: RefereeQuestion  # the one that gives the plain facts about any cards
     # Under some house rules: what cards alone most likely ask, and what a sentence may be asking.
-    likely: Callable[[str, Any], Sequence[Asked]]
-    asked: Callable[[Sentence, Any], Iterable[Asked]]
+    asked_by_cards: Callable[[str, Any], Sequence[AskedQuestion]]
+    asked_by_sentence: Callable[[Sentence, Any], Iterable[AskedQuestion]]
     assess: Callable[[str, Any], Assessment]  # what some typed cards are, under some house rules
     rulebook: Rulebook
     tallies: Mapping[str, str]  # the marks on cells that a table's standings count, with labels

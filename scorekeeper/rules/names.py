@@ -43,7 +43,7 @@ def numbered_name(name: str, taken: Sequence[str]) -> str:
     return next(new for new in numbered if not same_name(new, taken))
 
 
-def told_apart(names: Mapping[str, str]) -> dict[str, str]:
+def number_namesakes(names: Mapping[str, str]) -> dict[str, str]:
     """Return each person's name, with a number after any that an earlier person also has."""
     found, borne = {}, Counter[str]()
     for person, name in names.items():

@@ -84,7 +84,7 @@ class CardRow:
         return [reason for reason in (title, self.reason, self.jokers) if reason]
 
 
-class Better(NamedTuple):
+class BetterLayout(NamedTuple):
     """A better way to lay the same cards."""
 
     why: Reason
@@ -105,7 +105,7 @@ class Ruling:
     why: Reason
     rows: tuple[CardRow, ...] = ()
     notes: tuple[Reason, ...] = ()
-    better: Better | None = None
+    better: BetterLayout | None = None
     more: tuple[Reason, ...] = ()
 
     @property

@@ -4,7 +4,7 @@ from importlib import import_module
 
 from scorekeeper.sheets import game_file
 from scorekeeper.sheets.grid.rows import not_ours
-from scorekeeper.sheets.imported import Imported
+from scorekeeper.sheets.imported import ImportedGame
 from scorekeeper.sheets.model import Sheet
 from scorekeeper.sheets.reading import read_any
 from scorekeeper.words import Words
@@ -34,9 +34,9 @@ def write_blank(sheet: Sheet, words: Words) -> bytes:
     return write(sheet, words)
 
 
-def read_file(data: bytes, code_page: str | None = None) -> Imported:
+def read_file(data: bytes, code_page: str | None = None) -> ImportedGame:
     """The one game in a game file or in a sheet of ours. Raises only `Refusal`."""
-    if not isinstance(found := read_any(data, code_page), Imported):
+    if not isinstance(found := read_any(data, code_page), ImportedGame):
         raise not_ours()
     return found
 

@@ -12,7 +12,7 @@ from scorekeeper.rules.log.records import BAD_TIME
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Refusal, Unreadable
 from scorekeeper.rules.text import printable
 from scorekeeper.sheets.ids import game_ids_json, read_game_ids
-from scorekeeper.sheets.imported import IN_FIELD, Imported, read_time
+from scorekeeper.sheets.imported import IN_FIELD, ImportedGame, read_time
 from scorekeeper.sheets.limits import DEEPEST_JSON, TOO_DEEP
 
 LONGEST_NUMBER = 30
@@ -66,7 +66,7 @@ def parse(text: str, kept_as_text: str | None = None) -> Any:
     return data
 
 
-def read(text: str) -> Imported:
+def read(text: str) -> ImportedGame:
     """Read a game file, with its start and its ids. Raises only `Refusal`."""
     game = Game.from_json(data := parse(text))
     try:
@@ -75,10 +75,10 @@ def read(text: str) -> Imported:
         raise Unreadable(IN_FIELD(field="ids", why=refusal.reason), "ids") from None
     if data.get("started") is None:
         stamped = next((record.at for record in game.records if record.at), None)
-        return Imported(game, read_time(stamped), ids=ids)
+        return ImportedGame(game, read_time(stamped), ids=ids)
     if not (started := read_time(data["started"])):
         raise Unreadable(IN_FIELD(field="started", why=BAD_TIME()), "started")
-    return Imported(game, started, ids=ids)
+    return ImportedGame(game, started, ids=ids)
 
 
 def _dumps(value: object) -> str:

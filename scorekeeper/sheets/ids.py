@@ -36,10 +36,10 @@ def read_game_ids(data: object) -> GameIds:
     seated = {name: read_person(FieldReader(each, clean_name)) for name, each in people.items()}
     fields.resolve_name = read_id
     pointers = {old: read_id(kept) for old, kept in fields.by_name("merged", str).items()}
-    return checked(GameIds(game, table, seated, pointers))
+    return with_distinct_ids(GameIds(game, table, seated, pointers))
 
 
-def checked(ids: GameIds) -> GameIds:
+def with_distinct_ids(ids: GameIds) -> GameIds:
     """Return the ids, or refuse them if one stands for two things."""
     require_distinct([ids.game, ids.table, *(person.id for person in ids.people.values())])
     return ids

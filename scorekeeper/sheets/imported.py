@@ -21,7 +21,7 @@ IN_FIELD = Phrase("import.in_field", "The field %(field)s: %(why)s")
 YEARS = range(1901, 3000)
 
 
-class Imported(NamedTuple):
+class ImportedGame(NamedTuple):
     """A game that was read from a file. `warnings` are what to know before trusting it."""
 
     game: Game

@@ -9,7 +9,7 @@ from scorekeeper.rules.reasons import Ambiguous, Phrase, Reason, Unreadable
 from scorekeeper.sheets import csv_reader, game_file, table_file
 from scorekeeper.sheets.grid.reader import read_grid
 from scorekeeper.sheets.grid.rows import Worksheet, header_of
-from scorekeeper.sheets.imported import NOT_TEXT, Imported
+from scorekeeper.sheets.imported import NOT_TEXT, ImportedGame
 from scorekeeper.sheets.limits import LARGEST_FILE, MOST_HOME_CELLS, TOO_LARGE, TOO_LONG
 
 CODE_PAGES = ("Windows-1250", "Windows-1255")
@@ -36,7 +36,7 @@ class HomeMade(NamedTuple):
 
 def read_any(
     data: bytes, code_page: str | None = None, room: Room = ON_A_SERVER
-) -> TableCopy | Imported | HomeMade:
+) -> TableCopy | ImportedGame | HomeMade:
     """Read a file by its content, and never its name. Raises only `Refusal`.
 
     `code_page` is the reader's choice, for a file that does not say how it is encoded. `room` is
@@ -61,7 +61,7 @@ def read_any(
         raise Unreadable(EMPTY())
     # With something pasted in above it, a game file should still be told where it breaks.
     if _GAME_FILE.match(text) and not csv_reader.has_our_header(text):
-        found: Imported | HomeMade = game_file.read(text)
+        found: ImportedGame | HomeMade = game_file.read(text)
     else:
         found = _spreadsheet([Worksheet("", csv_reader.cells_of(text))])
     if encoding in CODE_PAGES:
@@ -69,7 +69,7 @@ def read_any(
     return found
 
 
-def code_page_of(found: Imported | HomeMade) -> str | None:
+def code_page_of(found: ImportedGame | HomeMade) -> str | None:
     """Return the code page that a file was read in, where it did not give its encoding."""
     return next((str(w.facts["encoding"]) for w in found.warnings if w.phrase == CODE_PAGE), None)
 
@@ -91,7 +91,7 @@ def require_at_most(most: int, data: bytes) -> None:
         raise Unreadable(TOO_LARGE(most=most // MEGABYTE))
 
 
-def _spreadsheet(worksheets: list[Worksheet]) -> Imported | HomeMade:
+def _spreadsheet(worksheets: list[Worksheet]) -> ImportedGame | HomeMade:
     ours = [page for page in worksheets if header_of(page.cells) is not None]
     if len(ours) > 1:
         raise Ambiguous(TWO_SHEETS(names=[page.title for page in ours]))

@@ -14,7 +14,7 @@ from scorekeeper.ledger.pay_as_you_go import payments_of_latest_entry
 from scorekeeper.ledger.payments import Party, Payment, Transfers
 from scorekeeper.ledger.transfers import Transfer
 from scorekeeper.rules.game import Game
-from scorekeeper.rules.names import told_apart
+from scorekeeper.rules.names import number_namesakes
 from scorekeeper.store.database import Database
 from scorekeeper.store.errors import Missing
 from scorekeeper.store.ids import safe_id
@@ -92,7 +92,7 @@ class Payments:
         with self._database.connect() as connection:
             rows = connection.execute(query.add_columns(col(PersonRow.permanent_id))).all()
         # In an order that every copy shares, so that each calls the same person the second.
-        return told_apart(
+        return number_namesakes(
             {row.id: row.name for row in sorted(rows, key=lambda row: row.permanent_id)}
         )
 

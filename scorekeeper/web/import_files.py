@@ -22,9 +22,9 @@ from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Reason, Refusal
 from scorekeeper.sheets import link
 from scorekeeper.sheets.homemade.choices import Choices
-from scorekeeper.sheets.homemade.drawing import DrawnSheet, drawn
+from scorekeeper.sheets.homemade.drawing import DrawnSheet, draw_page
 from scorekeeper.sheets.homemade.reading import WorkbookReading
-from scorekeeper.sheets.imported import Imported
+from scorekeeper.sheets.imported import ImportedGame
 from scorekeeper.sheets.model import Sheet
 from scorekeeper.sheets.reading import HomeMade, code_page_of, read_any
 from scorekeeper.sheets.text import title
@@ -71,7 +71,7 @@ class GameFile:
 
     kind = "game"
 
-    def __init__(self, imported: Imported, upload: Upload) -> None:
+    def __init__(self, imported: ImportedGame, upload: Upload) -> None:
         self.imported, self.code_page = imported, code_page_of(imported)
         self.sheet = Sheet.of(imported.game, imported.started)
         self.title = title(self.sheet, words())
@@ -170,7 +170,7 @@ class HomeSheet:
 
     @property
     def drawn(self) -> list[DrawnSheet]:
-        return [drawn(page, self.reading.choices) for page in self.reading.pages if page.filled]
+        return [draw_page(page, self.reading.choices) for page in self.reading.pages if page.filled]
 
     @property
     def ranked(self) -> list[tuple[list[Result], list[Standing]]]:

@@ -16,7 +16,7 @@ from scorekeeper.play.past_results import correct_result
 from scorekeeper.play.paying import PaymentForm, pay, undo
 from scorekeeper.pocket.phone import DEVICE, Phone, Request
 from scorekeeper.rules.game import Game
-from scorekeeper.sheets.imported import Imported
+from scorekeeper.sheets.imported import ImportedGame
 from scorekeeper.sheets.reading import read_any
 from scorekeeper.store import Store, sqlite_url
 from scorekeeper.store.copy_tracking import OnlyHere
@@ -75,7 +75,7 @@ def save(phone, path):
 def bring_in(store, data, table_id=None):
     """Import a backup or a game's file, and return its table's address."""
     theirs = read_any(data, None)
-    if isinstance(theirs, Imported):
+    if isinstance(theirs, ImportedGame):
         theirs = theirs.as_table("salt", datetime.now(UTC))
     visit = table_id and as_keeper(store, table_id)
     adding = Import(store, visit, theirs, by_name_alone, device=DEVICE, key=next(KEYS))

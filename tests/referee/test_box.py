@@ -11,7 +11,7 @@ from scorekeeper.cli import main
 from scorekeeper.rules import box
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_types import GAME_TYPES
-from scorekeeper.rules.search import Found
+from scorekeeper.rules.search import SearchResult
 from tests.referee.asking import Heard
 
 KNOCK = "4H 5H 6H 9S 9D 9C JC QC JK 2D"
@@ -156,7 +156,7 @@ def test_what_is_not_understood_is_said():
 
 
 def test_when_unsure_it_says_so_and_offers_the_nearest(monkeypatch):
-    monkeypatch.setattr(box, "search", lambda *_: Found(("sets", "runs"), sure=False))
+    monkeypatch.setattr(box, "search", lambda *_: SearchResult(("sets", "runs"), sure=False))
     heard = Heard("yaniv", "these together?")
     assert (heard.faq, [near.id for near in heard.answer.nearest]) == ("sets", ["runs"])
     assert (heard.answer.sure, heard.doubt[:13]) == (False, "I am not sure")

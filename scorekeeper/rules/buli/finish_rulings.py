@@ -27,12 +27,12 @@ from scorekeeper.rules.buli.rows import (
     no_meld,
 )
 from scorekeeper.rules.buli.solver import Layout
-from scorekeeper.rules.buli.suitless import never_melded, settled_finishes
+from scorekeeper.rules.buli.suitless import settled_finishes, unmeldable_cards
 from scorekeeper.rules.cards.card import SUITS, Card, Cards
 from scorekeeper.rules.cards.melds import Meld, is_nearly_a_meld
 from scorekeeper.rules.cards.notation import ShownCards
 from scorekeeper.rules.reasons import N_, Label, Phrase, Reason, plural_phrase
-from scorekeeper.rules.referee import Better, CardRow, Ruling
+from scorekeeper.rules.referee import BetterLayout, CardRow, Ruling
 
 WHICH_FINISH = Phrase("buli.finish.which", "Which finish do these cards make?")
 FINISHES_HAND = Phrase("buli.finish.question", "Do these cards finish the hand?")
@@ -88,7 +88,7 @@ def rule_finish(
     question = IS_CLAIM.get(claim or "", FINISHES_HAND)()
     wanted = WIDE_CLAIMS.get(claim or "", (claim,) if claim else tuple(FINISHES))
     shown = as_meant(shown, declared, rules)
-    if claim in ("knock", "rummy") and (stray := never_melded(shown.cards, claim, rules)):
+    if claim in ("knock", "rummy") and (stray := unmeldable_cards(shown.cards, claim, rules)):
         row = CardRow(HAND, shown.cards, faults=frozenset(map(shown.cards.index, stray)))
         return Ruling(question, False, NEVER_MELDED(cards=stray).under(claim), (row,))
     allowed = settled_finishes(shown, wanted, rules)
@@ -104,7 +104,7 @@ def rule_finish(
     if allowed and not better:
         other = next(iter(allowed.values()))
         why = OTHER_FINISH(finish=other.reason).under(other.key)
-        better = Better(why, finish_rows(other, rules), _finish_notes(other, rules))
+        better = BetterLayout(why, finish_rows(other, rules), _finish_notes(other, rules))
     if not {"knock", "rummy"} & set(wanted):
         tries = (judge_special(key, shown.cards, rules) for key in wanted)
         nearest = min(tries, key=lambda whole: len(whole.faults) or HAND_SIZE)

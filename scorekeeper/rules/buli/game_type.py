@@ -2,7 +2,7 @@
 
 from scorekeeper.rules.buli.hand import BuliHand
 from scorekeeper.rules.buli.house import MOST_PLAYERS, PRESETS, BuliRules
-from scorekeeper.rules.buli.likely import asked, likely
+from scorekeeper.rules.buli.intent import asked_by_cards, asked_by_sentence
 from scorekeeper.rules.buli.questions import QUESTIONS, assess
 from scorekeeper.rules.buli.rulebook import RULEBOOK
 from scorekeeper.rules.buli.state import BuliState, BuyBack
@@ -30,8 +30,8 @@ BULI = GameType(
     own_moves=(BuyBack, BuliPinnedRuling),
     questions=QUESTIONS,
     counting=QUESTIONS["deadwood"],
-    likely=likely,
-    asked=asked,
+    asked_by_cards=asked_by_cards,
+    asked_by_sentence=asked_by_sentence,
     assess=assess,
     rulebook=RULEBOOK,
     tallies={

@@ -187,7 +187,7 @@ class BuliHand(Hand):
             else count_deadwood(shown, rules).reason
             for name, shown in self.shown().items()
         }
-        self.begin(state, outcome, counts)
+        self.record_reports(state, outcome, counts)
         outcome.cell(self.finisher).explain(None, "finish", self.finish)
         if self.finish in SPECIAL_HANDS:
             outcome.cell(self.finisher).explain(None, "special")

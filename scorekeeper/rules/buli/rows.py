@@ -16,7 +16,7 @@ from scorekeeper.rules.cards.card import Cards
 from scorekeeper.rules.cards.melds import Meld
 from scorekeeper.rules.cards.notation import ShownCards, suitless
 from scorekeeper.rules.reasons import N_, Label, Phrase, Reason
-from scorekeeper.rules.referee import Better, CardRow
+from scorekeeper.rules.referee import BetterLayout, CardRow
 
 HAND, LOOSE = Label(N_("Cards held")), Label(N_("Loose"))
 TITLES = {"set": Label(N_("Set")), "run": Label(N_("Run")), None: Label(N_("Not a meld"))}
@@ -84,7 +84,7 @@ def declared_rows(groups: tuple[Cards, ...], rules: BuliRules) -> tuple[CardRow,
     return (*rows, _loose_row(loose, rules)) if loose else tuple(rows)
 
 
-def better_way(cards: Cards, groups: tuple[Cards, ...], rules: BuliRules) -> Better | None:
+def better_way(cards: Cards, groups: tuple[Cards, ...], rules: BuliRules) -> BetterLayout | None:
     """How the declared cards are laid for a better finish or less deadwood, if they can be."""
     if len(cards) > HAND_SIZE + 1 or suitless(cards):
         return None
@@ -92,8 +92,8 @@ def better_way(cards: Cards, groups: tuple[Cards, ...], rules: BuliRules) -> Bet
         laid = best_finish(ShownCards(cards, groups), rules)
         if laid and laid.worth(rules) >= finish.worth(rules):
             return None
-        return Better(BETTER_FINISH(), finish_rows(finish, rules), (finish.reason,))
+        return BetterLayout(BETTER_FINISH(), finish_rows(finish, rules), (finish.reason,))
     best = best_layout(cards, rules)
     if best.deadwood >= as_declared(groups, rules).deadwood:
         return None
-    return Better(BETTER(total=best.deadwood), layout_rows(best, rules))
+    return BetterLayout(BETTER(total=best.deadwood), layout_rows(best, rules))

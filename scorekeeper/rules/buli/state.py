@@ -147,12 +147,12 @@ class BuliState(GameState):
         if len(self.players_in) >= MOST_PLAYERS:
             raise Illegal(TABLE_FULL(most=MOST_PLAYERS), "player")
 
-    def open(self, outcome: Outcome) -> None:
+    def start_game(self, outcome: Outcome) -> None:
         if self.rules.kis_buli != "off":
             for name in self.seats:
                 self._pay_in(outcome, name, self.rules.ante_units, ANTE())
 
-    def joined(self, outcome: Outcome, name: str) -> None:
+    def charge_joining_fee(self, outcome: Outcome, name: str) -> None:
         self._pay_in(outcome, name, self.rules.buy_back_units, FEE())
         if fee := self.joining_fee():
             outcome.tell(paid := PAYS_FEE(name=name, money=fee))
@@ -248,7 +248,7 @@ class BuyBack(PlayerMove):
         state.bought = {**state.bought, name: state.bought.get(name, 0) + 1}
         state.over = False
         outcome.announce("buy_back", self.LABEL, name, BUYS_ON(name=name, total=total), "return")
-        state.joined(outcome, name)
+        state.charge_joining_fee(outcome, name)
 
 
 def why_no_buy_back(

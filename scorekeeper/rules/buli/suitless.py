@@ -70,7 +70,7 @@ def settled_finishes(
     return allowed
 
 
-def never_melded(cards: Cards, finish: str, rules: BuliRules) -> Cards:
+def unmeldable_cards(cards: Cards, finish: str, rules: BuliRules) -> Cards:
     """Among cards that lack suits, those that bar a knock or a rummy whatever the suits are."""
     if not suitless(cards):
         return ()

@@ -68,19 +68,19 @@ def read_hands(text: str) -> list[Cards | int]:
     """Read several players' hands. A hand that is just a number is its total."""
     hands: list[Cards | int] = []
     for part in _split_groups(text):
-        term = closed_up(word_key(part))
-        hands.append(multiplied(term) if re.fullmatch(TERM, term) else read_shown(part).cards)
+        term = tidy_arithmetic(word_key(part))
+        hands.append(product_of(term) if re.fullmatch(TERM, term) else read_shown(part).cards)
     if not hands:
         raise Unreadable(NO_CARDS())
     return hands
 
 
-def closed_up(arithmetic: str) -> str:
+def tidy_arithmetic(arithmetic: str) -> str:
     """Remove the spaces round plus and times signs, and use the plain minus."""
     return re.sub(" ?([+*x×]) ?", r"\1", arithmetic.strip().replace("−", "-"))
 
 
-def multiplied(term: str) -> int:
+def product_of(term: str) -> int:
     """Work out a number or a product such as `3*10`."""
     return math.prod(map(int, re.split("[*x×]", term)))
 

@@ -45,7 +45,7 @@ _SUITS = {
 }
 
 
-class Word(NamedTuple):
+class CardWord(NamedTuple):
     """What a word can mean. `D` is both a rank (dáma) and a suit."""
 
     rank: int | None
@@ -74,7 +74,7 @@ LINKS = frozenset(
 )  # mean nothing themselves
 _NUMBER_OF, _SUIT_OF = _by_word(_NUMBERS), _by_word(_SUITS)
 _RANK_OF = _by_word(_RANKS) | _NUMBER_OF
-_WORDS = {w: Word(_RANK_OF.get(w), _SUIT_OF.get(w, ""), w) for w in (*_RANK_OF, *_SUIT_OF)}
+_WORDS = {w: CardWord(_RANK_OF.get(w), _SUIT_OF.get(w, ""), w) for w in (*_RANK_OF, *_SUIT_OF)}
 # A number is taken whole, so that 12 is never an ace and a two. Otherwise the longest word wins.
 _WORD = re.compile(
     "|".join([r"\d+", *map(re.escape, sorted([*_WORDS, "of"], key=len, reverse=True)), "."])
@@ -92,7 +92,7 @@ _NO_CARD = re.compile(
 )
 
 
-def card_words(chunk: str) -> list[Word] | None:
+def card_words(chunk: str) -> list[CardWord] | None:
     """The words in folded text that has no spaces, such as `7h8h9h`. None if it is no cards."""
     if chunk in LINKS:
         return []
@@ -108,7 +108,7 @@ def without_affixes(chunk: str) -> str:
     return _HUNGARIAN_ENDING.sub("", _HEBREW_AND.sub("", chunk))
 
 
-def _is_another_word(words: Sequence[Word]) -> bool:
+def _is_another_word(words: Sequence[CardWord]) -> bool:
     """Is it only by chance that it is spelled in cards, as `had`, `kings` and `tenth` are?"""
     pairs = list(zip(words[::2], words[1::2], strict=False)) if len(words) % 2 == 0 else []
     rank_first = bool(pairs) and all(one.rank and other.suit for one, other in pairs)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from scorekeeper.rules.cards.card import JOKER, Card
-from scorekeeper.rules.cards.spellings import Word, card_words, without_affixes
+from scorekeeper.rules.cards.spellings import CardWord, card_words, without_affixes
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Unreadable
 from scorekeeper.rules.text import printable, word_key
 
@@ -37,7 +37,7 @@ class Token(NamedTuple):
 def tokens_of(text: str) -> list[Token]:
     """Cut typed cards into tokens. Refuses a word that is no card."""
     tokens: list[Token] = []
-    words: list[tuple[Word, str]] = []
+    words: list[tuple[CardWord, str]] = []
     for typed in _CHUNK.findall(text):
         plain = without_affixes(word_key(typed).translate(_DASHES))
         for piece in filter(None, re.split("(-)", plain)):
@@ -54,7 +54,7 @@ def tokens_of(text: str) -> list[Token]:
     return tokens
 
 
-def _refuse_product(words: list[Word], typed: str) -> None:
+def _refuse_product(words: list[CardWord], typed: str) -> None:
     """Refuse `3*10` and `2*K`, where the star may be a joker or a times sign."""
     if any(word.suit and not word.rank for word in words):
         return
@@ -64,7 +64,7 @@ def _refuse_product(words: list[Word], typed: str) -> None:
             raise Ambiguous(COUNT_OR_CARDS(text=printable(typed), cards=cards))
 
 
-def _refuse_counting(words: list[tuple[Word, str]]) -> None:
+def _refuse_counting(words: list[tuple[CardWord, str]]) -> None:
     """Refuse `három király`, which may be three kings, or a three and a king."""
     after_suit = False
     for (count, one), (card, other) in pairwise(words):

@@ -95,7 +95,9 @@ class Replay:
             _play_new(slot, self._state_type(self._rules, self.players))  # needs no totals
         elif new or not (reaches_others or replacing):
             self.lines.append(self._play(slot, self._state_before(index), new))
-        if earlier and self._outlaws_a_move(slot.rule_keys | (old.rule_keys if old else set())):
+        if earlier and self._rules_refuse_a_move(
+            slot.rule_keys | (old.rule_keys if old else set())
+        ):
             _require_still_legal(earlier.finish(), self.finish())
 
     def rename(self, name: Callable[[str], str], slot: Callable[[Slot], Slot]) -> None:
@@ -122,7 +124,7 @@ class Replay:
             before = self._state_type(self._opening_rules, self.players)
             before.overruled = self._overruled
             self.lines.append(opening := Line(0, move=None, before=before, after=before.next()))
-            opening.after.open(opening)
+            opening.after.start_game(opening)
         for slot in self.slots[len(self.lines) - 1 : index]:
             self.lines.append(_play_again(slot, self.lines[-1].after))
         return self.lines[index].after
@@ -181,7 +183,7 @@ class Replay:
         self._opening_rules, self._overruled = self._rules.changed(changes), frozenset(overruled)
         self.lines, self._stale_from = [], None
 
-    def _outlaws_a_move(self, changed: set[str]) -> bool:
+    def _rules_refuse_a_move(self, changed: set[str]) -> bool:
         """Do the changed house rules refuse any move's figures?
 
         This takes no scoring, and so spares most changes a replay of the game before and after.

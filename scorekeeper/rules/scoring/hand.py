@@ -211,7 +211,9 @@ class Hand(Move):
             raise Illegal(NEEDS_TWO())
         return found
 
-    def begin(self, state: GameState, outcome: Outcome, counts: Mapping[str, Reason]) -> None:
+    def record_reports(
+        self, state: GameState, outcome: Outcome, counts: Mapping[str, Reason]
+    ) -> None:
         """Number the hand and copy the reports to its cells. `counts` say how cards add up."""
         dealt_in = self.dealt_in
         state.hands += 1

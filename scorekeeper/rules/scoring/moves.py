@@ -203,7 +203,7 @@ class Join(PlayerMove):
             state.seats = tuple(seats)
         state.bring_in(name, total)
         outcome.announce("join", self.LABEL, name, JOINS_ON(name=name, total=total))
-        state.joined(outcome, name)
+        state.charge_joining_fee(outcome, name)
 
 
 @dataclass(frozen=True)

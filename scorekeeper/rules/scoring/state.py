@@ -229,7 +229,7 @@ class GameState:
 
     # What a move does.
 
-    def open(self, outcome: Outcome) -> None:
+    def start_game(self, outcome: Outcome) -> None:
         """Apply what a game starts with, such as antes."""
 
     def add(self, outcome: Outcome, name: str, points: int, why: Reason) -> None:
@@ -258,7 +258,7 @@ class GameState:
         self.out = {other: went_out for other, went_out in self.out.items() if other != name}
         self.totals[name] = total
 
-    def joined(self, outcome: Outcome, name: str) -> None:
+    def charge_joining_fee(self, outcome: Outcome, name: str) -> None:
         """Charge a player who joins or buys back, in a game that has a fee."""
 
     def opened_from_paper(self, outcome: Outcome, balances: Mapping[str, int]) -> None:

@@ -44,7 +44,7 @@ _EVERYWHERE = {
 
 
 @dataclass(frozen=True)
-class Found:
+class SearchResult:
     """What the search found for a text, and how sure it is."""
 
     ids: tuple[str, ...] = ()  # of questions with different answers, the best first
@@ -55,7 +55,7 @@ class Found:
     note_leads: bool = False  # the first of those is the answer
 
 
-def search(game_type: GameType, rules: HouseRules, text: str) -> Found:
+def search(game_type: GameType, rules: HouseRules, text: str) -> SearchResult:
     """Find the rulebook's questions that a text asks, and the table's notes on the same rule."""
     words = search_words(text[:LONGEST_QUERY])
     found = _best(game_type, rules, words)
@@ -72,11 +72,11 @@ def search(game_type: GameType, rules: HouseRules, text: str) -> Found:
     return replace(found, notes=tuple(dict.fromkeys(shown)), note_leads=bool(answering))
 
 
-def _best(game_type: GameType, rules: HouseRules, words: list[str]) -> Found:
+def _best(game_type: GameType, rules: HouseRules, words: list[str]) -> SearchResult:
     """Rank the rulebook's questions for these words, and judge how sure the first is."""
     language = language_of(game_type.key, words)
     if not language.telling(words):
-        return Found()
+        return SearchResult()
     # In a live search the last word may be half typed.
     words = [*words[:-1], language.completed(words[-1])]
     scores = dict(_scores(game_type.key, tuple(words)))
@@ -93,11 +93,13 @@ def _best(game_type: GameType, rules: HouseRules, words: list[str]) -> Found:
             ids.append(id)
     best = scores[ids[0]]
     if best < off_topic - _OFF_TOPIC_LEAD or (best < _NEAR and not language.meanings.of(words)):
-        return Found()
+        return SearchResult()
     lead = best - max(scores[ids[1]], off_topic)
     likely, sure = (best >= score and lead >= least for score, least in (_LIKELY, _SURE))
     turned = other_way.get(ids[0], -inf) > this_way[ids[0]] - _THIS_WAY_LEAD
-    return Found(tuple(id for id in ids if scores[id] > best - _FAR_BEHIND), likely, sure, turned)
+    return SearchResult(
+        tuple(id for id in ids if scores[id] > best - _FAR_BEHIND), likely, sure, turned
+    )
 
 
 @lru_cache(maxsize=256)  # a table's notes are scored for every question

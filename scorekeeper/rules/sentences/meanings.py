@@ -101,7 +101,7 @@ VERBS = meanings("hold throw threw lay laid take drew call called finished slap 
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class VocabularyEntry:
     """A word's meanings. It may also say how many cards follow, or be a form of a card's name."""
 
     meanings: Meanings = frozenset()
@@ -114,9 +114,9 @@ class Vocabulary:
     """One language's words. `_` is a space, and a hyphen marks a prefix or an ending."""
 
     def __init__(self, text: str) -> None:
-        self._words: dict[str, Entry] = {}
-        self.prefixes: dict[str, Entry] = {}
-        self.endings: dict[str, Entry] = {}
+        self._words: dict[str, VocabularyEntry] = {}
+        self.prefixes: dict[str, VocabularyEntry] = {}
+        self.endings: dict[str, VocabularyEntry] = {}
         for line in text.splitlines():
             if not line or line.startswith("#"):
                 continue
@@ -129,7 +129,7 @@ class Vocabulary:
         self.longest_phrase = max(word.count(" ") for word in self._words) + 1
         self._misspelt = {_undoubled(word): entry for word, entry in self._words.items()}
 
-    def get(self, folded: str) -> Entry | None:
+    def get(self, folded: str) -> VocabularyEntry | None:
         """Look up a `word_key`. A long word may have a letter doubled or single: "alowed"."""
         if folded in self._words or len(folded) < _SHORTEST_MISSPELT:
             return self._words.get(folded)
@@ -141,7 +141,7 @@ def vocabulary(language: str) -> Vocabulary:
     return Vocabulary((_FOLDER / f"{language}.txt").read_text("utf-8"))
 
 
-def _entry(heading: str) -> Entry:
+def _entry(heading: str) -> VocabularyEntry:
     """Read the heading of a vocabulary's line.
 
     Among the meanings, `count=2` says how many, `card=K` names a card and `cards=K` several.
@@ -149,7 +149,7 @@ def _entry(heading: str) -> Entry:
     given = dict(term.split("=") for term in heading.split() if "=" in term)
     meant = frozenset(Meaning(term) for term in heading.split() if "=" not in term)
     card = given.get("card") or given.get("cards", "")
-    return Entry(meant, int(given.get("count", 0)), card, "cards" in given)
+    return VocabularyEntry(meant, int(given.get("count", 0)), card, "cards" in given)
 
 
 def _undoubled(word: str) -> str:

@@ -58,7 +58,7 @@ class Mention:
         return any(card.suit for card in self.cards)
 
 
-def gather(pieces: Sequence[Piece]) -> Iterator[Mention | Piece]:
+def gather_mentions(pieces: Sequence[Piece]) -> Iterator[Mention | Piece]:
     """Join each row of cards into one mention, and pass the words through."""
     stretches = [list(group) for _, group in groupby(_figures_apart(pieces), _is_card)]
     gathered: list[_Stretch] = []  # cards, and the words between them, in turn

@@ -4,13 +4,13 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from scorekeeper.rules.cards.spellings import Word, card_words, without_affixes
+from scorekeeper.rules.cards.spellings import CardWord, card_words, without_affixes
 from scorekeeper.rules.sentences.meanings import (
     LANGUAGES,
-    Entry,
     Meaning,
     Meanings,
     Vocabulary,
+    VocabularyEntry,
     meanings,
     vocabulary,
 )
@@ -40,7 +40,7 @@ class Piece:
     name: str = ""
 
     @property
-    def parts(self) -> list[Word]:
+    def parts(self) -> list[CardWord]:
         """Its ranks and suits."""
         return _card_words(self.card) or []
 
@@ -72,12 +72,12 @@ class Piece:
         return replace(self, card=card or self.card, meanings=frozenset(), count=0)
 
 
-def cut(text: str, names: Collection[str] = ()) -> list[Piece]:
+def cut_into_pieces(text: str, names: Collection[str] = ()) -> list[Piece]:
     """Cut a text into pieces, in the language that knows most of them. `names` are the players'."""
-    return min((cut_in(language, text, names) for language in LANGUAGES), key=_strangeness)
+    return min((cut_in_language(language, text, names) for language in LANGUAGES), key=_strangeness)
 
 
-def cut_in(language: str, text: str, names: Collection[str] = ()) -> list[Piece]:
+def cut_in_language(language: str, text: str, names: Collection[str] = ()) -> list[Piece]:
     """Cut a text into pieces, in this language."""
     return list(_Cutter(vocabulary(language), names).pieces(text))
 
@@ -92,7 +92,7 @@ def _strangeness(pieces: list[Piece]) -> tuple[int, int]:
     return sum(piece.is_unknown for piece in pieces), -len(whole_words)
 
 
-def _card_words(folded: str) -> list[Word] | None:
+def _card_words(folded: str) -> list[CardWord] | None:
     found = [
         card_words(part) for part in re.split(_DASH, without_affixes(word_key(folded))) if part
     ]
@@ -170,7 +170,7 @@ class _Cutter:
             return replace(whole, meanings=meanings("stop"))
         card = self._card(whole, folded)
         # A player may be called Jack, and a card is still a card.
-        entry = Entry(meanings("name")) if folded in self._names and not card else None
+        entry = VocabularyEntry(meanings("name")) if folded in self._names and not card else None
         if not (entry := entry or self._words.get(folded)):
             return None
         name = folded if Meaning.NAME in entry.meanings else ""
@@ -184,5 +184,5 @@ class _Cutter:
         return replace(whole, card=folded) if is_card else None
 
 
-def _meaning(whole: Piece, entry: Entry) -> Piece:
+def _meaning(whole: Piece, entry: VocabularyEntry) -> Piece:
     return replace(whole, meanings=entry.meanings, count=entry.count)

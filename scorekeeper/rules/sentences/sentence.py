@@ -1,6 +1,6 @@
 """Reads a text once, into its cards, whose they are, and what each other word means.
 
-Each game's `likely` then turns that into `Asked`: the questions that the text may be putting.
+Each game's `intent` module then finds the questions that the text may be putting.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -12,8 +12,8 @@ from scorekeeper.rules.cards.card import Cards
 from scorekeeper.rules.cards.notation import LONGEST_TEXT, codes
 from scorekeeper.rules.sentences.counts import readings
 from scorekeeper.rules.sentences.meanings import GRAMMAR, PEOPLE, VERBS, Meaning, Meanings, meanings
-from scorekeeper.rules.sentences.mentions import Mention, gather
-from scorekeeper.rules.sentences.pieces import BETWEEN_CARDS, Piece, cut
+from scorekeeper.rules.sentences.mentions import Mention, gather_mentions
+from scorekeeper.rules.sentences.pieces import BETWEEN_CARDS, Piece, cut_into_pieces
 from scorekeeper.rules.text import word_key
 
 ME, SOMEONE = "me", "someone"
@@ -154,12 +154,12 @@ def read_sentence(text: str, names: Collection[str] = ()) -> list[Sentence]:
     `names` are the players'.
     """
     text = text[: LONGEST_TEXT + 1]
-    return [sentence_of(text, pieces) for pieces in readings(cut(text, names))]
+    return [sentence_of(text, pieces) for pieces in readings(cut_into_pieces(text, names))]
 
 
 def sentence_of(text: str, pieces: Sequence[Piece]) -> Sentence:
     """Build a sentence from one reading of a text's pieces."""
-    items = list(_further_cards(gather(pieces)))
+    items = list(_further_cards(gather_mentions(pieces)))
     clauses = _clauses(items)
     mentions = [
         replace(mention, whose=clause.who, verbs=frozenset(clause.verbs))
@@ -219,7 +219,7 @@ def may_be_one(one: str, other: str) -> bool:
     return one == other or (SOMEONE in (one, other) and ME not in (one, other))
 
 
-class Asked(NamedTuple):
+class AskedQuestion(NamedTuple):
     """A question that a text may be putting: its key, and the answers that the text gives.
 
     It is what was asked only if the sentence means nothing but what it `accounts_for`. `faq` is a
@@ -240,15 +240,15 @@ def kind_asked(sentence: Sentence) -> str | None:
     return None if len(kinds) > 1 else "".join(kinds)
 
 
-def count_asked(sentence: Sentence, question: str) -> Iterator[Asked]:
+def count_asked(sentence: Sentence, question: str) -> Iterator[AskedQuestion]:
     """Yield the game's question that counts cards, if the sentence asks what they are worth."""
     if not sentence.says("worth how_much"):
         return
     if only := sentence.one_mention:
-        yield Asked(question, {"cards": only.written}, _COUNTING | meanings("which"))
+        yield AskedQuestion(question, {"cards": only.written}, _COUNTING | meanings("which"))
     elif len(sentence.mentions) == 2 and not sentence.says("how_much"):
         figure, shown = sorted(sentence.mentions, key=lambda mention: mention.figure is None)
         # A figure that someone holds is their total, and no guess at the cards.
         if figure.figure is not None and shown.has_suit and Meaning.HOLD not in figure.verbs:
             given = {"cards": codes(shown.cards), "claimed": str(figure.figure)}
-            yield Asked(question, given, _COUNTING)
+            yield AskedQuestion(question, given, _COUNTING)

@@ -4,11 +4,17 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from scorekeeper.rules.cards.notation import LONGEST_TEXT, TERM, closed_up, multiplied, read_shown
+from scorekeeper.rules.cards.notation import (
+    LONGEST_TEXT,
+    TERM,
+    product_of,
+    read_shown,
+    tidy_arithmetic,
+)
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Refusal, Unreadable
 from scorekeeper.rules.sentences.counts import readings
 from scorekeeper.rules.sentences.meanings import LANGUAGES
-from scorekeeper.rules.sentences.pieces import cut_in
+from scorekeeper.rules.sentences.pieces import cut_in_language
 from scorekeeper.rules.sentences.sentence import sentence_of
 from scorekeeper.rules.text import clean_text, printable, word_key
 
@@ -29,8 +35,8 @@ _PRODUCT = re.compile(r"\b[0-9]+ ?\* ?[0-9]+\b")
 def read_total(text: str, players: Iterable[str] = ()) -> int | str | None:
     """Read a typed total or sum as a number. A blank gives None, and cards come back as typed."""
     plain = unicodedata.normalize("NFKC", clean_text(text, LONGEST_TEXT)).lower()
-    if found := _SUM.fullmatch(closed_up(plain)):
-        return sum(map(multiplied, found[1].split("+")))
+    if found := _SUM.fullmatch(tidy_arithmetic(plain)):
+        return sum(map(product_of, found[1].split("+")))
     words = re.findall(r"[^\W\d]+", word_key(plain))
     for name in players:
         # A single letter, and JK, are cards whoever is playing.
@@ -58,7 +64,7 @@ def refuse_counts(text: str) -> None:
     if str(typed) == text:
         return
     for language in LANGUAGES:
-        spoken = sentence_of(text, readings(cut_in(language, text))[0])
+        spoken = sentence_of(text, readings(cut_in_language(language, text))[0])
         cards = tuple(card for mention in spoken.mentions for card in mention.cards)
         differs = [card.rank for card in cards] != [card.rank for card in typed.cards]
         if cards and differs and spoken.is_just_cards:

@@ -6,7 +6,7 @@ from scorekeeper.rules.reasons import N_
 from scorekeeper.rules.scoring.moves import PinnedRuling
 from scorekeeper.rules.yaniv.hand import YanivHand
 from scorekeeper.rules.yaniv.house import PRESETS, YanivRules
-from scorekeeper.rules.yaniv.likely import asked, likely
+from scorekeeper.rules.yaniv.intent import asked_by_cards, asked_by_sentence
 from scorekeeper.rules.yaniv.questions import QUESTIONS, assess
 from scorekeeper.rules.yaniv.rulebook import RULEBOOK
 from scorekeeper.rules.yaniv.state import MOST_PLAYERS, YanivState
@@ -30,8 +30,8 @@ YANIV = GameType(
     own_moves=(YanivPinnedRuling,),
     questions=QUESTIONS,
     counting=QUESTIONS["worth"],
-    likely=likely,
-    asked=asked,
+    asked_by_cards=asked_by_cards,
+    asked_by_sentence=asked_by_sentence,
     assess=assess,
     rulebook=RULEBOOK,
     tallies={

@@ -133,7 +133,7 @@ class YanivHand(Hand):
     def play(self, state: GameState, outcome: Outcome) -> None:
         assert isinstance(state, YanivState)
         rules, call = state.rules, self.totals[self.caller]
-        self.begin(
+        self.record_reports(
             state,
             outcome,
             {n: count_hand(shown, rules).reason for n, shown in self.shown().items()},

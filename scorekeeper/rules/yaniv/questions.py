@@ -14,7 +14,7 @@ from scorekeeper.rules.referee import (
     KIND,
     AnswerReader,
     Assessment,
-    Better,
+    BetterLayout,
     CardRow,
     Field,
     RefereeQuestion,
@@ -98,7 +98,7 @@ def _held_throw(cards: Cards, rules: YanivRules) -> Meld:
     return Meld(None, cards, reason) if reason else judge_throw(cards, rules)
 
 
-def _instead(cards: Cards, rules: YanivRules) -> Better | None:
+def _instead(cards: Cards, rules: YanivRules) -> BetterLayout | None:
     """The set or run among these cards that gets rid of the most points."""
     if why_too_many(cards, rules) or suitless(cards):
         return None
@@ -107,7 +107,7 @@ def _instead(cards: Cards, rules: YanivRules) -> Better | None:
     if not throws:
         return None
     best = max(throws, key=lambda throw: hand_value(throw.cards, rules))
-    return Better(INSTEAD(), (CardRow.of(Label(N_("Throw instead")), best),))
+    return BetterLayout(INSTEAD(), (CardRow.of(Label(N_("Throw instead")), best),))
 
 
 def _in_pack(cards: Cards, answers: AnswerReader, rules: YanivRules) -> Cards:

@@ -28,8 +28,8 @@ from scorekeeper.sheets.grid.cells import day_of
 from scorekeeper.sheets.grid.entries import EntryBuilder, read_value, seats, split_setting
 from scorekeeper.sheets.grid.labels import OTHER_ROWS, code_of
 from scorekeeper.sheets.grid.rows import Cells, InputRow, read_rows
-from scorekeeper.sheets.ids import checked, read_id
-from scorekeeper.sheets.imported import Imported
+from scorekeeper.sheets.ids import read_id, with_distinct_ids
+from scorekeeper.sheets.imported import ImportedGame
 
 NO_ROW = Phrase(
     "import.no_row", "This sheet has no “%(entry)s” row. It may be cut short: export it again."
@@ -53,7 +53,7 @@ MORE_TOTALS = plural_phrase(
 )
 
 
-def read_grid(cells: Cells) -> Imported:
+def read_grid(cells: Cells) -> ImportedGame:
     """Read a game from the cells of our own sheet, with a warning for each total that differs."""
     rows = read_rows(cells)
     rows_by_code: dict[str | None, list[InputRow]] = {}
@@ -89,7 +89,7 @@ def read_grid(cells: Cells) -> Imported:
     has_ids = sum(bool(row.details) for row in id_rows) == 2
     ids = _read_ids(id_rows[0], id_rows[1], game.names) if has_ids else None
     started = _started(rows_by_code.get("date", []))
-    return Imported(game, started, tuple(warnings), whole=False, ids=ids)
+    return ImportedGame(game, started, tuple(warnings), whole=False, ids=ids)
 
 
 def _game_type(row: InputRow) -> GameType:
@@ -200,4 +200,4 @@ def _read_ids(game_row: InputRow, table_row: InputRow, names: Sequence[str]) -> 
             name = same_name(heading, names)
             if name and spelling_key(written) == spelling_key(heading):
                 people[name] = PersonCopy(own_id(ids), name)
-        return checked(GameIds(game, table, people, merged))
+        return with_distinct_ids(GameIds(game, table, people, merged))

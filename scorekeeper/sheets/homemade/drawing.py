@@ -79,7 +79,7 @@ class DrawnSheet(NamedTuple):
     undrawn: dict[str, str]
 
 
-def drawn(page: Page, choices: Choices) -> DrawnSheet:
+def draw_page(page: Page, choices: Choices) -> DrawnSheet:
     """Lay out a worksheet for the preview, with the middle of a long one folded away."""
     drawer = _Drawer(page, choices)
     rows = list(drawer.rows())

@@ -45,7 +45,7 @@ class Row:
         return self.cells[column] if column < len(self.cells) else ""
 
 
-class Guess(NamedTuple):
+class LayoutGuess(NamedTuple):
     """A guess at where a worksheet has its names.
 
     `header` is the row of headings, and `side` the column that has names, if there are such.
@@ -63,7 +63,7 @@ class _Column(NamedTuple):
     texts: list[str]
 
 
-def guess_layout(rows: Sequence[Row], choices: Choices) -> Guess:
+def guess_layout(rows: Sequence[Row], choices: Choices) -> LayoutGuess:
     """Guess where the names are, by the worksheet's first table. `rows` leave out empty ones."""
     header = _header(rows[:ROWS_LOOKED_AT])
     body = _body(rows, header)
@@ -75,10 +75,10 @@ def guess_layout(rows: Sequence[Row], choices: Choices) -> Guess:
     columns = _first_table(columns)
     sides = [column for column in columns if _holds_names(column, len(body), choices)]
     if not sides:
-        return Guess("across", header.index if header else None)
+        return LayoutGuess("across", header.index if header else None)
     side = next((each for each in sides if _says_players(each)), sides[0])
     layout, doubt = _judge(columns, sides, side, choices)
-    return Guess(layout, header.index if header else None, side.place, doubt)
+    return LayoutGuess(layout, header.index if header else None, side.place, doubt)
 
 
 def counts_up(texts: Sequence[str], *, strictly: bool) -> bool:

@@ -41,7 +41,7 @@ ALL_ZERO = Phrase("import.all_zero", "Passed over, since every total is 0.")
 REPEATED = Phrase("import.repeated", "Passed over, since an earlier worksheet has this game.")
 
 
-def content(result: Result) -> Hashable:
+def result_key(result: Result) -> Hashable:
     """Return what makes two results the same: the game, the day and the totals."""
     return result.game_type, result.day, frozenset(result.totals.items())
 
@@ -161,10 +161,10 @@ class Page:
             self.faults.append(Ambiguous(NO_NAMES(headings=headings), "players"))
 
     def number_games(self, earlier: Container[Hashable]) -> None:
-        """Number its games, less those whose `content` an earlier worksheet has."""
+        """Number its games, less those whose `result_key` an earlier worksheet has."""
         found, self.results = zip(self._games, self.results, strict=True), []
         for game, result in found:
-            if content(result) in earlier:
+            if result_key(result) in earlier:
                 self.notes.append(Note(game[0].line, REPEATED()))
                 continue
             self.results.append(result)

@@ -14,7 +14,7 @@ from scorekeeper.sheets.homemade import words
 from scorekeeper.sheets.homemade.cells import is_number
 from scorekeeper.sheets.homemade.choices import Choices
 from scorekeeper.sheets.homemade.dates import DateOrder, order_shown_by
-from scorekeeper.sheets.homemade.page import Page, content, page_key
+from scorekeeper.sheets.homemade.page import Page, page_key, result_key
 from scorekeeper.sheets.limits import MOST_HEADINGS, too_many_names
 
 DATE_ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
@@ -53,7 +53,7 @@ class WorkbookReading:
         order = shown or choices.pick(DATES, "day-first", DATE_ORDERS)
         for page in self.pages:
             page.read_lines(order)
-        spelled, self.namesakes = spellings(self.pages, choices)
+        spelled, self.namesakes = _choose_spellings(self.pages, choices)
         for page in self.pages:
             page.read_games(spelled)
         self._choose_pages()
@@ -91,14 +91,14 @@ class WorkbookReading:
             others = [other for other in records if other is not page and not other.is_one_list]
             before = (other.results for other in self.pages[: self.pages.index(page)])
             is_a_copy = len(page.results) > 1 and page.results in before
-            is_a_copy |= bool(page.results) and earlier.issuperset(map(content, page.results))
+            is_a_copy |= bool(page.results) and earlier.issuperset(map(result_key, page.results))
             guess = page in records or len(self.pages) == 1
             guess &= not (is_a_copy or _is_about_others(page, others))
             wanted = not self.choices.leaves_out(page.sheet.title)
             page.counts = self.choices.holds(page.key, guess=guess and wanted)
             page.number_games(() if is_a_copy else earlier)
             if page.counts:
-                earlier.update(content(each) for each in page.results if _is_unique(each))
+                earlier.update(result_key(each) for each in page.results if _is_unique(each))
 
     def _unnamed(self, counted: Sequence[Page]) -> Iterator[Reason]:
         """Yield a warning for each worksheet that names no game, where others do."""
@@ -143,7 +143,7 @@ def _is_about_others(page: Page, others: Sequence[Page]) -> bool:
             return True
     found = (result for other in others for result in other.results)
     theirs = list(
-        {content(each) if _is_unique(each) else id(each): each for each in found}.values()
+        {result_key(each) if _is_unique(each) else id(each): each for each in found}.values()
     )
     sums = _sums(theirs)
     if len(page.results) < len(theirs) and _sums(page.results) == sums:
@@ -175,7 +175,9 @@ class Namesakes(NamedTuple):
     kept: str
 
 
-def spellings(pages: Sequence[Page], choices: Choices) -> tuple[dict[str, str], list[Namesakes]]:
+def _choose_spellings(
+    pages: Sequence[Page], choices: Choices
+) -> tuple[dict[str, str], list[Namesakes]]:
     """Return the spelling for each name, and the pairs that the reader may tell apart.
 
     Letter case makes no difference. Accents and full stops make none unless the reader says so.

@@ -15,7 +15,7 @@ from scorekeeper.sheets.game_file import parse
 from scorekeeper.sheets.ids import read_id, without_blanks
 from scorekeeper.sheets.imported import time_in
 from scorekeeper.sheets.link import packing
-from scorekeeper.sheets.link.at_once import AtOnce
+from scorekeeper.sheets.link.payments import EntryPayments
 from scorekeeper.sheets.table_file import read_table
 
 FORMAT = 1
@@ -49,7 +49,10 @@ def write(excerpt: Excerpt, address: str) -> str | None:
     if len(excerpt.game.log.text) > packing.LARGEST_UNPACKED:
         return None
     file = loads(table_file.write(table))
-    more: dict[str, object] = {"at_once": AtOnce(file).take_out() or None, "owed": excerpt.owed}
+    more: dict[str, object] = {
+        "at_once": EntryPayments(file).take_out() or None,
+        "owed": excerpt.owed,
+    }
     more["others_owe"] = excerpt.others_owe or None
     more["since"] = None if sender.since == excerpt.game.started else sender.since
     more["other_payments"] = " ".join(sorted(sender.other_payments)) or None
@@ -84,7 +87,7 @@ def _excerpt(file: object) -> Excerpt:
     others_owe = within(more.take("others_owe", int, 0), 0, MOST_COINS, "others_owe")
     others = frozenset(more.take("other_payments", str, "").split())
     try:
-        AtOnce(file).put_back(more.take("at_once", list, []))
+        EntryPayments(file).put_back(more.take("at_once", list, []))
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
         raise Unreadable(NOT_ONE_GAME()) from None
     for field in ("at_once", "owed", "others_owe", "since", "other_payments"):

@@ -18,7 +18,7 @@ from scorekeeper.play.importing import Import, by_name_alone
 from scorekeeper.play.past_results import correct_result, usual_game
 from scorekeeper.rules.fields import within
 from scorekeeper.rules.game_types import GAME_TYPES
-from scorekeeper.rules.names import clean_name, distinct_name, told_apart
+from scorekeeper.rules.names import clean_name, distinct_name, number_namesakes
 from scorekeeper.rules.reasons import Illegal, Phrase, Refusal
 from scorekeeper.rules.scoring.moves import MOST_POINTS
 from scorekeeper.sheets.grid.cells import day_of
@@ -268,7 +268,9 @@ def take_back(table_id: str, import_id: str) -> ResponseReturnValue:
 
 def _results(table_id: str) -> list[Result]:
     """Return the table's past results by today's names, the last added first."""
-    names = told_apart({person.id: person.name for person in store().people.of_table(table_id)})
+    names = number_namesakes(
+        {person.id: person.name for person in store().people.of_table(table_id)}
+    )
     return [result.renamed(names) for result in reversed(store().past_results.of_table(table_id))]
 
 

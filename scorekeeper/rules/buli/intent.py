@@ -11,14 +11,14 @@ from scorekeeper.rules.cards.card import ACE, JACK, Cards
 from scorekeeper.rules.cards.melds import is_nearly_a_meld, real_cards
 from scorekeeper.rules.cards.notation import codes, declares_melds, suitless
 from scorekeeper.rules.sentences.meanings import Meaning, meanings
-from scorekeeper.rules.sentences.sentence import Asked, Sentence, count_asked, kind_asked
+from scorekeeper.rules.sentences.sentence import AskedQuestion, Sentence, count_asked, kind_asked
 
 # From the narrowest claim to the widest: "royal flush" says "flush" too.
 _FLUSHES = ("royal_flush", "figure_flush", "suit_flush", "flush")
 _FINISHING = meanings("hold lay laid claim call called finish finished win legal enough together")
 
 
-def likely(text: str, rules: BuliRules) -> list[Asked]:
+def asked_by_cards(text: str, rules: BuliRules) -> list[AskedQuestion]:
     """What cards ask with no words round them, the likeliest first."""
     shown = as_grouped(text, rules)
     cards, laid = shown.cards, in_melds(shown, rules)
@@ -35,10 +35,10 @@ def likely(text: str, rules: BuliRules) -> list[Asked]:
     else:
         keys = ["deadwood", "melds"]
     given = {"cards": _written_out(text, rules)}
-    return [Asked(key, given) for key in keys]
+    return [AskedQuestion(key, given) for key in keys]
 
 
-def asked(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
+def asked_by_sentence(sentence: Sentence, rules: BuliRules) -> Iterator[AskedQuestion]:
     """Each question whose cards the sentence gives, with the meanings that it accounts for."""
     for read in (_turned_up, _finish, _melds, _discard, _deadwood):
         yield from read(sentence, rules)
@@ -52,7 +52,7 @@ def _claims(sentence: Sentence) -> list[str]:
     return named or ["special"] * sentence.says("special")
 
 
-def _finish(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
+def _finish(sentence: Sentence, rules: BuliRules) -> Iterator[AskedQuestion]:
     only, claims = sentence.one_mention, _claims(sentence)
     if not only or len(claims) > 1 or len(only.cards) != HAND_SIZE:
         return
@@ -64,10 +64,10 @@ def _finish(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
         "cards": _written_out(only.text, rules),
         "claim": "which" if sentence.says("which") else "".join(claims) or "any",
     }
-    yield Asked("finish", given, accounted)
+    yield AskedQuestion("finish", given, accounted)
 
 
-def _melds(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
+def _melds(sentence: Sentence, rules: BuliRules) -> Iterator[AskedQuestion]:
     only, kind = sentence.one_mention, kind_asked(sentence)
     if not only or len(only.cards) == 1:
         return
@@ -75,7 +75,7 @@ def _melds(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
         return
     accounted = meanings("set run meld melds legal lay laid together enough claim")
     if not only.cards:
-        yield Asked("melds", {"cards": only.text}, accounted | meanings("hold"))
+        yield AskedQuestion("melds", {"cards": only.text}, accounted | meanings("hold"))
         return
     shown = as_grouped(only.text, rules)
     laid = in_melds(shown, rules)
@@ -91,33 +91,33 @@ def _melds(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
     # Of a hand that is held, a part may be meant: "I have 5h 6h 7h 9s, is there a run?"
     if None not in kinds or shown.groups or sentence.says("together"):
         accounted |= meanings("hold")
-    yield Asked("melds", {"cards": str(shown), "kind": kind}, accounted)
+    yield AskedQuestion("melds", {"cards": str(shown), "kind": kind}, accounted)
 
 
-def _discard(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
+def _discard(sentence: Sentence, rules: BuliRules) -> Iterator[AskedQuestion]:
     only = sentence.one_mention
     if only and len(only.cards) == HAND_SIZE + 1:
         accounted = _FINISHING | meanings("which throw knock rummy drew")
-        yield Asked("discard", {"cards": codes(only.cards)}, accounted)
+        yield AskedQuestion("discard", {"cards": codes(only.cards)}, accounted)
 
 
-def _deadwood(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
+def _deadwood(sentence: Sentence, rules: BuliRules) -> Iterator[AskedQuestion]:
     yield from count_asked(sentence, "deadwood")
     if len(sentence.mentions) != 1:
         return
     (held,) = sentence.mentions
     if sentence.says("which") and sentence.says("melds loose"):
         accounted = meanings("which hold lay melds loose")
-        yield Asked("deadwood", {"cards": codes(held.cards) or held.text}, accounted)
+        yield AskedQuestion("deadwood", {"cards": codes(held.cards) or held.text}, accounted)
     # "He went rummy and I hold…": another's finish changes nothing in the count.
     finishers = {clause.who for clause in sentence.doing("finished")}
     others_finished = finishers and "" not in finishers and held.whose not in finishers
     if others_finished and sentence.says("how_much") and Meaning.FINISHED not in held.verbs:
         accounted = meanings("finished knock rummy hold how_much worth loose")
-        yield Asked("deadwood", {"cards": held.written}, accounted)
+        yield AskedQuestion("deadwood", {"cards": held.written}, accounted)
 
 
-def _turned_up(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
+def _turned_up(sentence: Sentence, rules: BuliRules) -> Iterator[AskedQuestion]:
     if not sentence.says("turned_up") or len(sentence.mentions) != 2:
         return
     card, held = sorted((mention.cards for mention in sentence.mentions), key=len)
@@ -127,7 +127,7 @@ def _turned_up(sentence: Sentence, rules: BuliRules) -> Iterator[Asked]:
         # The ruling is on flushes alone, and on whichever is best.
         accounted = meanings("turned_up first_round hold legal flush suit_flush figure_flush")
         accounted |= _FINISHING if sentence.says("flush suit_flush figure_flush") else frozenset()
-        yield Asked("turned_up", given, accounted)
+        yield AskedQuestion("turned_up", given, accounted)
 
 
 def _written_out(text: str, rules: BuliRules) -> str:

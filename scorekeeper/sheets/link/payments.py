@@ -20,7 +20,7 @@ _OWN_FIELDS = ("id", "payer", "payee", "coins")
 _SECOND = timedelta(seconds=1)
 
 
-class AtOnce:
+class EntryPayments:
     """Takes these payments out of a one-game table's file, and puts them back.
 
     Nothing is checked here, so the caller must catch whatever junk raises.

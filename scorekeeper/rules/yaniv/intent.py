@@ -11,7 +11,7 @@ from scorekeeper.rules.sentences.meanings import Meaning, meanings
 from scorekeeper.rules.sentences.mentions import Mention
 from scorekeeper.rules.sentences.sentence import (
     ME,
-    Asked,
+    AskedQuestion,
     Sentence,
     count_asked,
     kind_asked,
@@ -25,11 +25,11 @@ from scorekeeper.rules.yaniv.throws import judge_throw
 _PLACES = meanings("top middle bottom")
 
 
-def likely(text: str, rules: YanivRules) -> list[Asked]:
+def asked_by_cards(text: str, rules: YanivRules) -> list[AskedQuestion]:
     """What cards ask with no words round them, the likeliest first."""
     first, _, rest = text.replace(";", "/").replace("\n", "/").strip("/ ").partition("/")
     if rest and not _is_one_throw(text, rules):
-        return [Asked("showdown", {"caller": first.strip(), "others": rest.strip()})]
+        return [AskedQuestion("showdown", {"caller": first.strip(), "others": rest.strip()})]
     cards = read_shown(text).cards
     throw, may_call = judge_throw(cards, rules), _may_call(cards, rules)
     if len(cards) > rules.hand_size:
@@ -44,18 +44,18 @@ def likely(text: str, rules: YanivRules) -> list[Asked]:
         keys = ["call", "throw"]
     if throw.kind in ("single", "set"):
         keys.append("slapdown")
-    found = [Asked(key, {"cards": codes(cards)}) for key in keys]
-    return found + [Asked("showdown", {"caller": "+".join(map(str, cards))})] * may_call
+    found = [AskedQuestion(key, {"cards": codes(cards)}) for key in keys]
+    return found + [AskedQuestion("showdown", {"caller": "+".join(map(str, cards))})] * may_call
 
 
-def asked(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
+def asked_by_sentence(sentence: Sentence, rules: YanivRules) -> Iterator[AskedQuestion]:
     """Each question whose cards the sentence gives, with the meanings that it accounts for."""
     for read in (_slapdown, _take, _showdown, _call, _throw):
         yield from read(sentence, rules)
     yield from count_asked(sentence, "worth")
 
 
-def _throw(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
+def _throw(sentence: Sentence, rules: YanivRules) -> Iterator[AskedQuestion]:
     only, kind = sentence.one_mention, kind_asked(sentence)
     if not only or kind is None or (sentence.says("throw lay") and sentence.says("threw laid")):
         return
@@ -78,10 +78,10 @@ def _throw(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
     # Of a hand that is held, a part may be meant: "I have 7h 7s 2d, can I throw a pair?"
     if sentence.says("together") or not cards or judge_throw(cards, rules).kind:
         accounted |= meanings("hold")
-    yield Asked("throw", {"cards": codes(cards) or only.text, "kind": kind}, accounted)
+    yield AskedQuestion("throw", {"cards": codes(cards) or only.text, "kind": kind}, accounted)
 
 
-def _call(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
+def _call(sentence: Sentence, rules: YanivRules) -> Iterator[AskedQuestion]:
     only = sentence.one_mention
     if not only or not sentence.says("call called claim finish finished"):
         return
@@ -91,10 +91,10 @@ def _call(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
     is_false = sentence.says("called") and only.cards and not _may_call(only.cards, rules)
     given = {"cards": codes(only.cards) or only.text}
     names_a_card = len(only.cards) == 1 and only.figure is None
-    yield Asked("call", given, accounted, FALSE_CALL if is_false else "", names_a_card)
+    yield AskedQuestion("call", given, accounted, FALSE_CALL if is_false else "", names_a_card)
 
 
-def _take(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
+def _take(sentence: Sentence, rules: YanivRules) -> Iterator[AskedQuestion]:
     takes, throws = sentence.doing("take"), sentence.doing("throw threw lay laid")
     found = _throw_and_wanted(sentence)
     # With a card named again, the verb may be left out: "from 5h 6h 7h, is the 6h allowed?"
@@ -133,7 +133,7 @@ def _take(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
     ):
         return  # nothing says that this card is the whole throw
     given = {"cards": codes(thrown.cards)} | ({"wanted": str(wanted)} if wanted else {})
-    yield Asked("take", given, accounted)
+    yield AskedQuestion("take", given, accounted)
 
 
 def _throw_and_wanted(sentence: Sentence) -> tuple[Mention, Card | None] | None:
@@ -175,7 +175,7 @@ def _place(sentence: Sentence, throw: Meld) -> Card | None:
     return cards[-1] if Meaning.TOP in named else cards[1 if Meaning.MIDDLE in named else 0]
 
 
-def _showdown(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
+def _showdown(sentence: Sentence, rules: YanivRules) -> Iterator[AskedQuestion]:
     only_tells = sentence.says("called") and not sentence.says("call")
     if not (only_tells or sentence.says("assaf who win how_much")):
         return
@@ -200,7 +200,9 @@ def _showdown(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
     accounted = meanings("hold call called assaf who win how_much worth")
     given = {"caller": caller.strip(), "others": others.strip()}
     faq = FALSE_CALL if _is_false_call(caller, rules) else ""
-    yield Asked("assaf" if is_yes_or_no else "showdown", given, accounted, faq, in_words=True)
+    yield AskedQuestion(
+        "assaf" if is_yes_or_no else "showdown", given, accounted, faq, in_words=True
+    )
 
 
 def _as_hand(mention: Mention) -> str:
@@ -210,7 +212,7 @@ def _as_hand(mention: Mention) -> str:
     return "+".join(map(str, mention.cards))
 
 
-def _slapdown(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
+def _slapdown(sentence: Sentence, rules: YanivRules) -> Iterator[AskedQuestion]:
     if not sentence.says("slap"):
         return
     thrown = [m for m in sentence.mentions if m.verbs & meanings("threw laid")]
@@ -223,7 +225,7 @@ def _slapdown(sentence: Sentence, rules: YanivRules) -> Iterator[Asked]:
     if sentence.says("stock") != sentence.says("pile"):
         source = "stock" if sentence.says("stock") else "throw"
         given |= {"drawn": codes(drawn[0].cards), "source": source}
-    yield Asked("slapdown", given, meanings("slap threw laid drew from stock pile legal"))
+    yield AskedQuestion("slapdown", given, meanings("slap threw laid drew from stock pile legal"))
 
 
 def _is_one_throw(text: str, rules: YanivRules) -> bool:
