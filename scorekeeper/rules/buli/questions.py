@@ -292,27 +292,27 @@ def assess(text: str, rules: BuliRules) -> Assessment:
     facts: dict[str, object] = {"cards": cards}
     if shown.groups or len(cards) < HAND_SIZE:
         groups = shown.groups or (cards,)
-        facts["declared"] = [_declared(group, rules) for group in groups]
+        facts["declared"] = [_meld_facts(group, rules) for group in groups]
         if len(cards) == HAND_SIZE:
-            facts |= _hand(cards, rules)
+            facts |= _hand_facts(cards, rules)
             facts["declared_deadwood"] = as_declared(groups, rules).deadwood
         return Assessment((rulings.rule_melds(ShownCards(cards, groups), rules),), facts)
     if len(cards) == HAND_SIZE:
-        return Assessment((rulings.rule_deadwood(shown, rules),), facts | _hand(cards, rules))
+        return Assessment((rulings.rule_deadwood(shown, rules),), facts | _hand_facts(cards, rules))
     if len(cards) == HAND_SIZE + 1:
         card = rulings.best_discards(cards, rules)[0]
-        facts |= {"discard": card, **_hand(without(cards, card), rules)}
+        facts |= {"discard": card, **_hand_facts(without(cards, card), rules)}
         return Assessment((rulings.rule_discard(cards, rules),), facts)
     raise Illegal(NO_HAND(given=len(cards)))
 
 
-def _declared(group: Cards, rules: BuliRules) -> dict[str, object]:
+def _meld_facts(group: Cards, rules: BuliRules) -> dict[str, object]:
     meld = judge_meld(group, rules)
     legal = meld.kind is not None
     return {"cards": group, "legal": legal, "kind": meld.kind, "reason": meld.reason} | meld.facts()
 
 
-def _hand(cards: Cards, rules: BuliRules) -> dict[str, object]:
+def _hand_facts(cards: Cards, rules: BuliRules) -> dict[str, object]:
     layout, finish = best_layout(cards, rules), best_finish(ShownCards(cards), rules)
     return {
         "deadwood": layout.deadwood,

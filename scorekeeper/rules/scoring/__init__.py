@@ -1,1 +1,7 @@
-"""What scoring is in any game: a move changes the score, and leaves a line that says why."""
+"""Scoring, as far as every game shares it. Each module imports only those above it.
+
+- `outcome`: what came of a move, with the reason for every number.
+- `state`: where the game stands between two moves.
+- `moves` and `hand`: what can happen. Playing one changes a state and fills in an outcome.
+- `lines`: a move, its outcome, and the states before and after it, as the replay keeps them.
+"""

@@ -34,7 +34,7 @@ TYPE_JUMPS = Phrase(
 _JUMP = re.compile(r"\s*(-?[0-9]{1,6})\s*(?:=|:|->|>|→)\s*(-?[0-9]{1,6})[,;\s]*")
 
 
-LOWEST, HIGHEST = -10, 25
+LOWEST_VALUE, HIGHEST_VALUE = -10, 25  # of a card
 
 WANT_VALUES = Phrase(
     "house.card_values",
@@ -115,10 +115,10 @@ class CardValues(FreeText):
             return ()
         if not isinstance(value, dict):
             raise ValueError
-        return _pairs(value.items())
+        return _card_value_pairs(value.items())
 
     def wanted(self) -> Reason:
-        return WANT_VALUES(low=LOWEST, high=HIGHEST)
+        return WANT_VALUES(low=LOWEST_VALUE, high=HIGHEST_VALUE)
 
     def write(self, value: Any) -> object:
         return {str(card): points for card, points in value}
@@ -131,7 +131,7 @@ class CardValues(FreeText):
             for card, sign, points in _PAIR.findall(text)
         ]
         try:
-            return self.write(_pairs(typed))
+            return self.write(_card_value_pairs(typed))
         except ValueError:
             raise Unreadable(self.wanted()) from None
 
@@ -143,14 +143,14 @@ class CardValues(FreeText):
         return said or super().describe(value, rules)
 
 
-def _pairs(given: Iterable[tuple[object, object]]) -> tuple[tuple[Card, int], ...]:
+def _card_value_pairs(given: Iterable[tuple[object, object]]) -> tuple[tuple[Card, int], ...]:
     values: dict[Card, int] = {}
     for name, points in given:
         try:
             (card,) = read_shown(str(name)).cards
         except Refusal:
             raise ValueError from None
-        if card in values or type(points) is not int or not LOWEST <= points <= HIGHEST:
+        if card in values or type(points) is not int or not LOWEST_VALUE <= points <= HIGHEST_VALUE:
             raise ValueError
         values[card] = points
     return tuple(sorted(values.items()))
