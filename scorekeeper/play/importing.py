@@ -26,7 +26,7 @@ from scorekeeper.play.visits import TableVisit
 from scorekeeper.rules.reasons import Illegal, Phrase
 from scorekeeper.rules.text import name_key
 from scorekeeper.store import Missing, Role, Store
-from scorekeeper.store.combining import Overtaken
+from scorekeeper.store.combining import TableChanged
 from scorekeeper.store.table_copies import Snapshot
 from scorekeeper.store.tables import name_after
 
@@ -90,7 +90,7 @@ class Import:
             self.check()
             try:
                 self._store.combining.write(self._ours, self.combined, self._device, self._other)
-            except Overtaken:
+            except TableChanged:
                 self._work_out()
             else:
                 self._record_copies()

@@ -15,7 +15,7 @@ from scorekeeper.ledger.transfers import Transfer
 from scorekeeper.play.visits import TableVisit
 from scorekeeper.rules.reasons import Illegal, Phrase
 from scorekeeper.store import Store
-from scorekeeper.store.payments import Paid
+from scorekeeper.store.payments import PaymentTotals
 
 RECORDED = Phrase("settle.recorded", "That was recorded already. Nothing is counted twice.")
 MARKED_SINCE = Phrase(
@@ -42,14 +42,14 @@ class PaymentForm(NamedTuple):
 class Books:
     """What a table's games were won for, the newest first, and what it has paid."""
 
-    paid: Paid
+    paid: PaymentTotals
     games: list[GameSummary]
     names: Mapping[str, str]
 
     @classmethod
     def load(cls, store: Store, table_id: str) -> Self:
         # First, since it has the revision that the rest must be no older than.
-        paid = store.payments.paid(table_id)
+        paid = store.payments.totals(table_id)
         return cls(paid, store.summaries.of_table(table_id), store.payments.names(table_id))
 
     @cached_property

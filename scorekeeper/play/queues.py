@@ -231,7 +231,7 @@ def withdraw(store: Store, visit: GameVisit, sent: Submission) -> None:
 
 def _arrived(store: Store, visit: GameVisit, keys: Sequence[str], seen: int) -> dict[str, Slot]:
     """The moves that were saved with these keys, as they were sent."""
-    numbers = store.entries.saved_with(visit.id, keys, seen=seen)
+    numbers = store.entries.numbers_by_key(visit.id, keys, seen=seen)
     records = {
         key: visit.game.records[n - 1] for key, n in numbers.items() if n <= visit.game.version
     }

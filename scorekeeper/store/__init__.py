@@ -72,9 +72,10 @@ __all__ = [
 
 
 class Store:
-    """One for each process, shared by its threads. Any call may raise `StoreUnavailable`.
+    """The way in to the database, with one attribute for each kind of record.
 
-    It does not ask who is calling: the web layer checks `links.access` first.
+    A process has one, shared by its threads. Any call may raise `StoreUnavailable`. It does not ask
+    who is calling: the web layer checks `links.access` first.
     """
 
     def __init__(self, database: Database, room: Room) -> None:
@@ -98,23 +99,29 @@ class Store:
 
     @classmethod
     def open(cls, url: str, lock_timeout: float = LOCK_TIMEOUT, room: Room = ON_A_SERVER) -> Self:
-        """Create or migrate the database. `lock_timeout` is how many seconds to wait for a lock."""
+        """Open the database, creating or migrating it as needed.
+
+        `lock_timeout` is how many seconds to wait for a lock, and `room` limits a table's size.
+        """
         database = Database(url, lock_timeout)
         try:
             migrate(database)
             store = cls(database, room)
-            store.combining.sweep_leftovers()
+            store.combining.delete_leftovers()
         except BaseException:
             database.close()
             raise
         return store
 
     def track_copies(self) -> None:
-        """Keep `copied` from now on. Only a phone does: a server's host backs up everything."""
+        """Start recording which records also exist elsewhere.
+
+        Only the pocket edition does, since a server's host backs up everything.
+        """
         self.copied = Copied(self._database)
 
     def secret(self) -> str:
-        """Made with the database, so that all its servers sign cookies alike."""
+        """Return the secret that signs cookies, which every server of this database shares."""
         with self._database.connect() as connection:
             query = select(SettingRow.value).where(SettingRow.key == "secret")
             return str(connection.execute(query).scalar_one())

@@ -1,4 +1,4 @@
-"""Reads and writes many rows in few statements."""
+"""Writes many rows in few statements."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -16,31 +16,34 @@ ROWS_AT_ONCE = 2000
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    """Yield the items in lists of at most `size`."""
     rest = iter(items)
     while batch := list(islice(rest, size)):
         yield batch
 
 
 def table_of(model: type[Model]) -> Table:
+    """Return the SQL table that holds a model's rows."""
     return METADATA.tables[str(model.__tablename__)]
 
 
-def insert_rows(run: Connection, model: type[Model], rows: Sequence[Values]) -> None:
+def insert_rows(connection: Connection, model: type[Model], rows: Sequence[Values]) -> None:
     if rows:
-        run.execute(insert(table_of(model)), rows)
+        connection.execute(insert(table_of(model)), rows)
 
 
-def update_rows(run: Connection, model: type[Model], rows: Sequence[Values]) -> None:
+def update_rows(connection: Connection, model: type[Model], rows: Sequence[Values]) -> None:
     """Set the given columns of each row, which is found by its primary key."""
     if rows:
         table = table_of(model)
         keys = [column.name for column in table.primary_key]
         statement = update(table).where(*(table.c[k] == bindparam(f"by_{k}") for k in keys))
-        run.execute(
+        connection.execute(
             statement, [{f"by_{k}" if k in keys else k: v for k, v in row.items()} for row in rows]
         )
 
 
-def delete_rows(run: Connection, column: Any, values: Sequence[str], *where: Any) -> None:
+def delete_rows(connection: Connection, column: Any, values: Sequence[str], *where: Any) -> None:
+    """Delete the rows whose `column` holds one of `values`, and that meet every `where`."""
     for some in batches(values, ROWS_AT_ONCE):
-        run.execute(delete(column.table).where(column.in_(some), *where))
+        connection.execute(delete(column.table).where(column.in_(some), *where))

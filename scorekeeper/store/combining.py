@@ -1,11 +1,22 @@
-"""Stores what `combine` has worked out: all of it or none, without holding other writers up.
+"""Writes the result of an import or a merge: all of it or none, without holding writers up.
 
-Much is written in small batches, where no reader sees it. One short transaction then hands it
-over. Each step first checks that the table is still as it was.
+`ledger.combining.combine` has worked out what the table should become, from a snapshot and with no
+lock. `_RowChanges` turns that into rows, and `_Write` stores them in these steps:
+
+1. Make a hidden *staging* table, which no reader sees.
+2. Insert the new people, games, results and aliases there, a batch at a time. Payments are too many
+   to move afterwards, so they go straight to the real table, under an import number that it has
+   yet to reach. Readers pass those over.
+3. Publish, in one short transaction: move the staged rows to the real table, raise its import
+   number, and update and delete the rows that it had.
+
+Each step is a transaction of its own, unless the change is small. Each first locks the table, and
+raises `TableChanged` if anyone else has written to it since the snapshot. Whether the write
+succeeds or not, the hidden tables are then deleted.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, timedelta
 from functools import partial
@@ -17,6 +28,7 @@ from scorekeeper.ledger import sizes
 from scorekeeper.ledger.colours import INKS
 from scorekeeper.ledger.combining import Combined
 from scorekeeper.ledger.combining.logs import common_entry_count
+from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.seasons import Season
 from scorekeeper.ledger.table_copy import GameCopy, PersonCopy, ResultCopy, players_of
 from scorekeeper.store.bulk import (
@@ -53,248 +65,410 @@ from scorekeeper.store.payments import payment_values
 from scorekeeper.store.people import pass_seat, phone_of
 from scorekeeper.store.summaries import summary_text
 from scorekeeper.store.table_copies import Snapshot
-from scorekeeper.store.tables import locked_row, new_table_row, open_table
-
-# A hidden table that is older than this was left by a process that died.
-LONGEST_WRITE = timedelta(hours=1)
+from scorekeeper.store.tables import lock_table_row, new_table_row, publish_table
 
 GAMES_AT_ONCE = 50
-# These wait at a hidden table. Payments are too many to move, so they wait at their own.
-STAGED: tuple[type[Model], ...] = PersonRow, GameRow, PastResultRow, AliasRow
+# A hidden table that is older than this was left by a process that died.
+LONGEST_WRITE = timedelta(hours=1)
+# The rows that wait at the staging table. A game's entries follow their game.
+_STAGED: tuple[type[Model], ...] = PersonRow, GameRow, PastResultRow, AliasRow
 
-Batch = list[tuple[type[Model], list[Values]]]
-Step = Callable[[Session], None]
+_Batch = list[tuple[type[Model], list[Values]]]
+_Step = Callable[[Session], None]
 
 
-class Overtaken(Exception):
+class TableChanged(Exception):
     """A table changed after its snapshot was taken. Nothing was stored."""
 
 
 class Combining:
+    """Stores imports and merges. The module's docstring has the steps."""
+
     def __init__(self, database: Database, room: sizes.Room) -> None:
         self._database, self._room = database, room
 
     def write(
         self, ours: Snapshot, combined: Combined, device: str, other: Snapshot | None = None
     ) -> None:
-        """Make the table what `combine` found. A new one is kept by `device`.
+        """Make the table `ours` hold what `combine` found. Raises `TableChanged`.
 
-        With `other`, that is the table which was combined with it. Its games keep their addresses,
-        its phones come along, and the rest of it goes.
+        If the table is new, `device` becomes its scorekeeper. In a merge, `other` is the table that
+        goes: its games keep their addresses, and its phones get access to ours.
         """
-        rows = CombinedRows(ours, combined, other)
-        writing = _Writing(rows, device, self.size_after(ours, combined))
-        steps = writing.steps(self._left_waiting(ours))
+        changes = _RowChanges(ours, combined, other)
+        write = _Write(changes, device, self.size_after(ours, combined))
+        steps = write.steps(self._abandoned_payments(ours))
+        transactions = [list(steps)] if changes.is_small else ([step] for step in steps)
         try:
-            for together in [list(steps)] if rows.few else ([step] for step in steps):
+            for transaction in transactions:
                 with self._database.writing() as session:
-                    for step in together:
+                    for step in transaction:
                         step(session)
         except exc.IntegrityError as error:
-            raise Overtaken from error  # the same new table, made twice at once
+            raise TableChanged from error  # the same new table, made twice at once
         finally:
-            for table_id in (rows.stage, *writing.made, *([other.id] if other else [])):
-                self._sweep(table_id)
+            self._delete_if_hidden(changes.staging_id)
+            if write.made_table:
+                self._delete_if_hidden(ours.id)  # it is hidden still if the write failed
+            if other:
+                self._delete_if_hidden(other.id)  # it is hidden if the merge succeeded
 
     def size_after(self, ours: Snapshot, combined: Combined) -> int:
-        """The table's new size. Raises `Illegal` where it would outgrow its file."""
-        size, grows = sizes.of_table(combined.table), combined.games.added or combined.results.added
+        """Return the table's size after the write. Raises `Illegal` if that is over the limit."""
+        size = sizes.of_table(combined.table)
+        adds_games = combined.games.added or combined.results.added
         # A backup of a table that was full must still come back.
-        self._room.require(size, finishing=not (grows and ours.copy.people))
+        self._room.require(size, finishing=not (adds_games and ours.copy.people))
         return size
 
-    def sweep_leftovers(self) -> None:
+    def delete_leftovers(self) -> None:
+        """Delete the hidden tables of writes that were cut off long ago. Runs at start-up."""
         left = select(TableRow.id).where(TableRow.hidden, TableRow.updated < now() - LONGEST_WRITE)
         with self._database.connect() as connection:
             ids = connection.scalars(left).all()
         for table_id in ids:
-            self._sweep(table_id)
+            self._delete_if_hidden(table_id)
 
-    def _left_waiting(self, ours: Snapshot) -> list[str]:
-        """The payments that an import wrote and never handed over."""
-        waiting = PaymentRow.table_id == ours.id, PaymentRow.import_number > ours.imports
+    def _abandoned_payments(self, ours: Snapshot) -> list[str]:
+        """Return the ids of the payments that an earlier import inserted and never published."""
+        unpublished = PaymentRow.table_id == ours.id, PaymentRow.import_number > ours.imports
         with self._database.connect() as connection:
-            return list(connection.scalars(select(PaymentRow.id).where(*waiting)))
+            return list(connection.scalars(select(PaymentRow.id).where(*unpublished)))
 
-    def _sweep(self, table_id: str) -> None:
-        """Delete a table if it is hidden, a little at a time. What is left waits for a restart."""
+    def _delete_if_hidden(self, table_id: str) -> None:
+        """Delete a table if it is hidden, a batch of rows at a time.
+
+        If the database fails meanwhile, the rest is left to `delete_leftovers`.
+        """
         hidden = select(TableRow.id).where(TableRow.id == table_id, TableRow.hidden)
         with suppress(StoreUnavailable), self._database.connect() as reader:
             if not reader.scalar(hidden):
                 return
-            for table in [*map(table_of, STAGED), table_of(PaymentRow)]:
-                some = select(*table.primary_key).where(table.c.table_id == table_id)
-                most = GAMES_AT_ONCE if table is table_of(GameRow) else ROWS_AT_ONCE
-                while reader.execute(some.limit(1)).first():
+            for sql_table in [*map(table_of, _STAGED), table_of(PaymentRow)]:
+                keys = select(*sql_table.primary_key).where(sql_table.c.table_id == table_id)
+                is_games = sql_table is table_of(GameRow)
+                batch = keys.limit(GAMES_AT_ONCE if is_games else ROWS_AT_ONCE)
+                delete_batch = delete(sql_table).where(tuple_(*sql_table.primary_key).in_(batch))
+                while reader.execute(keys.limit(1)).first():
                     with self._database.writing() as session:
-                        session.exec(
-                            delete(table).where(tuple_(*table.primary_key).in_(some.limit(most)))
-                        )
+                        session.exec(delete_batch)
             with self._database.writing() as session:
                 session.exec(delete(TableRow).where(col(TableRow.id) == table_id))
 
 
-class CombinedRows:
-    """The rows that one combination adds, changes and removes. `stage` is a hidden table's id."""
+class _Write:
+    """The steps of one write, and the check that nobody else has written between them."""
+
+    def __init__(self, changes: "_RowChanges", device: str, size: int) -> None:
+        self._changes, self._ours = changes, changes.ours
+        self._device, self._size = device, size
+        self._expected_revision = self._ours.revision or 0
+        self.made_table = False
+
+    def steps(self, abandoned_payments: list[str]) -> Iterator[_Step]:
+        """Yield the steps in order. Each is to be called with a writing transaction."""
+        yield self._begin
+        # They bear the import number that this write will reach, and would appear with it.
+        for payment_ids in batches(abandoned_payments, ROWS_AT_ONCE):
+            yield partial(self._delete_abandoned, payment_ids)
+        for batch in self._changes.new_rows(import_number=self._ours.imports + 1):
+            yield partial(self._insert, batch)
+        yield self._publish
+
+    def _begin(self, session: Session) -> None:
+        """Make the staging table, and the table itself if it is new. Both are hidden."""
+        ours = self._ours
+        if ours.revision is None:
+            row = new_table_row(ours.copy.name)
+            row.id = ours.id
+            row.permanent_id = ours.copy.id
+            row.hidden = True
+            row.players_may_save = ours.copy.players_may_save
+            row.pays_as_it_goes = ours.copy.pays_as_it_goes
+            session.add(row)
+            session.flush()
+            self.made_table = True
+        table = self._lock_unchanged(session)
+        # A new revision stops any other import that is under way at this table.
+        self._expected_revision += 1
+        table.revision = self._expected_revision
+        session.add(TableRow(id=self._changes.staging_id, permanent_id="", name="", hidden=True))
+        session.flush()
+
+    def _delete_abandoned(self, payment_ids: list[str], session: Session) -> None:
+        table = self._lock_unchanged(session)
+        here = col(PaymentRow.table_id) == table.id
+        unpublished = col(PaymentRow.import_number) > self._ours.imports
+        delete_rows(session.connection(), col(PaymentRow.id), payment_ids, here, unpublished)
+
+    def _insert(self, batch: _Batch, session: Session) -> None:
+        self._lock_unchanged(session)
+        for model, rows in batch:
+            insert_rows(session.connection(), model, rows)
+
+    def _publish(self, session: Session) -> None:
+        """Make the whole change visible at once."""
+        table = self._lock_unchanged(session)
+        table.revision = self._expected_revision + 1
+        table.size = self._size
+        if self.made_table:
+            publish_table(session, table, self._device)
+        self._changes.apply(session, table)
+
+    def _lock_unchanged(self, session: Session) -> TableRow:
+        """Lock our table and any that is merged into it, and return ours.
+
+        Raises `TableChanged` if someone else has written to either.
+        """
+        expected: dict[str, int | None] = {self._ours.id: self._expected_revision}
+        if other := self._changes.other:
+            expected[other.id] = other.revision
+        # Always in one order, so that two merges cannot each wait for the other.
+        for table_id in sorted(expected):
+            row = lock_table_row(session, table_id)
+            if row is None or row.revision != expected[table_id]:
+                raise TableChanged
+        return session.get_one(TableRow, self._ours.id)
+
+
+class _RowChanges:
+    """The rows that one import or merge adds, changes and deletes.
+
+    `combined` goes by permanent ids, and the database by row ids. This translates between them,
+    and does what it can when it is made, before any lock is taken.
+    """
 
     def __init__(self, ours: Snapshot, combined: Combined, other: Snapshot | None) -> None:
-        self.ours, self.combined, self.other, self.stage = ours, combined, other, new_id()
-        self.people = {**ours.people, **{p.id: new_id() for p in combined.people.added}}
-        self.games_played = self._count_games()
-        # A merged table's row stays where its log is the one that holds, for the phones on it.
-        theirs = {id(game.log): own for own, game in other.copy.games.items()} if other else {}
-        arriving = [*combined.games.added, *(new for _, new in combined.games.changed)]
-        self.moved = {
-            game.id: other.games[theirs[id(game.log)]]
-            for game in arriving
-            if other and id(game.log) in theirs
-        }
-        self.updates: list[tuple[type[Model], list[Values]]] = []
-        self.rewritten: list[str] = []
-        self.played_on: list[str] = []
-        self.entries: list[Values] = []
+        self.ours, self.other, self._combined = ours, other, combined
+        self.staging_id = new_id()
+        # These two give row ids, by permanent id.
+        new_people = {person.id: new_id() for person in combined.people.added}
+        self._person_rows = {**ours.people, **new_people}
+        self._moved_games = self._find_moved_games()
+        self._game_counts = self._count_games()
+
         before, after = alias_targets(combined.before), alias_targets(combined.table)
-        self.old_pointers = [alias for alias in before if after.get(alias) != before[alias]]
-        self.new_pointers = after.items() - before.items()
-        self._prepare()
+        self._old_aliases = [alias for alias in before if after.get(alias) != before[alias]]
+        self._new_aliases = after.items() - before.items()
+
+        # The row ids of our games whose logs change, and of those among them that start afresh.
+        self._changed_logs: list[str] = []
+        self._replaced_logs: list[str] = []
+        self._new_entries: list[Values] = []
+        self._updates = self._plan_updates()
 
     @property
-    def few(self) -> bool:
-        """Is it little enough for one short transaction?"""
-        combined = self.combined
-        pointers = len(combined.table.merged) - len(combined.before.merged)
-        added = (
-            len(combined.people.added) + len(combined.results.added) + len(combined.payments.added)
-        )
-        return len(combined.games.added) <= GAMES_AT_ONCE and pointers + added <= ROWS_AT_ONCE
+    def is_small(self) -> bool:
+        """Whether it all fits in one short transaction."""
+        combined = self._combined
+        rows = len(combined.table.merged) - len(combined.before.merged)
+        rows += len(combined.people.added) + len(combined.results.added)
+        rows += len(combined.payments.added)
+        return len(combined.games.added) <= GAMES_AT_ONCE and rows <= ROWS_AT_ONCE
 
-    def staged(self, number: int) -> Iterator[Batch]:
-        """The new rows in batches, for the table's import of this number."""
-        combined, stage = self.combined, {"table_id": self.stage}
-        games = (game for game in combined.games.added if game.id not in self.moved)
-        for some in batches(games, GAMES_AT_ONCE):
-            rows, entries = [], []
-            for game in some:
-                row = self._game(game, new_id()) | stage | {"key": new_id()}
-                rows.append(row | {"updated": row["started"]})
-                entries += _entries(game, row)
-            yield [(GameRow, rows), (EntryRow, entries)]
-        kinds: tuple[tuple[type[Model], Iterator[Values]], ...] = (
-            (
-                PersonRow,
-                (
-                    self._person(person) | {"last_game_id": "", "colour": place % len(INKS)}
-                    for place, person in enumerate(combined.people.added, len(self.ours.people))
-                ),
-            ),
-            (AliasRow, ({"alias": alias, "target": target} for alias, target in self.new_pointers)),
-            (
-                PastResultRow,
-                (
-                    self._result(result, new_id()) | {"number": number}
-                    for number, result in enumerate(combined.results.added, 1)
-                ),
-            ),
-        )
-        for model, values in kinds:
-            for batch in batches(values, ROWS_AT_ONCE):
-                yield [(model, [row | stage for row in batch])]
-        waiting = {"table_id": self.ours.id, "import_number": number}
-        for payments in batches(combined.payments.added, ROWS_AT_ONCE):
-            yield [
-                (
-                    PaymentRow,
-                    [payment_values(p.with_people(self.people)) | waiting for p in payments],
-                )
-            ]
+    # Before the lock is taken.
 
-    def _prepare(self) -> None:
-        """Work out the changes to rows that exist, before the lock is taken."""
-        ours, combined = self.ours, self.combined
-        games = [self._game(combined.table.games[own], row) for own, row in self.moved.items()]
+    def _find_moved_games(self) -> dict[str, str]:
+        """Return the merged table's game rows that move to ours, by the game's permanent id.
+
+        A row moves if its log is the one that was chosen, so the phones on it keep their address.
+        """
+        other, games = self.other, self._combined.games
+        if other is None:
+            return {}
+        # `combine` may give a game another id, but it keeps the very `Log` object.
+        row_by_log = {id(game.log): other.games[game.id] for game in other.copy.games.values()}
+        arriving = [*games.added, *(new for _, new in games.changed)]
+        return {
+            game.id: row_by_log[id(game.log)] for game in arriving if id(game.log) in row_by_log
+        }
+
+    def _count_games(self) -> Counter[str]:
+        """Return how many games and results each person will have, for those who are affected."""
+        combined = self._combined
+        affected = {person.id for _, person in combined.people.changed}
+        for added, changed, removed in (combined.games, combined.results):
+            for game in (*added, *removed, *(side for pair in changed for side in pair)):
+                affected.update(game.people.values())
+        counts = Counter(dict.fromkeys(affected, 0))
+        for game in combined.table.games_and_results:
+            if not affected.isdisjoint(game.people.values()):
+                counts.update(players_of(game) & affected)
+        return counts
+
+    def _plan_updates(self) -> _Batch:
+        """Return the new values of rows that exist already, and plan the changes to their logs."""
+        ours, combined = self.ours, self._combined
+        here = {"table_id": ours.id}
+        games = [
+            self._game_values(combined.table.games[game_id], row_id) | here
+            for game_id, row_id in self._moved_games.items()
+        ]
         for old, new in combined.games.changed:
-            if new.id not in self.moved:
-                games.append(row := self._game(new, ours.games[old.id]))
+            if new.id not in self._moved_games:
+                row = self._game_values(new, ours.games[old.id]) | here
+                games.append(row)
                 if old.log is not new.log:
-                    self._continue(old, new, row)
-        people = {new.id for _, new in combined.people.changed} | self.games_played.keys()
-        people &= ours.people.keys() & combined.table.people.keys()
-        self.updates = [
-            (GameRow, [row | {"table_id": ours.id} for row in games]),
-            (PersonRow, [self._person(combined.table.people[own]) for own in people]),
-            (
-                PastResultRow,
-                [self._result(new, ours.results[new.id]) for _, new in combined.results.changed],
-            ),
-            (
-                PaymentRow,
-                [
-                    payment_values(new.with_people(self.people)) | {"table_id": ours.id}
-                    for _, new in combined.payments.changed
-                ],
-            ),
+                    self._plan_log_change(old, new, row)
+        staying = self._game_counts.keys() & ours.people.keys() & combined.table.people.keys()
+        people = [self._person_values(combined.table.people[person]) for person in staying]
+        results = [
+            self._result_values(new, ours.results[new.id]) for _, new in combined.results.changed
+        ]
+        payments = [self._payment_values(new) for _, new in combined.payments.changed]
+        return [
+            (GameRow, games),
+            (PersonRow, people),
+            (PastResultRow, results),
+            (PaymentRow, payments),
         ]
 
-    def hand_over(self, session: Session, table: TableRow) -> None:
-        """Give the table its new rows and apply the rest, in a transaction that has its lock."""
-        ours, combined, other = self.ours, self.combined, self.other
-        table.imports += 1
-        session.flush()
-        run = session.connection()
-        replaced = (old for old, new in combined.games.changed if new.id in self.moved)
-        games = [ours.games[game.id] for game in (*combined.games.removed, *replaced)]
-        # Deleting many games takes long, so they are swept away with the hidden table.
-        gone = [{"id": game, "table_id": self.stage} for game in games]
-        delete_rows(run, col(EntryRow.game_id), self.rewritten)
-        delete_rows(run, col(ReportRow.game_id), self.played_on)
-        delete_rows(
-            run, col(PastResultRow.id), [ours.results[r.id] for r in combined.results.removed]
+    def _plan_log_change(self, old: GameCopy, new: GameCopy, row: Values) -> None:
+        """Plan to add a game's new entries, or to replace its log if theirs does not extend it."""
+        old_file = old.log.file()
+        entries_kept = common_entry_count(old_file, new.log.file())
+        if entries_kept < len(old_file["entries"]):
+            self._replaced_logs.append(row["id"])
+            entries_kept = 0
+        self._changed_logs.append(row["id"])
+        self._new_entries += _entry_values(new, row)[entries_kept:]
+
+    # Staging.
+
+    def new_rows(self, import_number: int) -> Iterator[_Batch]:
+        """Yield the rows to insert, in batches. No reader sees them until `apply` has run."""
+        combined = self._combined
+        yield from self._new_games()
+        people = (
+            self._person_values(person) | {"last_game_id": "", "colour": place % len(INKS)}
+            for place, person in enumerate(combined.people.added, len(self.ours.people))
         )
-        delete_rows(run, col(SeasonRow.id), [ours.seasons[s.id] for s in combined.seasons.removed])
-        payments = [payment.id for payment in combined.payments.removed]
-        delete_rows(run, col(PaymentRow.id), payments, col(PaymentRow.table_id) == ours.id)
-        delete_rows(run, col(AliasRow.alias), self.old_pointers, col(AliasRow.table_id) == ours.id)
-        self._take_staged(run)
-        for model, rows in self.updates:
-            update_rows(run, model, rows)
-        update_rows(run, GameRow, gone)
-        for some in batches(self.played_on, ROWS_AT_ONCE):
-            run.execute(update(GameRow).where(col(GameRow.id).in_(some)).values(updated=now()))
-        insert_rows(run, EntryRow, self.entries)
-        for season in (*combined.seasons.added, *(new for _, new in combined.seasons.changed)):
-            session.merge(self._season(season))
-        files = combined.imported
-        emptied = [file.id for file in files.removed]
-        delete_rows(run, col(ImportRow.id), emptied, col(ImportRow.table_id) == ours.id)
-        for file in (*files.added, *(new for _, new in files.changed)):
-            session.merge(import_row(ours.id, file))
-        for person in combined.people.removed:
-            heir = self.people[combined.table.merged[person.id]]
-            pass_seat(session, phone_of(session, self.people[person.id]), heir)
-        if other:
-            self._take_phones(session, other)
-            self._forward_addresses(run, other)
+        yield from self._staged(PersonRow, people)
+        aliases = ({"alias": alias, "target": target} for alias, target in self._new_aliases)
+        yield from self._staged(AliasRow, aliases)
+        results = (
+            self._result_values(result, new_id()) | {"number": number}
+            for number, result in enumerate(combined.results.added, 1)
+        )
+        yield from self._staged(PastResultRow, results)
+        unpublished = {"import_number": import_number}
+        for payments in batches(combined.payments.added, ROWS_AT_ONCE):
+            yield [(PaymentRow, [self._payment_values(each) | unpublished for each in payments])]
+
+    def _new_games(self) -> Iterator[_Batch]:
+        """Yield the games that need a new row, each in the same batch as its entries."""
+        games = (game for game in self._combined.games.added if game.id not in self._moved_games)
+        for batch in batches(games, GAMES_AT_ONCE):
+            rows, entries = [], []
+            for game in batch:
+                row = self._game_values(game, new_id())
+                row |= {"table_id": self.staging_id, "key": new_id(), "updated": row["started"]}
+                rows.append(row)
+                entries += _entry_values(game, row)
+            yield [(GameRow, rows), (EntryRow, entries)]
+
+    def _staged(self, model: type[Model], rows: Iterable[Values]) -> Iterator[_Batch]:
+        """Yield these rows in batches, as rows of the staging table."""
+        for batch in batches(rows, ROWS_AT_ONCE):
+            yield [(model, [row | {"table_id": self.staging_id} for row in batch])]
+
+    # Publishing.
+
+    def apply(self, session: Session, table: TableRow) -> None:
+        """Give the table its staged rows and make every other change, holding its lock."""
+        combined, other = self._combined, self.other
+        table.imports += 1  # which shows the new payments
         session.flush()
-        delete_rows(run, col(PersonRow.id), [self.people[p.id] for p in combined.people.removed])
+        connection = session.connection()
+
+        self._delete_old_rows(connection)
+        self._move_staged_rows(connection)
+        for model, rows in self._updates:
+            update_rows(connection, model, rows)
+        self._discard_old_games(connection)
+        self._extend_logs(connection)
+        self._write_seasons_and_files(session)
+
+        for person in combined.people.removed:
+            kept = self._person_rows[combined.table.merged[person.id]]
+            pass_seat(session, phone_of(session, self._person_rows[person.id]), kept)
+        if other:
+            self._move_phones(session, other)
+            self._forward_addresses(connection, other)
+            _close_table(session, other.id)
+        session.flush()
+        # Last, since a person's seat and reports would go with their row.
+        merged_people = [self._person_rows[person.id] for person in combined.people.removed]
+        delete_rows(connection, col(PersonRow.id), merged_people)
+
         if combined.has_changes or other:
             # Above what a phone at either table has seen, so that every open page refreshes.
-            table.change_count += 1 + (
-                session.get_one(TableRow, other.id).change_count if other else 0
-            )
+            their_count = session.get_one(TableRow, other.id).change_count if other else 0
+            table.change_count += 1 + their_count
             table.updated = now()
 
-    def _take_staged(self, run: Connection) -> None:
-        table_id = self.ours.id
-        numbers = select(func.max(PastResultRow.number)).where(PastResultRow.table_id == table_id)
-        later = {"number": PastResultRow.number + (run.scalar(numbers) or 0)}
-        for model in STAGED:
-            table = table_of(model)
-            values = {"table_id": table_id} | (later if model is PastResultRow else {})
-            run.execute(update(table).where(table.c.table_id == self.stage).values(values))
+    def _delete_old_rows(self, connection: Connection) -> None:
+        """Delete what goes or is replaced, apart from games, people and imported files."""
+        ours, combined = self.ours, self._combined
+        delete_rows(connection, col(EntryRow.game_id), self._replaced_logs)
+        delete_rows(connection, col(ReportRow.game_id), self._changed_logs)
+        results = [ours.results[result.id] for result in combined.results.removed]
+        delete_rows(connection, col(PastResultRow.id), results)
+        seasons = [ours.seasons[season.id] for season in combined.seasons.removed]
+        delete_rows(connection, col(SeasonRow.id), seasons)
+        payments = [payment.id for payment in combined.payments.removed]
+        delete_rows(connection, col(PaymentRow.id), payments, col(PaymentRow.table_id) == ours.id)
+        aliases = self._old_aliases
+        delete_rows(connection, col(AliasRow.alias), aliases, col(AliasRow.table_id) == ours.id)
 
-    def _take_phones(self, session: Session, other: Snapshot) -> None:
-        """Let the merged table's phones in, each in its greater role, and hide that table."""
-        permanent = {row: own for own, row in other.people.items()}
+    def _move_staged_rows(self, connection: Connection) -> None:
+        """Move every row of the staging table to ours. New results are numbered after its own."""
+        table_id = self.ours.id
+        last = select(func.max(PastResultRow.number)).where(PastResultRow.table_id == table_id)
+        renumbered = {"number": PastResultRow.number + (connection.scalar(last) or 0)}
+        for model in _STAGED:
+            sql_table = table_of(model)
+            values = {"table_id": table_id} | (renumbered if model is PastResultRow else {})
+            staged = sql_table.c.table_id == self.staging_id
+            connection.execute(update(sql_table).where(staged).values(values))
+
+    def _discard_old_games(self, connection: Connection) -> None:
+        """Move our deleted and replaced games to the staging table, to be deleted with it.
+
+        Deleting many games here would hold the lock too long.
+        """
+        games = self._combined.games
+        replaced = [old for old, new in games.changed if new.id in self._moved_games]
+        rows = [
+            {"id": self.ours.games[game.id], "table_id": self.staging_id}
+            for game in (*games.removed, *replaced)
+        ]
+        update_rows(connection, GameRow, rows)
+
+    def _extend_logs(self, connection: Connection) -> None:
+        """Insert the new entries of games that we had, and mark those games as just played."""
+        for row_ids in batches(self._changed_logs, ROWS_AT_ONCE):
+            changed = col(GameRow.id).in_(row_ids)
+            connection.execute(update(GameRow).where(changed).values(updated=now()))
+        insert_rows(connection, EntryRow, self._new_entries)
+
+    def _write_seasons_and_files(self, session: Session) -> None:
+        """Write the seasons and the list of imported files, which are too few to need staging."""
+        seasons, files = self._combined.seasons, self._combined.imported
+        for season in (*seasons.added, *(new for _, new in seasons.changed)):
+            session.merge(self._season_row(season))
+        removed = [file.id for file in files.removed]
+        here = col(ImportRow.table_id) == self.ours.id
+        delete_rows(session.connection(), col(ImportRow.id), removed, here)
+        for file in (*files.added, *(new for _, new in files.changed)):
+            session.merge(import_row(self.ours.id, file))
+
+    def _move_phones(self, session: Session, other: Snapshot) -> None:
+        """Give the merged table's phones their role and seat at ours.
+
+        A phone that was at both keeps the greater role, and any seat that it had at ours.
+        """
+        permanent_ids = {row_id: person for person, row_id in other.people.items()}
         for old in session.exec(select(GrantRow).where(GrantRow.table_id == other.id)).all():
             new = session.get(GrantRow, (old.device, self.ours.id))
             new = new or GrantRow(device=old.device, table_id=self.ours.id, role=old.role)
@@ -302,74 +476,54 @@ class CombinedRows:
             session.delete(old)
             session.add(new)
             if old.person_id and not new.person_id:
-                person = self.combined.ids[permanent[old.person_id]]
-                pass_seat(session, new, self.people.get(person))
-        session.exec(delete(LinkRow).where(col(LinkRow.table_id) == other.id))
-        merged = session.get_one(TableRow, other.id)
-        merged.hidden, merged.revision = True, merged.revision + 1
+                person = self._combined.ids[permanent_ids[old.person_id]]
+                pass_seat(session, new, self._person_rows.get(person))
 
-    def _forward_addresses(self, run: Connection, other: Snapshot) -> None:
-        """Of two rows of one game only one stays, and the other's address then leads to it."""
-        combined, ours = self.combined, self.ours
-        kept = {
-            own: ours.games.get(combined.former_ids.get(own, own)) for own in combined.table.games
+    def _forward_addresses(self, connection: Connection, other: Snapshot) -> None:
+        """Where both tables had a game, make the address of the row that goes lead to the other."""
+        combined = self._combined
+        our_rows = {
+            game_id: self.ours.games.get(combined.former_ids.get(game_id, game_id))
+            for game_id in combined.table.games
         }
-        rows = kept | self.moved
-        copies = [(row, own) for own, row in kept.items()]
-        copies += [(row, combined.ids.get(own, "")) for own, row in other.games.items()]
-        gone = [
-            {"old": row, "new": rows[own]}
-            for row, own in copies
-            if row and rows.get(own, row) != row
+        their_rows = [(combined.ids.get(game_id, ""), row) for game_id, row in other.games.items()]
+        kept_rows = our_rows | self._moved_games
+        moves = [
+            {"old": row, "new": kept_rows[game_id]}
+            for game_id, row in (*our_rows.items(), *their_rows)
+            if row and game_id in kept_rows and kept_rows[game_id] != row
         ]
-        if gone:
-            earlier = update(FormerAddressRow).where(
-                col(FormerAddressRow.game_id) == bindparam("old")
-            )
-            run.execute(earlier.values(game_id=bindparam("new")), gone)
-        insert_rows(
-            run, FormerAddressRow, [{"address": g["old"], "game_id": g["new"]} for g in gone]
-        )
+        if not moves:
+            return
+        # Addresses from earlier merges may lead to a row that now goes.
+        earlier = update(FormerAddressRow).where(col(FormerAddressRow.game_id) == bindparam("old"))
+        connection.execute(earlier.values(game_id=bindparam("new")), moves)
+        addresses = [{"address": move["old"], "game_id": move["new"]} for move in moves]
+        insert_rows(connection, FormerAddressRow, addresses)
 
-    def _continue(self, old: GameCopy, new: GameCopy, row: Values) -> None:
-        """Add the entries that are new, or replace the log where it does not begin with ours."""
-        known = common_entry_count(before := old.log.file(), new.log.file())
-        if known < len(before["entries"]):
-            self.rewritten.append(row["id"])
-            known = 0
-        self.played_on.append(row["id"])
-        self.entries += _entries(new, row)[known:]
-
-    def _count_games(self) -> Counter[str]:
-        """By person whose games change, how many games and results they then have."""
-        combined, touched = self.combined, set[str]()
-        for added, changed, removed in (combined.games, combined.results):
-            for each in (*added, *removed, *(side for pair in changed for side in pair)):
-                touched.update(each.people.values())
-        touched.update(person.id for _, person in combined.people.changed)
-        played = combined.table.games_and_results
-        counts = Counter(dict.fromkeys(touched, 0))
-        for each in played:
-            if not touched.isdisjoint(each.people.values()):
-                counts.update(players_of(each) & touched)
-        return counts
+    # Each record as the columns of its row.
 
     def _seats(self, people: Mapping[str, str]) -> dict[str, str]:
-        return {name: self.people[person] for name, person in people.items()}
+        """Return a game's people by name, with row ids in place of their permanent ids."""
+        return {name: self._person_rows[person] for name, person in people.items()}
 
-    def _person(self, person: PersonCopy) -> Values:
+    def _payment_values(self, payment: Payment) -> Values:
+        return payment_values(payment.with_people(self._person_rows)) | {"table_id": self.ours.id}
+
+    def _person_values(self, person: PersonCopy) -> Values:
         return {
-            "id": self.people[person.id],
+            "id": self._person_rows[person.id],
             "permanent_id": person.id,
             "name": person.name,
             "other_names": list(person.other_names),
             "renamed": person.renamed and person.renamed.astimezone(UTC),
             "listed": person.listed,
-            "games": self.games_played[person.id],
+            "games": self._game_counts[person.id],
         }
 
-    def _game(self, game: GameCopy, row_id: str) -> Values:
-        started, seats, tag = game.started or self.combined.now, self._seats(game.people), new_id()
+    def _game_values(self, game: GameCopy, row_id: str) -> Values:
+        started = game.started or self._combined.now
+        seats, tag = self._seats(game.people), new_id()
         summary = game.log.summary.with_ids(row_id, started, seats)
         return {
             "id": row_id,
@@ -391,7 +545,7 @@ class CombinedRows:
             "size": game.log.size,
         }
 
-    def _result(self, copy: ResultCopy, row_id: str) -> Values:
+    def _result_values(self, copy: ResultCopy, row_id: str) -> Values:
         return {
             "id": row_id,
             "permanent_id": copy.id,
@@ -403,7 +557,7 @@ class CombinedRows:
             "corrected": copy.corrected and copy.corrected.astimezone(UTC),
         }
 
-    def _season(self, season: Season) -> SeasonRow:
+    def _season_row(self, season: Season) -> SeasonRow:
         return SeasonRow(
             id=self.ours.seasons.get(season.id) or new_id(),
             permanent_id=season.id,
@@ -413,69 +567,17 @@ class CombinedRows:
         )
 
 
-def _entries(game: GameCopy, row: Values) -> list[Values]:
+def _entry_values(game: GameCopy, row: Values) -> list[Values]:
+    """Return the rows of a game's entries, for the game's `row`."""
     return [
         {"game_id": row["id"], "number": number, "tag": row["tag"], "data": entry}
         for number, entry in enumerate(game.log.file()["entries"], 1)
     ]
 
 
-class _Writing:
-    """One combination on its way into the database. `made` has a new table's id, once it exists."""
-
-    def __init__(self, rows: CombinedRows, device: str, size: int) -> None:
-        self._rows, self._ours, self._device, self._size = rows, rows.ours, device, size
-        self._revision = self._ours.revision or 0
-        self.made: list[str] = []
-
-    def steps(self, left_waiting: list[str]) -> Iterator[Step]:
-        yield self._begin
-        for payments in batches(left_waiting, ROWS_AT_ONCE):
-            yield partial(self._forget, payments)
-        for batch in self._rows.staged(self._ours.imports + 1):
-            yield partial(self._stage, batch)
-        yield self._finish
-
-    def _begin(self, session: Session) -> None:
-        ours = self._ours
-        if ours.revision is None:
-            row = new_table_row(ours.copy.name)
-            row.id, row.permanent_id, row.hidden = ours.id, ours.copy.id, True
-            row.players_may_save = ours.copy.players_may_save
-            row.pays_as_it_goes = ours.copy.pays_as_it_goes
-            session.add(row)
-            session.flush()
-            self.made.append(ours.id)
-        # A new revision stops any other import that is under way at this table.
-        table = self._lock(session)
-        table.revision = self._revision = self._revision + 1
-        session.add(TableRow(id=self._rows.stage, permanent_id="", name="", hidden=True))
-        session.flush()
-
-    def _forget(self, payments: list[str], session: Session) -> None:
-        here = col(PaymentRow.table_id) == self._lock(session).id
-        waiting = col(PaymentRow.import_number) > self._ours.imports
-        delete_rows(session.connection(), col(PaymentRow.id), payments, here, waiting)
-
-    def _stage(self, batch: Batch, session: Session) -> None:
-        self._lock(session)
-        for model, values in batch:
-            insert_rows(session.connection(), model, values)
-
-    def _finish(self, session: Session) -> None:
-        table = self._lock(session)
-        table.revision, table.size = self._revision + 1, self._size
-        if self.made:
-            open_table(session, table, self._device)
-        self._rows.hand_over(session, table)
-
-    def _lock(self, session: Session) -> TableRow:
-        """Lock the table, and the one merged into it. Raises `Overtaken` if either has changed."""
-        other = self._rows.other
-        wanted = {self._ours.id: self._revision} | ({other.id: other.revision} if other else {})
-        # In one order, so that two merges cannot each wait for the other.
-        for table_id in sorted(wanted):
-            row = locked_row(session, table_id)
-            if row is None or row.revision != wanted[table_id]:
-                raise Overtaken
-        return session.get_one(TableRow, self._ours.id)
+def _close_table(session: Session, table_id: str) -> None:
+    """Hide a table that has been merged into another, and delete its links."""
+    session.exec(delete(LinkRow).where(col(LinkRow.table_id) == table_id))
+    table = session.get_one(TableRow, table_id)
+    table.hidden = True
+    table.revision += 1

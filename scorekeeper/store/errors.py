@@ -23,7 +23,10 @@ NO_DRIVER = Phrase(
 
 
 class StoreError(Exception):
-    """`reason` can be shown to anyone. `detail` is the driver's own message, for the host."""
+    """A fault of the database or its setting.
+
+    `reason` can be shown to anyone. `detail` is the driver's own message, for the host.
+    """
 
     def __init__(self, reason: Reason, detail: str = "") -> None:
         super().__init__(f"{reason.phrase.text} ({detail})" if detail else reason.phrase.text)
@@ -48,7 +51,7 @@ class Missing(LookupError):
 
 
 class ConflictError(Exception):
-    """Entry `number` of `stored`, which the writer had not seen, reports the same thing."""
+    """Another phone has saved the same thing first, as entry `number` of `stored`."""
 
     def __init__(self, stored: StoredGame, number: int) -> None:
         super().__init__(f"entry {number} came first")

@@ -21,10 +21,10 @@ from scorekeeper.store.models import EntryRow, FormerAddressRow, GameRow, TableR
 from scorekeeper.store.people import Roster
 from scorekeeper.store.records import ListedGame, StoredGame
 from scorekeeper.store.replay_cache import ReplayCache
-from scorekeeper.store.summaries import COLUMNS, Summaries, keep_summary
+from scorekeeper.store.summaries import COLUMNS, Summaries, update_summary
 from scorekeeper.store.tables import Tables, add_table, lock_table, name_after
 
-_HEAD = (
+_WITHOUT_LOG = (
     select(GameRow)
     .with_only_columns(
         col(GameRow.tag),
@@ -59,23 +59,26 @@ _NEWEST = _LISTED.order_by(col(GameRow.started).desc())
 
 
 def _opening(game: Game) -> dict[str, Any]:
+    """Return the game's file without its entries: its type, first players and house rules."""
     return {field: value for field, value in game.to_json().items() if field != "entries"}
 
 
-def _key(owner: str, key: str, game: Game) -> str:
+def _creation_key(owner: str, key: str, game: Game) -> str:
+    """Return the key by which a second try at starting the same game is recognised."""
     return fingerprint(owner, key, _opening(game), list(map(unstamped, game.entries)))
 
 
-def size_of(row: GameRow) -> int:
-    """What the game adds to its table's size."""
+def game_size(row: GameRow) -> int:
+    """Return how many bytes the game counts for in its table's size."""
     return sizes.of_game(row.size, row.people, row.label, row.note)
 
 
-def as_stored(table: TableRow, row: GameRow, game: Game) -> StoredGame:
-    return _stored(row.id, row, game, table.change_count + row.change_count)
+def as_stored_game(table: TableRow, row: GameRow, game: Game) -> StoredGame:
+    """Return a game and its row as the value that the store hands out."""
+    return _stored_game(row.id, row, game, table.change_count + row.change_count)
 
 
-def _stored(
+def _stored_game(
     game_id: str, row: GameRow | Row[*tuple[Any, ...]], game: Game, change_count: int
 ) -> StoredGame:
     started = local(row.started, row.utc_offset)
@@ -95,6 +98,7 @@ def _stored(
 
 
 def lock_game(session: Session, game_id: str) -> tuple[TableRow, GameRow]:
+    """Lock the game's table, and return the rows of both. Raises `Missing`."""
     table_id = session.scalar(_TABLE_OF, {"id": safe_id(game_id)})
     if table_id is None:
         raise Missing(game_id)
@@ -113,13 +117,15 @@ def lock_game(session: Session, game_id: str) -> tuple[TableRow, GameRow]:
 def delete_game(session: Session, table: TableRow, roster: Roster, row: GameRow) -> None:
     """Delete a game, in a transaction that holds the table's lock."""
     leave_tombstone(session, table, row.permanent_id)
-    table.size -= size_of(row)
-    roster.forget(row)
+    table.size -= game_size(row)
+    roster.remove_game(row)
     session.delete(row)
     table.change_count += 1
 
 
 class Games:
+    """The games of every table. `Entries` adds to their logs."""
+
     def __init__(
         self,
         database: Database,
@@ -143,65 +149,69 @@ class Games:
         round_number: int = 0,
         one_per_key: bool = False,
     ) -> StoredGame:
-        """Store a new game. With no table it gets its own, kept by `device`.
+        """Store a new game. With no `table_id`, make a table for it with `device` as scorekeeper.
 
-        The same game with the same key, for the same table, is stored once.
-        With `one_per_key`, the first game with that key is given even where it is another.
+        A second try with the same key and game returns the game of the first. With `one_per_key` it
+        does so even if the game that was sent differs.
         """
         owner = table_id or device
-        key = fingerprint(owner, key) if one_per_key else _key(owner, key, game)
+        key = fingerprint(owner, key) if one_per_key else _creation_key(owner, key, game)
         try:
             with self._database.writing() as session:
                 if table_id:
                     table = lock_table(session, table_id)
-                if first := self._made_with(session, key):
-                    return first
+                if existing := self._find_by_key(session, key):
+                    return existing
                 if not table_id:
                     table = add_table(session, name_after(game.state.seats), device)
                 return self.add(session, table, game, key, started, label, round_number)
         except exc.IntegrityError:
             # With no table to lock yet, a double tap is only caught by the key being unique.
             with self._database.reading() as session:
-                if first := self._made_with(session, key):
-                    return first
+                if existing := self._find_by_key(session, key):
+                    return existing
             raise
 
     def made_its_table(self, game: Game, *, device: str, key: str) -> bool:
-        """Has `create` been called already, with these and no table?"""
-        query = select(GameRow.id).where(GameRow.key == _key(device, key, game))
+        """Return whether `create` has already stored this game and key at a new table."""
+        query = select(GameRow.id).where(GameRow.key == _creation_key(device, key, game))
         with self._database.connect() as connection:
             return connection.scalar(query) is not None
 
     def get(self, game_id: str) -> StoredGame | None:
+        """Return a game as it stands now, replaying only what the cache lacks."""
         with self._database.connect() as connection:
-            head = connection.execute(_HEAD, {"id": safe_id(game_id)}).first()
+            head = connection.execute(_WITHOUT_LOG, {"id": safe_id(game_id)}).first()
         if head is None:
             return None
-        if game := self._replays.exact(game_id, head.tag):
-            return _stored(game_id, head, game, head.change_count)
+        if game := self._replays.get(game_id, head.tag):
+            return _stored_game(game_id, head, game, head.change_count)
         with self._database.reading() as session:
             return self._replayed(session, session.get(GameRow, game_id))
 
     def successor(self, game_id: str) -> str | None:
-        """The address that the game has had since its table was merged with a copy."""
+        """Return the address of the copy that replaced this game when two tables were merged."""
         query = select(FormerAddressRow.game_id).where(FormerAddressRow.address == safe_id(game_id))
         with self._database.connect() as connection:
             return connection.scalar(query)
 
     @contextmanager
-    def writing(self, game_id: str) -> Iterator[tuple[Session, TableRow, GameRow, Game]]:
-        """A transaction that holds the game's lock, and the game as it stands in it."""
+    def locked(self, game_id: str) -> Iterator[tuple[Session, TableRow, GameRow, Game]]:
+        """Open a transaction that holds the lock of the game's table.
+
+        Yields the session, the table's row, the game's row, and the game as it stands.
+        """
         self.get(game_id)  # a long replay is done before other writers have to wait for it
         with self._database.writing() as session:
             table, row = lock_game(session, game_id)
-            yield session, table, row, self._replays.of(session, row)
+            yield session, table, row, self._replays.current(session, row)
 
     def of_table(
         self, table_id: str, limit: int | None = None, *, after: datetime | None = None
     ) -> list[ListedGame]:
-        """The newest first."""
+        """List a table's games, the newest first. `after` keeps only those started later."""
         query = _NEWEST.where(col(GameRow.started) > after.astimezone(UTC)) if after else _NEWEST
-        return self._listed(table_id, query.limit(limit))
+        return self._list(table_id, query.limit(limit))
 
     def labels(self, table_id: str) -> dict[str, str]:
         """The labels of a table's games, by id, for those that have one."""
@@ -211,40 +221,44 @@ class Games:
 
     def these(self, table_id: str, ids: Sequence[str]) -> list[ListedGame]:
         """List some of a table's games, the newest first."""
-        return self._listed(table_id, _NEWEST.where(col(GameRow.id).in_(ids)))
+        return self._list(table_id, _NEWEST.where(col(GameRow.id).in_(ids)))
 
     def recent(self, device: str, limit: int) -> list[ListedGame]:
-        """The games last played at this device's tables."""
+        """List the games that were last played at any of this device's tables."""
         # One join would sort every game of every table. This reads the top of each index.
         games: list[ListedGame] = []
         for table in self._tables.of_device(device):
             if len(games) >= limit and all(game.updated >= table.updated for game in games):
                 break
-            games += self._listed(
+            games += self._list(
                 table.id, _LISTED.order_by(col(GameRow.updated).desc()).limit(limit)
             )
             games = sorted(games, key=lambda game: game.updated, reverse=True)[:limit]
         return games
 
     def describe(self, game_id: str, *, label: str, note: str, day: date) -> None:
-        """On another day it keeps its time, and so its place among that evening's games."""
+        """Set a game's label, note and day.
+
+        It keeps its time of day, and so its place among that evening's games.
+        """
         label, note = clean_text(label, LONGEST_LABEL), clean_text(note, LONGEST_NOTE)
-        with self.writing(game_id) as (_, table, row, game):
-            table.size -= size_of(row)
+        with self.locked(game_id) as (_, table, row, game):
+            table.size -= game_size(row)
             row.label, row.note = label, note
-            table.size += size_of(row)
+            table.size += game_size(row)
             self._room.require(table.size, finishing=True)
             row.started += day - local(row.started, row.utc_offset).date()
             table.change_count += 1  # it may no longer be the newest game
-            keep_summary(row, game)
+            update_summary(row, game)
 
     def delete(self, game_id: str) -> None:
-        """Deleting it again is harmless."""
+        """Delete a game. Deleting it again is harmless."""
         with suppress(Missing), self._database.writing() as session:
             table, row = lock_game(session, game_id)
             delete_game(session, table, Roster(session, table.id), row)
 
-    def _listed(self, table_id: str, query: Executable) -> list[ListedGame]:
+    def _list(self, table_id: str, query: Executable) -> list[ListedGame]:
+        """Run a query that is built on `_LISTED`, and give each game its summary."""
         with self._database.connect() as connection:
             rows = connection.execute(query, {"table": safe_id(table_id)}).all()
         summaries = self._summaries.of_rows(table_id, rows)
@@ -267,7 +281,7 @@ class Games:
             if (summary := summaries.get(row.id))
         ]
 
-    def _made_with(self, session: Session, key: str) -> StoredGame | None:
+    def _find_by_key(self, session: Session, key: str) -> StoredGame | None:
         row = session.exec(select(GameRow).where(GameRow.key == key)).first()
         return self._replayed(session, row)
 
@@ -275,7 +289,7 @@ class Games:
         if row is None:
             return None
         table = session.get_one(TableRow, row.table_id)
-        return as_stored(table, row, self._replays.of(session, row))
+        return as_stored_game(table, row, self._replays.current(session, row))
 
     def add(
         self,
@@ -311,10 +325,10 @@ class Games:
             is_final=is_final,
             size=log_size(len(compact_json(game.to_json())), game),
         )
-        Roster(session, table.id).follow(row, game)
-        table.size += size_of(row)
+        Roster(session, table.id).assign_people(row, game)
+        table.size += game_size(row)
         self._room.require(table.size)
-        keep_summary(row, game)
+        update_summary(row, game)
         session.add(row)
         session.flush()
         if game.entries:
@@ -323,5 +337,5 @@ class Games:
                 for number, entry in enumerate(game.entries, 1)
             ]
             session.connection().execute(insert(EntryRow), entries)
-        self._replays.keep(row.id, game, row.tag)
-        return as_stored(table, row, game)
+        self._replays.put(row.id, game, row.tag)
+        return as_stored_game(table, row, game)

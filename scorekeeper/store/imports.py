@@ -1,4 +1,4 @@
-"""A table's imports: what each brought, and taking one back. `combine` adds them."""
+"""Lists the files that a table has imported, and takes one back. `combining.py` adds them."""
 
 from collections import Counter
 from datetime import datetime
@@ -18,9 +18,10 @@ from scorekeeper.store.tables import lock_table
 
 
 class ListedImport(NamedTuple):
-    """`games` and `results` are the addresses of what it alone brought, and is still there.
+    """An imported file, and what the table still has of it.
 
-    `shared` counts the results that another import has too.
+    `games` and `results` are the ids of what it alone brought. `shared` counts the results that
+    another import brought too.
     """
 
     file: ImportedFile
@@ -30,11 +31,13 @@ class ListedImport(NamedTuple):
 
 
 def imported_files(session: Session, table_id: str) -> list[ImportedFile]:
-    """Return them in the order in which they came."""
+    """Return a table's imported files, the oldest first."""
     rows = session.exec(select(ImportRow).where(ImportRow.table_id == safe_id(table_id)))
     files = (
-        ImportedFile(r.id, r.name, datetime.fromisoformat(r.at), tuple(r.brought), r.reading)
-        for r in rows
+        ImportedFile(
+            row.id, row.name, datetime.fromisoformat(row.at), tuple(row.brought), row.reading
+        )
+        for row in rows
     )
     return sorted(files, key=lambda file: (file.at, file.id))
 
@@ -51,20 +54,22 @@ def import_row(table_id: str, file: ImportedFile) -> ImportRow:
 
 
 class Imports:
+    """Each table's imported files."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def of_table(self, table_id: str) -> list[ListedImport]:
-        """Return those that have something left at the table, the latest first."""
+        """List the imports of which the table still has something, the latest first."""
         with self._database.reading() as session:
-            listed = _listed(session, table_id)
+            listed = _list_imports(session, table_id)
         return [each for each in reversed(listed) if each.games or each.results or each.shared]
 
     def take_back(self, table_id: str, import_id: str) -> None:
         """Delete all that only this import brought. Doing so again is harmless."""
         with self._database.writing() as session:
             table = lock_table(session, table_id)
-            for file, games, results, _ in _listed(session, table.id):
+            for file, games, results, _ in _list_imports(session, table.id):
                 if file.id == import_id:
                     roster = Roster(session, table.id)
                     delete_results(session, table, roster, set(results))
@@ -74,20 +79,30 @@ class Imports:
                     table.size -= sizes.of_import(file)
 
 
-def _listed(session: Session, table_id: str) -> list[ListedImport]:
+def _row_ids(
+    session: Session, table_id: str, model: type[GameRow | PastResultRow]
+) -> dict[str, str]:
+    """Return the row id of each of the table's games or results, by its permanent id."""
+    query = select(model.permanent_id, model.id).where(model.table_id == table_id)
+    return dict(session.exec(query).all())
+
+
+def _list_imports(session: Session, table_id: str) -> list[ListedImport]:
     if not (files := imported_files(session, table_id)):
         return []
-    games, results = (
-        dict(session.exec(select(row.permanent_id, row.id).where(row.table_id == table_id)).all())
-        for row in (GameRow, PastResultRow)
-    )
-    holders = Counter(own for file in files for own in file.brought)
+    games = _row_ids(session, table_id, GameRow)
+    results = _row_ids(session, table_id, PastResultRow)
+    imports_with = Counter(record for file in files for record in file.brought)
     return [
         ListedImport(
             file,
-            [games[own] for own in file.brought if own in games],
-            [results[own] for own in file.brought if own in results and holders[own] == 1],
-            sum(own in results and holders[own] > 1 for own in file.brought),
+            [games[record] for record in file.brought if record in games],
+            [
+                results[record]
+                for record in file.brought
+                if record in results and imports_with[record] == 1
+            ],
+            sum(record in results and imports_with[record] > 1 for record in file.brought),
         )
         for file in files
     ]

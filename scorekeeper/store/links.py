@@ -40,17 +40,25 @@ _GRANTS = (
 
 
 class Links:
+    """Who may open each table. A link carries a role, and opening it grants that to a browser.
+
+    A browser is known by its `device` id, of which only a fingerprint is stored.
+    """
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def find(self, token: str) -> tuple[str, Role] | None:
-        """The table that a link is for, and its role."""
+        """Return the id of the table that a link opens, and the link's role."""
         with self._database.connect() as connection:
             link = connection.execute(_LINK, {"token": safe_id(token)}).first()
         return (link.table_id, Role(link.role)) if link else None
 
     def open(self, token: str, device: str) -> Table | None:
-        """Grant the link's role to this device, unless it holds a greater one."""
+        """Grant the link's role to this device, unless it holds a greater one.
+
+        Returns the link's table, or None if there is no such link.
+        """
         # A wrong link never makes a writer wait.
         if (link := self.find(token)) is None:
             return None
@@ -70,35 +78,43 @@ class Links:
             return None
 
     def access(self, device: str, table_id: str) -> Access | None:
+        """Return this device's role and seat at a table, or None if it has no grant there."""
         values = {"device": fingerprint(device), "table": safe_id(table_id)}
         with self._database.connect() as connection:
             row = connection.execute(_ACCESS, values).first()
         return Access(Role(row.role), row.name, row.id) if row else None
 
     def change_count(self, device: str, game_id: str) -> int | None:
-        """A number that rises whenever the game's page would change. None without access."""
+        """Return a number that rises whenever the game's page would change.
+
+        Returns None if the device may not open the game.
+        """
         values = {"device": fingerprint(device), "game": safe_id(game_id)}
         with self._database.connect() as connection:
             return connection.scalar(_CHANGE_COUNT, values)
 
     def change_counts(self, game_ids: Collection[str]) -> dict[str, int]:
-        """Whoever asks. A deleted game is left out."""
+        """Return each game's change count, checking no access. A deleted game is left out."""
         with self._database.connect() as connection:
             rows = connection.execute(_CHANGE_COUNTS, {"games": [*game_ids]})
             return {row[0]: row[1] for row in rows}
 
     def grants(self, asked: Sequence[tuple[str, str]]) -> list[Access | None]:
-        """For each device and game, in one query. The seat is left for the game to name."""
+        """Return the access of each (device, game id) pair, in one query.
+
+        `Access.seat` is left empty, since a person's name depends on the game.
+        """
         if not asked:
             return []
+        game_ids = list({game_id for _, game_id in asked})
         with self._database.connect() as connection:
-            rows = connection.execute(_GRANTS, {"games": [*{game for _, game in asked}]})
-            held = {(device, game): (role, person) for game, device, role, person in rows}
-        found = (held.get((fingerprint(device), game)) for device, game in asked)
-        return [grant and Access(Role(grant[0]), person=grant[1]) for grant in found]
+            rows = connection.execute(_GRANTS, {"games": game_ids})
+            held = {(device, game_id): (role, person) for game_id, device, role, person in rows}
+        found = (held.get((fingerprint(device), game_id)) for device, game_id in asked)
+        return [Access(Role(grant[0]), person=grant[1]) if grant else None for grant in found]
 
     def hand_over(self, earlier: str, device: str) -> None:
-        """One browser has had two ids: its grants and seats all go to the present one."""
+        """Move every grant and seat from a browser's `earlier` id to its present one."""
         old_id, new_id = fingerprint(earlier), fingerprint(device)
         with self._database.connect() as connection:
             held = connection.scalars(
@@ -111,14 +127,12 @@ class Links:
                     if new := session.get(GrantRow, (new_id, table_id)):
                         session.delete(new)
                         session.flush()
-                        old.role, old.person_id = (
-                            max(old.role, new.role),
-                            new.person_id or old.person_id,
-                        )
+                        old.role = max(old.role, new.role)
+                        old.person_id = new.person_id or old.person_id
                     old.device = new_id
 
     def of_table(self, table_id: str, up_to: Role) -> dict[Role, str]:
-        """The tokens that someone in this role may see, the greatest first."""
+        """Return the tokens of a table's links up to this role, the greatest first."""
         query = (
             select(LinkRow.role, LinkRow.token)
             .where(LinkRow.table_id == safe_id(table_id), LinkRow.role <= int(up_to))
@@ -128,7 +142,10 @@ class Links:
             return {Role(role): token for role, token in connection.execute(query)}
 
     def replace(self, table_id: str, role: Role, device: str) -> str:
-        """A new token for this role. Every other device that held the role loses the table."""
+        """Give a role's link a new token, and return it.
+
+        Every other device that held the role loses its access to the table.
+        """
         with self._database.writing() as session:
             lock_table(session, table_id).change_count += 1  # so that held polls hear of it
             link = session.get_one(LinkRow, (table_id, int(role)))

@@ -31,6 +31,7 @@ def now() -> datetime:
 
 
 def local(moment: datetime, utc_offset: int) -> datetime:
+    """Return a moment in the time zone that is `utc_offset` minutes east of UTC."""
     return moment.astimezone(timezone(timedelta(minutes=utc_offset)))
 
 
@@ -39,7 +40,7 @@ class Model(SQLModel):
 
 
 class TableRow(Model, table=True):
-    """Every write to a table, its people or its games first locks this row."""
+    """A group of people who play together. Every write to what it holds first locks this row."""
 
     __tablename__ = "table"
 
@@ -55,15 +56,17 @@ class TableRow(Model, table=True):
     revision: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs=_ZERO)
     # How many imports it has taken: see PaymentRow.
     imports: int = Field(default=0, sa_column_kwargs=_ZERO)
-    # See ledger/sizes.py.
+    # How many bytes its backup takes at most: see ledger/sizes.py.
     size: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs=_ZERO)
     # By currency, the bill after the latest payment. Each transfer is [payer, payee, coins].
     agreed: dict[str, Any] | None = Field(default=None, sa_type=JSON)
-    # It only holds rows on their way in or out: see combining.py.
+    # No reader sees a hidden table. It holds rows on their way in or out: see combining.py.
     hidden: bool = Field(default=False, sa_column_kwargs=_FALSE)
 
 
 class PersonRow(Model, table=True):
+    """Someone who plays at a table, under their latest name."""
+
     __tablename__ = "person"
 
     id: str = Field(primary_key=True)
@@ -72,9 +75,9 @@ class PersonRow(Model, table=True):
     name: str
     # When a rename gave them that name. Between two copies, the later one holds.
     renamed: datetime | None = None
-    # Those of the people who were merged into this one.
+    # The names of the people who were merged into this one.
     other_names: list[str] | None = Field(default=None, sa_type=JSON)
-    # Games and past results.
+    # How many games and past results they have played in.
     games: int = 0
     # The game that they last came into or dropped from, which may since have been deleted.
     last_game_id: str
@@ -85,12 +88,15 @@ class PersonRow(Model, table=True):
 
 
 class GameRow(Model, table=True):
+    """A game without its log, which is in `EntryRow`."""
+
     __tablename__ = "game"
     __table_args__ = (Index(None, "table_id", "started"), Index(None, "table_id", "updated"))
 
     id: str = Field(primary_key=True)
     table_id: str = Field(foreign_key="table.id", ondelete="CASCADE")
     permanent_id: str = Field(index=True, sa_column_kwargs=_BLANK)
+    # Recognises a second try at starting it.
     key: str = Field(unique=True)
     game_type: str
     # The game file without its entries.
@@ -112,7 +118,7 @@ class GameRow(Model, table=True):
     # Which round of a club night it belongs to. 0 for any other game.
     round_number: int = Field(default=0, sa_column_kwargs=_ZERO)
     is_final: bool = Field(default=False, sa_column_kwargs=_FALSE)
-    # Of its log: see ledger/sizes.py.
+    # The size of its log: see ledger/sizes.py.
     size: int = Field(default=0, sa_type=BigInteger, sa_column_kwargs=_ZERO)
     # A cache, which may be blanked at any time: see summaries.py.
     summary: str = Field(default="", sa_column_kwargs=_BLANK)
@@ -120,14 +126,14 @@ class GameRow(Model, table=True):
 
 
 class EntryRow(Model, table=True):
-    """Its data never changes."""
+    """One entry of a game's log. Its data never changes."""
 
     __tablename__ = "entry"
     __table_args__ = (UniqueConstraint("game_id", "key"),)
 
     game_id: str = Field(primary_key=True, foreign_key="game.id", ondelete="CASCADE")
     number: int = Field(primary_key=True)
-    # None for the entries that a game was imported with.
+    # Recognises a second try at saving it. None for the entries that a game was imported with.
     key: str | None = Field(default=None, sa_type=String)
     # Random. After a restore the same number may hold another entry, but never the same tag.
     tag: str
@@ -135,7 +141,7 @@ class EntryRow(Model, table=True):
 
 
 class PastResultRow(Model, table=True):
-    """`people`, `totals` and `places` are by the names that it was written with."""
+    """A game's final totals. `people`, `totals` and `places` go by the names written in it."""
 
     __tablename__ = "past_result"
     __table_args__ = (Index(None, "table_id", "number"),)
@@ -154,7 +160,7 @@ class PastResultRow(Model, table=True):
 
 
 class ImportRow(Model, table=True):
-    """See `table_copy.ImportedFile`. Its `id` is the permanent one, as are those in `brought`."""
+    """A file that was imported: see `ImportedFile`. Its `id` and `brought` are permanent ids."""
 
     __tablename__ = "imported_file"
 
@@ -168,6 +174,8 @@ class ImportRow(Model, table=True):
 
 
 class SeasonRow(Model, table=True):
+    """A season's name, and when it starts."""
+
     __tablename__ = "season"
 
     id: str = Field(primary_key=True)
@@ -179,7 +187,7 @@ class SeasonRow(Model, table=True):
 
 
 class PaymentRow(Model, table=True):
-    """See `ledger.payments.Payment`. It has no address, so its `id` is the permanent one."""
+    """A payment: see `ledger.payments.Payment`. Its `id` is the permanent one."""
 
     __tablename__ = "payment"
     __table_args__ = (Index(None, "table_id", "at"),)
@@ -198,12 +206,12 @@ class PaymentRow(Model, table=True):
     double_of: str | None = Field(default=None, sa_type=String)
     went_with: str | None = Field(default=None, sa_type=String)
     renamed: str | None = Field(default=None, sa_type=String)
-    # It is not there for any reader until its table's `imports` has reached this.
+    # No reader sees it until its table's `imports` has reached this: see combining.py.
     import_number: int = Field(default=0, sa_column_kwargs=_ZERO)
 
 
 class FormerAddressRow(Model, table=True):
-    """The address of a game's row that gave way to this one, when their tables were merged."""
+    """Leads from a game's old address to the copy that replaced it when two tables merged."""
 
     __tablename__ = "former_address"
 
@@ -233,6 +241,8 @@ class CopiedRow(Model, table=True):
 
 
 class LinkRow(Model, table=True):
+    """One of a table's three links. Whoever opens it gets its role."""
+
     __tablename__ = "link"
 
     table_id: str = Field(primary_key=True, foreign_key="table.id", ondelete="CASCADE")
@@ -241,7 +251,7 @@ class LinkRow(Model, table=True):
 
 
 class GrantRow(Model, table=True):
-    """The greatest link that one browser has opened. `device` is a fingerprint of its id."""
+    """A browser's role and seat at a table. `device` is a fingerprint of the browser's id."""
 
     __tablename__ = "grant"
 
@@ -272,6 +282,8 @@ class ReportRow(Model, table=True):
 
 
 class SettingRow(Model, table=True):
+    """A value for the whole database, such as the secret that signs cookies."""
+
     __tablename__ = "setting"
 
     key: str = Field(primary_key=True)

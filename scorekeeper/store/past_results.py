@@ -1,4 +1,7 @@
-"""Past results: games of which a table has only the final totals. `combine` adds them."""
+"""Reads and deletes past results: games of which a table has only the final totals.
+
+They are added and corrected as imports, through `combining.py`.
+"""
 
 from collections.abc import Collection
 
@@ -14,12 +17,13 @@ from scorekeeper.store.tables import lock_table
 
 
 def result_rows(session: Session, table_id: str) -> list[PastResultRow]:
+    """Return the rows of a table's past results, in the order in which they were added."""
     query = select(PastResultRow).where(PastResultRow.table_id == safe_id(table_id))
     return list(session.exec(query.order_by(col(PastResultRow.number))))
 
 
-def as_written(row: PastResultRow, result_id: str = "") -> Result:
-    """By the names that it was written with."""
+def as_result(row: PastResultRow, result_id: str = "") -> Result:
+    """Return a row as a `Result`, under the names that it was written with."""
     return Result(row.game_type, row.totals, row.places, row.day, id=result_id)
 
 
@@ -27,25 +31,27 @@ def delete_results(session: Session, table: TableRow, roster: Roster, ids: Colle
     """Delete these results, in a transaction that holds the table's lock."""
     for row in result_rows(session, table.id):
         if row.id in ids:
-            roster.forget(row)
+            roster.remove_game(row)
             leave_tombstone(session, table, row.permanent_id)
-            table.size -= sizes.of_result(as_written(row))
+            table.size -= sizes.of_result(as_result(row))
             session.delete(row)
     table.change_count += 1
 
 
 class PastResults:
+    """Each table's past results."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def of_table(self, table_id: str) -> list[Result]:
-        """By person, in the order in which they were added."""
+        """List a table's past results as they were added, with people's ids for names."""
         with self._database.reading() as session:
             rows = result_rows(session, table_id)
-        return [as_written(row, row.id).renamed(row.people) for row in rows]
+        return [as_result(row, row.id).renamed(row.people) for row in rows]
 
     def delete(self, table_id: str, ids: Collection[str]) -> None:
-        """Deleting one again is harmless."""
+        """Delete these past results. Deleting one again is harmless."""
         with self._database.writing() as session:
             table = lock_table(session, table_id)
             delete_results(session, table, Roster(session, table.id), ids)

@@ -19,6 +19,8 @@ class Role(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """A group of people who play together, and its settings."""
+
     id: str
     name: str
     players_may_save: bool
@@ -28,7 +30,7 @@ class Table:
 
 @dataclass(frozen=True, slots=True)
 class Person:
-    """`seated` is true while a phone holds this person's seat."""
+    """One of a table's people. `seated` is true while a phone holds their seat."""
 
     id: str
     name: str
@@ -38,7 +40,10 @@ class Person:
 
 @dataclass(frozen=True, slots=True)
 class Access:
-    """`seat` is the name of the person whose phone this is, and `person` their id."""
+    """What one browser may do at a table, and whose phone it is.
+
+    `seat` is that person's name, and `person` their id.
+    """
 
     role: Role
     seat: str | None = None
@@ -47,7 +52,10 @@ class Access:
 
 @dataclass(frozen=True, slots=True)
 class StoredGame:
-    """`people` gives the person behind each of the game's names."""
+    """A replayed game, with where and when it was played.
+
+    `people` gives the id of the person behind each of the game's names.
+    """
 
     id: str
     table_id: str
@@ -57,13 +65,13 @@ class StoredGame:
     people: Mapping[str, str]
     label: str = ""
     note: str = ""
-    # Names this very log. A change count can come round again, once a deleted game is back.
+    # Identifies this exact log, as a change count cannot: it restarts when a deleted game is back.
     tag: str = ""
     round_number: int = 0
     is_final: bool = False
 
     def name_of(self, person: str | None) -> str | None:
-        """What a person is called in this game, which may differ from their name today."""
+        """Return a person's name in this game, which may differ from their name today."""
         return next((name for name, who in self.people.items() if who == person), None)
 
 
@@ -87,7 +95,10 @@ class ListedGame:
 
 @dataclass(frozen=True, slots=True)
 class Saved:
-    """`repeated` is true where the entry was there already, from an earlier try."""
+    """The game after an entry was added, and the entry's number.
+
+    `repeated` is true if an earlier try had added it already.
+    """
 
     stored: StoredGame
     number: int

@@ -1,4 +1,4 @@
-"""Games already replayed, so that a request only plays the entries that are new."""
+"""Keeps replayed games in memory, so that a request plays only the entries that are new."""
 
 import threading
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from scorekeeper.store.models import EntryRow, GameRow
 
 MOST_CELLS = 70_000  # a cell is one player's part in one entry, and takes 1 to 1.5 kB
 
-_SINCE = (
+_ENTRIES_FROM = (
     select(EntryRow.tag, EntryRow.data)
     .where(EntryRow.game_id == bindparam("game"), EntryRow.number >= bindparam("number"))
     .order_by(col(EntryRow.number))
@@ -21,11 +21,14 @@ _SINCE = (
 
 
 class _Replay(NamedTuple):
+    """A replayed game, and the tag of its latest entry."""
+
     game: Game
     tag: str
 
     @property
     def cells(self) -> int:
+        """A measure of the memory that the replay takes."""
         opening = 5  # the rules and the first line weigh about as much as this many entries
         return (opening + self.game.version) * len(self.game.names)
 
@@ -49,40 +52,49 @@ class ReplayCache:
     def cells(self) -> float:
         return self._games.currsize
 
-    def exact(self, game_id: str, tag: str) -> Game | None:
-        """The game whose latest entry has this tag, if it is at hand."""
-        replay = self._get(game_id)
+    def get(self, game_id: str, tag: str) -> Game | None:
+        """Return the cached game if its latest entry has this tag, or else None."""
+        replay = self._latest(game_id)
         return replay.game if replay and replay.tag == tag else None
 
-    def of(self, session: Session, row: GameRow) -> Game:
-        """The game as it stands in this transaction. Of several who ask, one replays it."""
-        if game := self.exact(row.id, row.tag):
+    def current(self, session: Session, row: GameRow) -> Game:
+        """Return the game as it stands in this transaction, playing whatever the cache lacks.
+
+        If several threads ask at once, one replays it and the others wait.
+        """
+        if game := self.get(row.id, row.tag):
             return game
         with self._lock:
-            turn = self._replaying.setdefault(row.id, threading.Semaphore())
-        with turn:
-            replay = self._get(row.id)
+            one_at_a_time = self._replaying.setdefault(row.id, threading.Semaphore())
+        with one_at_a_time:
+            replay = self._latest(row.id)
             if replay and replay.tag == row.tag:
                 return replay.game
-            game = _caught_up(session, row.id, replay) if replay else None
+            game = _play_new_entries(session, row.id, replay) if replay else None
             if game is None:
-                rows = session.exec(_SINCE, params={"game": row.id, "number": 1})
+                rows = session.exec(_ENTRIES_FROM, params={"game": row.id, "number": 1})
                 game = Game.from_json({**row.opening, "entries": [data for _, data in rows]})
-            self.keep(row.id, game, row.tag)
+            self.put(row.id, game, row.tag)
         return game
 
-    def keep(self, game_id: str, game: Game, tag: str) -> None:
+    def put(self, game_id: str, game: Game, tag: str) -> None:
+        """Cache a game whose latest entry has this tag."""
         with self._lock:
             self._games[game_id] = _Replay(game, tag)
 
-    def _get(self, game_id: str) -> _Replay | None:
+    def _latest(self, game_id: str) -> _Replay | None:
         with self._lock:
             return self._games.get(game_id)
 
 
-def _caught_up(session: Session, game_id: str, replay: _Replay) -> Game | None:
-    """None where the stored log is not a continuation of the one replayed."""
-    rows = session.exec(_SINCE, params={"game": game_id, "number": replay.game.version}).all()
+def _play_new_entries(session: Session, game_id: str, replay: _Replay) -> Game | None:
+    """Return a cached game with the entries that were stored after it.
+
+    Returns None if the stored log does not begin with the cached one.
+    """
+    rows = session.exec(
+        _ENTRIES_FROM, params={"game": game_id, "number": replay.game.version}
+    ).all()
     if not replay.game.version or not rows or rows[0][0] != replay.tag:
         return None
     return replay.game.extend([data for _, data in rows[1:]])

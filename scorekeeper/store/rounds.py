@@ -1,4 +1,4 @@
-"""A club night's rounds: several games that start together, in place of unplayed ones."""
+"""Stores a club night's rounds: several games that start together, in place of unplayed ones."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
@@ -23,7 +23,7 @@ OVERTAKEN = Phrase(
 
 
 class Round(NamedTuple):
-    """`games` are by label."""
+    """A round that is about to start. `games` are by their label."""
 
     number: int
     games: Mapping[str, Game]
@@ -31,6 +31,8 @@ class Round(NamedTuple):
 
 
 class Rounds:
+    """The rounds of club nights. A round is only a number on each of its games."""
+
     def __init__(self, database: Database, games: Games) -> None:
         self._database, self._games = database, games
 
@@ -59,12 +61,13 @@ class Rounds:
             ids = []
             for place, (label, game) in enumerate(new.games.items()):
                 # Lists put the newest first, which should be the first group.
-                started, own = now - timedelta(microseconds=place), _key(table_id, key, place)
+                started = now - timedelta(microseconds=place)
+                game_key = _game_key(table_id, key, place)
                 stored = self._games.add(
-                    session, table, game, own, started, label, new.number, new.is_final
+                    session, table, game, game_key, started, label, new.number, new.is_final
                 )
                 ids.append(stored.id)
-            # Only now, so that nobody is without a game meanwhile, and forgotten.
+            # The old games go last, since deleting a person's only game deletes the person.
             roster = Roster(session, table.id)
             for old in replacing:
                 row = session.get(GameRow, old.id)
@@ -97,9 +100,11 @@ class Rounds:
             return connection.scalar(query)
 
 
-def _key(table_id: str, key: str, place: int) -> str:
+def _game_key(table_id: str, key: str, place: int) -> str:
+    """Return the unique key of the game at this place in a round."""
     return fingerprint(table_id, "round", key, place)
 
 
 def _first_game(session: Session, table_id: str, key: str) -> str | None:
-    return session.scalar(select(GameRow.id).where(GameRow.key == _key(table_id, key, 0)))
+    """Return the id of the first game of the round that was started with this key."""
+    return session.scalar(select(GameRow.id).where(GameRow.key == _game_key(table_id, key, 0)))

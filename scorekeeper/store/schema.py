@@ -29,12 +29,18 @@ _alembic_in_use = threading.Lock()  # Alembic keeps its context in module global
 
 
 def revisions() -> list[str]:
-    """Read from the files' names, so that an ordinary start does not load Alembic."""
+    """List the schema's revisions, the oldest first.
+
+    They are read from the files' names, so that an ordinary start does not load Alembic.
+    """
     return sorted(file.name.partition("_")[0] for file in MIGRATIONS.glob("versions/[0-9]*.py"))
 
 
 def revision_of(connection: Connection) -> str | None:
-    """None for an empty database. Refuses one that this release cannot read."""
+    """Return a database's revision, or None if it is empty.
+
+    Raises `StoreError` if it is another program's, or a newer release's.
+    """
     tables = inspect(connection).get_table_names()
     if "alembic_version" not in tables:
         if tables and connection.dialect.name == "sqlite":
@@ -49,7 +55,10 @@ def revision_of(connection: Connection) -> str | None:
 
 
 def migrate(database: Database) -> None:
-    """Safe when several processes start at once. A migration happens whole or not at all."""
+    """Create the schema, or upgrade it to this release's.
+
+    An upgrade happens whole or not at all, and is safe when several processes start at once.
+    """
     if database.file:
         with translate_errors():
             database.file.parent.mkdir(parents=True, exist_ok=True)
@@ -68,11 +77,13 @@ def migrate(database: Database) -> None:
 
 
 def _is_current(connection: Connection) -> bool:
+    """Return whether every migration has run, and `finish_upgrade` too."""
     latest = revision_of(connection) == revisions()[-1]
     return latest and not inspect(connection).has_table("old_payment")
 
 
 def _use_wal(database: Database) -> None:
+    """Put SQLite in write-ahead mode, in which readers do not wait for a writer."""
     # This pragma does not wait for a lock, as other statements do.
     deadline = time.monotonic() + database.lock_timeout
     while True:
@@ -87,6 +98,7 @@ def _use_wal(database: Database) -> None:
 
 
 def _upgrade(connection: Connection, file: Path | None) -> None:
+    """Take the migration lock, back SQLite up, and run what is due in one transaction."""
     from alembic import command
 
     from scorekeeper.store.upgrading import finish_upgrade

@@ -35,13 +35,17 @@ def as_table(row: TableRow) -> Table:
     return Table(row.id, row.name, row.players_may_save, row.pays_as_it_goes, row.updated)
 
 
-def locked_row(session: Session, table_id: str) -> TableRow | None:
+def lock_table_row(session: Session, table_id: str) -> TableRow | None:
+    """Lock a table's row and return it, even if it is hidden. Its revision stays as it is."""
     return session.exec(_LOCK, params={"id": safe_id(table_id)}).first()
 
 
 def lock_table(session: Session, table_id: str) -> TableRow:
-    """Wait for this table's other writers, and give it a new revision."""
-    row = locked_row(session, table_id)
+    """Lock a table for writing, raise its revision, and return its row. Raises `Missing`.
+
+    Every write to a table begins with this, so its writers take turns.
+    """
+    row = lock_table_row(session, table_id)
     if row is None or row.hidden:
         raise Missing(table_id)
     row.revision += 1
@@ -49,7 +53,7 @@ def lock_table(session: Session, table_id: str) -> TableRow:
 
 
 def name_after(players: Sequence[str]) -> str:
-    """The first players' names, until the table is given a better one."""
+    """Return a name for a table: as many of its players' names as fit."""
     names = list(players)
     if len(name := ", ".join(names)) <= LONGEST_TABLE_NAME:
         return name
@@ -59,9 +63,10 @@ def name_after(players: Sequence[str]) -> str:
 
 
 def add_table(session: Session, name: str, device: str) -> TableRow:
+    """Store a new table, with this device as its scorekeeper."""
     session.add(row := new_table_row(name))
     session.flush()
-    open_table(session, row, device)
+    publish_table(session, row, device)
     return row
 
 
@@ -70,19 +75,21 @@ def new_table_row(name: str) -> TableRow:
     return TableRow(id=new_id(), permanent_id=new_id(), name=name, size=sizes.TABLE)
 
 
-def open_table(session: Session, row: TableRow, device: str) -> None:
-    """Give a new table its three links, and this device as its scorekeeper."""
+def publish_table(session: Session, row: TableRow, device: str) -> None:
+    """Make a new table visible, with its three links and this device as its scorekeeper."""
     row.hidden = False
     session.add_all(LinkRow(table_id=row.id, role=int(role), token=new_token()) for role in Role)
     session.add(GrantRow(device=fingerprint(device), table_id=row.id, role=int(Role.KEEPER)))
 
 
 class Tables:
+    """The tables themselves: their names and settings."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def create(self, name: str, device: str) -> Table:
-        """A table with its three links, and this device as its scorekeeper."""
+        """Make a table with its three links, and this device as its scorekeeper."""
         with self._database.writing() as session:
             return as_table(add_table(session, name, device))
 
@@ -92,11 +99,12 @@ class Tables:
         return Table(*row) if row else None
 
     def all(self, limit: int | None = None) -> list[Table]:
-        """For the host alone. The latest to be played at comes first."""
+        """List every table, the last played at first. Only the host may see this."""
         with self._database.connect() as connection:
             return [Table(*row) for row in connection.execute(_LATEST_FIRST.limit(limit))]
 
     def of_device(self, device: str, limit: int | None = None) -> list[Table]:
+        """List the tables that this device may open, the last played at first."""
         query = _LATEST_FIRST.join(GrantRow).where(col(GrantRow.device) == fingerprint(device))
         with self._database.connect() as connection:
             return [Table(*row) for row in connection.execute(query.limit(limit))]
@@ -109,6 +117,7 @@ class Tables:
         players_may_save: bool | None = None,
         pays_as_it_goes: bool | None = None,
     ) -> Table:
+        """Change the settings that are given, and leave the others."""
         with self._database.writing() as session:
             row = lock_table(session, table_id)
             if name is not None:
@@ -121,7 +130,7 @@ class Tables:
             return as_table(row)
 
     def delete(self, table_id: str) -> None:
-        """With its people, games, links and grants. Deleting it again is harmless."""
+        """Delete a table with its people, games, links and grants. Doing so again is harmless."""
         with self._database.writing() as session:
-            if row := locked_row(session, table_id):
+            if row := lock_table_row(session, table_id):
                 session.delete(row)

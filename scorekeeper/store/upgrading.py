@@ -4,13 +4,14 @@ A migration imports nothing of the app, so 0005 only sets the old payments aside
 of a game into payments takes scoring it, which is done here, in the same transaction.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 import sqlalchemy as sa
 from sqlmodel import Session, col, delete, select
 
 from scorekeeper.ledger import sizes
-from scorekeeper.ledger.table_copy import compact_json
+from scorekeeper.ledger.table_copy import TableCopy, compact_json
 from scorekeeper.ledger.times import in_utc
 from scorekeeper.ledger.transfers import Transfer
 from scorekeeper.ledger.upgrading import OldPayment, Share, upgrade_table
@@ -26,7 +27,7 @@ from scorekeeper.store.models import (
     TableRow,
 )
 from scorekeeper.store.payments import payment_values
-from scorekeeper.store.table_copies import read_snapshot
+from scorekeeper.store.table_copies import Snapshot, read_snapshot
 
 _TIME = sa.DateTime(timezone=True)
 _OLD_PAYMENT = sa.table(
@@ -38,6 +39,7 @@ _OLD_PAYMENT = sa.table(
 
 
 def finish_upgrade(connection: sa.Connection) -> None:
+    """Upgrade every table, and drop the old payments that migration 0005 set aside."""
     for table_id in connection.scalars(select(TableRow.id)).all():
         with Session(connection, join_transaction_mode="rollback_only") as session:
             _upgrade_table(session, session.get_one(TableRow, table_id))
@@ -46,48 +48,58 @@ def finish_upgrade(connection: sa.Connection) -> None:
 
 
 def _upgrade_table(session: Session, row: TableRow) -> None:
-    run, old = session.connection(), read_snapshot(session, row)
+    """Give one table its permanent ids, and turn its old payments and cash into new payments."""
+    connection = session.connection()
+    old = read_snapshot(session, row)
     query = sa.select(_OLD_PAYMENT).where(_OLD_PAYMENT.c.table_id == row.id)
-    payments = run.execute(query.order_by(_OLD_PAYMENT.c.at, _OLD_PAYMENT.c.id)).all()
+    old_payments = connection.execute(query.order_by(_OLD_PAYMENT.c.at, _OLD_PAYMENT.c.id)).all()
     for game in old.copy.games.values():
         game.log.size = len(compact_json(game.log.file()))
-    table = upgrade_table(old.copy, list(map(_payment, payments)), alias_targets(old.copy))
+    table = upgrade_table(old.copy, list(map(_old_payment, old_payments)), alias_targets(old.copy))
 
-    # Until now each row's permanent id was its own id.
-    new_id = table.merged
-    people = {new_id.get(own, own): own for own in old.people}
-    games = {id(game.log): game for game in table.games.values()}
-    pairs = ((own, games[id(game.log)]) for own, game in old.copy.games.items())
-    update_rows(
-        run, GameRow, [{"id": own, "permanent_id": g.id, "size": g.log.size} for own, g in pairs]
-    )
-    update_rows(
-        run,
-        PersonRow,
-        [
-            {"id": own, "permanent_id": person, "renamed": table.people[person].renamed}
-            for person, own in people.items()
-        ],
-    )
-    for model, rows in ((SeasonRow, old.seasons), (PastResultRow, old.results)):
-        update_rows(run, model, [{"id": own, "permanent_id": new_id[own]} for own in rows])
-    for own in (own for own in old.results if new_id[own] not in table.results):
-        result = session.get_one(PastResultRow, own)
-        for person in result.people.values():
-            session.get_one(PersonRow, person).games -= 1
-        session.delete(result)
+    # Until now each row's permanent id was its own id, so `merged` leads from a row to its new id.
+    person_rows = {table.merged.get(row_id, row_id): row_id for row_id in old.people}
+    _set_permanent_ids(connection, old, table, person_rows)
+    for row_id in old.results:
+        if table.merged[row_id] not in table.results:
+            result = session.get_one(PastResultRow, row_id)
+            for person in result.people.values():
+                session.get_one(PersonRow, person).games -= 1
+            session.delete(result)
 
     here = {"table_id": row.id}
-    paid = (payment.with_people(people) for payment in table.payments.values())
-    insert_rows(run, PaymentRow, [payment_values(payment) | here for payment in paid])
-    run.execute(delete(AliasRow).where(col(AliasRow.table_id) == row.id))
-    pointers = alias_targets(table)
-    insert_rows(run, AliasRow, [{"alias": a, "target": t} | here for a, t in pointers.items()])
-    row.permanent_id, row.size = table.id, sizes.of_table(table)
-    row.agreed = {each.currency: each.rest for each in payments if not each.undone}
+    payments = (payment.with_people(person_rows) for payment in table.payments.values())
+    insert_rows(connection, PaymentRow, [payment_values(payment) | here for payment in payments])
+    connection.execute(delete(AliasRow).where(col(AliasRow.table_id) == row.id))
+    aliases = [{"alias": alias, "target": to} | here for alias, to in alias_targets(table).items()]
+    insert_rows(connection, AliasRow, aliases)
+    row.permanent_id = table.id
+    row.size = sizes.of_table(table)
+    row.agreed = {each.currency: each.rest for each in old_payments if not each.undone}
 
 
-def _payment(row: Any) -> OldPayment:
+def _set_permanent_ids(
+    connection: sa.Connection, old: Snapshot, table: TableCopy, person_rows: Mapping[str, str]
+) -> None:
+    """Write the upgraded table's ids into the rows of its games, people, seasons and results."""
+    # An upgraded game holds the very `Log` object that the old one did.
+    by_log = {id(game.log): game for game in table.games.values()}
+    games = [
+        {"id": row_id, "permanent_id": by_log[id(game.log)].id, "size": game.log.size}
+        for row_id, game in old.copy.games.items()
+    ]
+    update_rows(connection, GameRow, games)
+    people = [
+        {"id": row_id, "permanent_id": person, "renamed": table.people[person].renamed}
+        for person, row_id in person_rows.items()
+    ]
+    update_rows(connection, PersonRow, people)
+    for model, row_ids in ((SeasonRow, old.seasons), (PastResultRow, old.results)):
+        rows = [{"id": row_id, "permanent_id": table.merged[row_id]} for row_id in row_ids]
+        update_rows(connection, model, rows)
+
+
+def _old_payment(row: Any) -> OldPayment:
     return OldPayment(
         row.id,
         in_utc(row.at),

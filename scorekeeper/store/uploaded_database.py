@@ -21,6 +21,7 @@ _MOST_READ_PER_BYTE = 10
 
 
 def is_database(data: bytes) -> bool:
+    """Return whether a file begins as a SQLite database does."""
     return data.startswith(b"SQLite format 3\0")
 
 
@@ -45,6 +46,7 @@ def backups_in(data: bytes, write: Callable[[TableCopy], bytes]) -> list[tuple[T
 
 
 def _copy_rows(theirs: Path, ours: Path) -> None:
+    """Make a database at `ours` with the schema's revision and the rows of `theirs`."""
     budget = _MOST_READ_PER_BYTE * theirs.stat().st_size
     with closing(sqlite3.connect(f"{theirs.as_uri()}?immutable=1", uri=True)) as source:
         tables = _plain_tables(source)

@@ -20,7 +20,7 @@ from tests.games import buli, undo
 from tests.store.playing import add_results, as_keeper, hand, play, rename, start
 
 WHOLE_DATABASE = {"open", "close", "size", "back_up", "restore", "track_copies"}
-FOR_OTHER_PARTS = {"games.writing", "games.add", "summaries.of_rows"}
+FOR_OTHER_PARTS = {"games.locked", "games.add", "summaries.of_rows"}
 
 
 class Watched:
@@ -52,7 +52,7 @@ def add(store, table, theirs):
 
 def pay(store, table, payer, payee):
     payment = Payment("cash", datetime.now(UTC), "EUR", payer, payee, 5)
-    assert store.payments.put(table, [payment], (), revision=store.payments.paid(table).revision)
+    assert store.payments.put(table, [payment], (), revision=store.payments.totals(table).revision)
     store.payments.of_table(table, 10)
     store.payments.names(table)
     # Paid as it goes, taken back, and paid again under the name that was meant.
@@ -82,7 +82,7 @@ def swap_copies(store, table, game):
     store.seasons.delete(copy, store.seasons.of_table(copy)[-1].id)
     store.seasons.start(copy, "Cup", datetime(2020, 1, 1, tzinfo=UTC), key="cup")
     undone = replace(store.payments.get(copy, "cash"), undone=datetime.now(UTC))
-    assert store.payments.put(copy, [undone], (), revision=store.payments.paid(copy).revision)
+    assert store.payments.put(copy, [undone], (), revision=store.payments.totals(copy).revision)
     done = add(store, table, store.table_copies.of(copy)).combined
     assert done.played_on and done.payments.changed and done.people.changed
     assert done.games.removed and done.results.removed and done.seasons.removed
@@ -131,7 +131,7 @@ def an_evening(store):
     store.table_copies.homes_of(store.table_copies.of(table), "keeper", Role.KEEPER)
     store.games.get(game.id)
     copies_leave(store, table, game.id)
-    store.entries.saved_with(game.id, ["key"], seen=0)
+    store.entries.numbers_by_key(game.id, ["key"], seen=0)
     store.reports.of_game(game.id)
     store.reports.discard(game.id, "Anna", 1)
     store.links.change_count("phone", game.id)
@@ -164,7 +164,7 @@ def an_evening(store):
     swap_copies(store, table, game.id)
     store.past_results.delete(table, [result.id])
     a_club_night(store, table)
-    store.combining.sweep_leftovers()
+    store.combining.delete_leftovers()
     season = store.seasons.of_table(table)[-1]
     store.seasons.rename(table, season.id, "Summer")
     store.seasons.delete(table, season.id)

@@ -50,10 +50,10 @@ def test_the_least_recently_used_games_make_room():
     game = Game.start("yaniv", PLAYERS).extend([hand()] * 5)
     replays = ReplayCache(most_cells=90)
     for name in "abc":
-        replays.keep(name, game, "tag")
-    replays.exact("a", "tag")
-    replays.keep("d", game, "tag")
-    assert [name for name in "abcd" if replays.exact(name, "tag")] == ["a", "c", "d"]
+        replays.put(name, game, "tag")
+    replays.get("a", "tag")
+    replays.put("d", game, "tag")
+    assert [name for name in "abcd" if replays.get(name, "tag")] == ["a", "c", "d"]
 
 
 def test_threads_get_right_answers_from_a_cache_that_is_far_too_small(store):
@@ -74,11 +74,9 @@ def test_threads_get_right_answers_from_a_cache_that_is_far_too_small(store):
 def test_a_game_larger_than_the_cache_is_kept_beside_others():
     small = Game.start("yaniv", PLAYERS).extend([hand()] * 5)
     replays = ReplayCache(most_cells=90)
-    replays.keep("small", small, "tag")
-    replays.keep(
-        "large", Game.start("yaniv", PLAYERS, {"limit": None}).extend([hand()] * 30), "tag"
-    )
-    assert replays.exact("small", "tag") and replays.exact("large", "tag")
+    replays.put("small", small, "tag")
+    replays.put("large", Game.start("yaniv", PLAYERS, {"limit": None}).extend([hand()] * 30), "tag")
+    assert replays.get("small", "tag") and replays.get("large", "tag")
 
 
 def test_phones_that_open_a_game_together_share_one_replay(store, game, open_store, monkeypatch):

@@ -90,7 +90,7 @@ class Scene:
         self.ids["result"] = self.store.past_results.of_table(stored.table_id)[0].id
         payer, payee, *_ = stored.people.values()
         cash = Payment("cash", stored.started, "EUR", payer, payee, 5)
-        revision = self.store.payments.paid(stored.table_id).revision
+        revision = self.store.payments.totals(stored.table_id).revision
         assert self.store.payments.put(stored.table_id, [cash], (), revision=revision)
         self.old_ids |= {value: name for name, value in self.ids.items()}
         self.before = self.state()

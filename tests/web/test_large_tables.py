@@ -158,7 +158,7 @@ def test_a_large_import_that_breaks_off_shows_nothing_and_can_be_done_again(
         raise StoreUnavailable(FULL())
 
     with monkeypatch.context() as broken:
-        broken.setattr(combining.CombinedRows, "hand_over", fail)
+        broken.setattr(combining._RowChanges, "apply", fail)
         assert submit(bus.phone, bus.preview(club.file), "/import", keep="1").status_code == 503
     assert len(store.tables.all()) == 1 + bool(name)
     assert not name or (bus.games, bus.paid, bus.balances) == ([], [], {})

@@ -146,7 +146,7 @@ def test_a_hand_that_lands_before_marking_is_left_as_a_new_balance(store, client
 
 
 def test_a_payment_that_lands_while_the_sums_are_worked_out_is_seen(store, client, first, of_table):
-    revision = store.payments.paid(first.table_id).revision
+    revision = store.payments.totals(first.table_id).revision
     pay_all(client, of_table)
     late = replace(store.payments.of_table(first.table_id)[0], id="late")
     assert not store.payments.put(first.table_id, [late], (), revision=revision)
