@@ -37,6 +37,11 @@ class GameSummary:
     struck_out: tuple[str, ...]
 
     @property
+    def players(self) -> tuple[str, ...]:
+        """The players' names in this game, in the order of `places`."""
+        return tuple(self.named(self.places))
+
+    @property
     def leaders(self) -> list[str]:
         """Those in first place, who are the winners once it is over. Nobody before any play."""
         return [person for person in self.tallies if self.places[person] == 1]

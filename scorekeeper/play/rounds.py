@@ -25,7 +25,7 @@ def draw(names: Sequence[str], most: int, rng: random.Random) -> list[list[str]]
 
 def has_begun(game: ListedGame) -> bool:
     """Has it a hand, or totals from paper?"""
-    return bool(game.summary.hands or any(game.summary.totals.values()))
+    return bool(game.hands or any(game.totals.values()))
 
 
 def fates_of(game: ListedGame) -> tuple[str, str]:

@@ -10,7 +10,7 @@ LATEST_GAMES = 80
 
 
 def _players(game: ListedGame) -> set[str]:
-    return set(game.summary.places)
+    return set(game.places)
 
 
 def under_way(latest: Sequence[ListedGame]) -> list[ListedGame]:

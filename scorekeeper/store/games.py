@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import fields
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
@@ -264,16 +265,11 @@ class Games:
         summaries = self._summaries.of_rows(table_id, rows)
         return [
             ListedGame(
-                id=row.id,
+                **{field.name: getattr(summary, field.name) for field in fields(summary)},
                 table_id=table_id,
-                game_type=summary.game_type,
-                started=summary.started,
                 updated=local(row.updated, row.utc_offset),
-                over=summary.over,
-                players=tuple(summary.named(summary.places)),
                 label=row.label,
                 note=row.note,
-                summary=summary,
                 round_number=row.round_number,
                 is_final=row.is_final,
             )

@@ -76,19 +76,13 @@ class StoredGame:
 
 
 @dataclass(frozen=True, slots=True)
-class ListedGame:
-    """Enough of a game for a list, read without replaying it."""
+class ListedGame(GameSummary):
+    """A game's summary, with the details from its row that a list shows beside it."""
 
-    id: str
     table_id: str
-    game_type: str
-    started: datetime
     updated: datetime
-    over: bool
-    players: tuple[str, ...]
     label: str
     note: str
-    summary: GameSummary
     round_number: int
     is_final: bool
 

@@ -71,7 +71,7 @@ class Rounds:
             roster = Roster(session, table.id)
             for old in replacing:
                 row = session.get(GameRow, old.id)
-                if row is None or row.version != old.summary.version:
+                if row is None or row.version != old.version:
                     raise Illegal(OVERTAKEN())
                 delete_game(session, table, roster, row)
                 leave_tombstone(session, table, row.id)  # for the phones that still show it

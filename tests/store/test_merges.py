@@ -288,7 +288,7 @@ def test_hands_saved_during_a_merge_are_kept(store, game):
     if merged == "import.too_busy":
         merged = work(0)
     assert (merged, version) == ([], 8)
-    assert store.games.of_table(game.table_id)[0].summary.hands == 8
+    assert store.games.of_table(game.table_id)[0].hands == 8
 
 
 @pytest.mark.parametrize("side", [0, 1], ids=["kept", "gone"])

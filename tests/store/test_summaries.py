@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import asdict
 
 import pytest
 
@@ -29,7 +30,8 @@ def test_after_a_restart_nothing_is_replayed_and_nothing_differs(store, game, op
     expected = [summarize(each.game, each.id, each.started, each.people) for each in stored]
     replayed, restarted = replays(), open_store()
     assert restarted.summaries.of_table(game.table_id) == expected
-    assert [each.summary for each in restarted.games.of_table(game.table_id)] == expected
+    for listed, summary in zip(restarted.games.of_table(game.table_id), expected, strict=True):
+        assert asdict(summary).items() <= asdict(listed).items()
     assert not replayed
 
 

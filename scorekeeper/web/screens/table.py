@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
 from scorekeeper.ledger.seasons import BETWEEN_EVENINGS
-from scorekeeper.ledger.summary import summarize
+from scorekeeper.ledger.summary import GameSummary, summarize
 from scorekeeper.play.running_games import game_of, running_games
 from scorekeeper.rules.reasons import Phrase, Refusal
 from scorekeeper.rules.text import clean_text
@@ -52,7 +52,7 @@ def change(table_id: str) -> ResponseReturnValue:
 def _page(visit: TableVisit, *, everything: bool = False, **context: object) -> str:
     games = store().games.of_table(visit.id, limit=None if everything else GAMES_SHOWN + 1)
     shown = games if everything else games[:GAMES_SHOWN]
-    summaries = [game.summary for game in games]
+    summaries: Sequence[GameSummary] = games
     if len(games) > len(shown) and not any(game.currency for game in summaries):
         summaries = store().summaries.of_table(visit.id)
     return render_template(
@@ -124,7 +124,7 @@ def _seat(
         return redirect(onward, 303)
     # On a club night everyone finds their name under their group, and lands in their own game.
     games = [
-        (each.id, each.label, {who: each.summary.names[who] for who in each.summary.places})
+        (each.id, each.label, {who: each.names[who] for who in each.places})
         for each in running_games(store(), table_id)
     ]
     if game and not game.game.state.over:
