@@ -88,8 +88,8 @@ def invitation(phone: Phone, guest: Phone) -> None:
 def quarrel(phone: Phone) -> None:
     go_by(phone, "Referee")
     box = phone.page.get_by_label("Ask in words, or type the cards")
-    box.fill("can I call after I threw")
-    expect(phone.page.get_by_text("waits for your next turn").first).to_be_visible()
+    box.fill("is a tie an assaf")
+    expect(phone.page.get_by_text("and the caller loses").first).to_be_visible()
     take(phone, "ask-words")
     box.fill("is 5h 6h joker ok")
     expect(phone.page.get_by_text("The joker stands for").first).to_be_visible()
