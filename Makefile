@@ -26,16 +26,20 @@ test-lowest: $(BIN)/python
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
-lint: .venv/.dev
+lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 # Many desktops set LANGUAGE too, so it counts only on the command line.
 translations: .venv/.app
 	$(BIN)/python tools/translations.py $(if $(filter command line,$(origin LANGUAGE)),$(LANGUAGE))
 	$(BIN)/python -m tools.keep_labels
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
