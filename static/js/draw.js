@@ -1,18 +1,18 @@
 // Who is ticked or typed for a draw comes along to the other game, or to another language.
-(() => {
-  const form = document.querySelector("form:has(#newcomers)");
-  const name = `draw:${location.pathname}`;
-  const carried = stored.inTab.get(name);
-  stored.inTab.set(name, null);
-  if (carried) {
-    for (const box of form.querySelectorAll("[name=people]")) box.checked = carried.people.includes(box.value);
-    form.elements.newcomers.value = carried.newcomers;
-    form.elements.size.value = carried.size;
-  }
+import * as stored from "./stored.js";
 
-  document.addEventListener("click", ({ target }) => {
-    if (!target.closest(".languages a, nav .chip")) return;
-    const typed = new FormData(form);
-    stored.inTab.set(name, { people: typed.getAll("people"), newcomers: typed.get("newcomers"), size: typed.get("size") });
-  });
-})();
+const form = document.querySelector("form:has(#newcomers)");
+const name = `draw:${location.pathname}`;
+const carried = stored.inTab.get(name);
+stored.inTab.set(name, null);
+if (carried) {
+  for (const box of form.querySelectorAll("[name=people]")) box.checked = carried.people.includes(box.value);
+  form.elements.newcomers.value = carried.newcomers;
+  form.elements.size.value = carried.size;
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest(".languages a, nav .chip")) return;
+  const typed = new FormData(form);
+  stored.inTab.set(name, { people: typed.getAll("people"), newcomers: typed.get("newcomers"), size: typed.get("size") });
+});

@@ -1,16 +1,18 @@
 // Hands the address's fragment to Python, and shows the answer in place. The address stays, so a
 // reload, Back and another language all open the same game again.
-(() => {
-  // A pasted link takes the same way as a tapped one.
-  document.addEventListener("submit", (event) => {
-    const form = event.target;
-    if (form.id !== "paste") return;
-    event.preventDefault();
-    location.assign(`${form.dataset.opens}#${encodeURIComponent(form.elements.link.value)}`);
-  });
+/* global htmx */
+import * as server from "./server.js";
+import { showTimes } from "./times.js";
 
-  const form = document.getElementById("opening");
-  if (!form) return;
+// A pasted link takes the same way as a tapped one.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.id !== "paste") return;
+  event.preventDefault();
+  location.assign(`${form.dataset.opens}#${encodeURIComponent(form.elements.link.value)}`);
+});
+
+function openLink(form) {
   const [status, again] = [form.querySelector("[role=status]"), form.querySelector("button")];
   const waiting = status.textContent;
   const link = location.hash;
@@ -19,12 +21,12 @@
 
   async function open() {
     [form.hidden, again.hidden, status.textContent] = [false, true, waiting];
-    const { url, body } = forms.read(form);
+    const { url, body } = server.read(form);
     body.set("link", link);
-    const reply = await forms.post(url, body);
+    const reply = await server.post(url, body);
     const answer = reply.html.getElementById("import");
     if (!answer) {
-      [again.hidden, status.textContent] = [false, forms.serverWords(reply) || status.dataset.failed];
+      [again.hidden, status.textContent] = [false, server.serverWords(reply) || status.dataset.failed];
       return;
     }
     document.getElementById("import").replaceWith(answer);
@@ -46,4 +48,8 @@
   // What the table gets has changed, if the game was kept before Back was pressed.
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
   open();
-})();
+}
+
+const opening = document.getElementById("opening");
+// By then htmx has run, wherever its tag stands.
+if (opening) addEventListener("DOMContentLoaded", () => openLink(opening));

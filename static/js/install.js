@@ -1,11 +1,10 @@
 // Under HTTPS only: keeps a copy of the scoreboard to open offline.
-(() => {
-  const workers = navigator.serviceWorker;
-  if (!workers) return;
+
+function keepCopies(workers) {
   const path = location.pathname;
   const tell = (message) => workers.ready.then(({ active }) => active.postMessage(message));
   // A private window may refuse. The app works without it.
-  workers.register(document.currentScript.dataset.worker).then(() => tell({ path }), () => {});
+  workers.register(document.querySelector("script[data-worker]").dataset.worker).then(() => tell({ path }), () => {});
 
   // The scoreboard changes in place, and the copy must follow it.
   const changeCount = () => document.querySelector("[data-change-count]")?.dataset.changeCount;
@@ -23,4 +22,6 @@
       tell({ path, changed: true });
     }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-change-count"] });
   }
-})();
+}
+
+if (navigator.serviceWorker) keepCopies(navigator.serviceWorker);

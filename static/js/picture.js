@@ -1,8 +1,8 @@
 // Shares the page's picture and its text together. The SVG becomes a PNG before anyone taps, since
 // Safari opens its share sheet only at once.
-(async () => {
-  const figure = document.querySelector("[data-picture]");
-  if (!figure) return;
+import { copyText, noteSent } from "./share.js";
+
+async function offerPicture(figure) {
   const svg = figure.querySelector("svg");
   const SCALE = 3;
 
@@ -59,4 +59,6 @@
       (error) => ["AbortError", "InvalidStateError"].includes(error.name) || handOver(),
     );
   });
-})();
+}
+
+document.querySelectorAll("[data-picture]").forEach(offerPicture);

@@ -26,21 +26,25 @@ addEventListener("fetch", (event) => {
   else if (request.mode === "navigate") event.respondWith(page(request, url.pathname));
 });
 
+// A script's version is a folder in its path, and any other file's is in its query.
+const unversioned = ({ url }) => new URL(url).pathname.replace(/(\/static\/js\/)\w+\//, "$1");
+
 async function file(request) {
   const files = await caches.open(FILES);
   const kept = await files.match(request, { ignoreVary: true });
   if (kept) return kept;
-  const anyVersion = { ignoreSearch: true, ignoreVary: true };
+  const others = (await files.keys()).filter((other) => unversioned(other) === unversioned(request));
   let response;
   try {
     response = await fetch(request);
   } catch {
-    return (await files.match(request, anyVersion)) ?? Response.error();
+    const other = others[0] && (await files.match(others[0], { ignoreVary: true }));
+    // Without its own address, from which a module would import a second copy of each other one.
+    return other ? new Response(other.body, other) : Response.error();
   }
   if (response.headers.get("Cache-Control")?.includes("immutable")) {
     // A phone with no room left still gets its file.
-    await files
-      .delete(request, anyVersion)
+    await Promise.all(others.map((other) => files.delete(other, { ignoreVary: true })))
       .then(() => files.put(request, response.clone()))
       .catch(() => {});
   }
@@ -92,7 +96,7 @@ async function keep(path) {
   if (response.status === 404) await forget((kept) => kept.startsWith(path));
   if (!response.ok || response.redirected) return "";
   const html = await response.clone().text();
-  const named = new Set(html.match(/[\w./~-]*\/static\/[\w./-]+\?v=\w+/g));
+  const named = new Set(html.match(/[\w./~-]*\/static\/(js\/[\w./-]+|[\w./-]+\?v=\w+)/g));
   await Promise.all([...named].map((url) => file(new Request(url))));
   await (await caches.open(PAGES)).put(path, response);
   return html;

@@ -1,5 +1,5 @@
 // Copies a field's text, and says whether it could. `button` gets the focus back.
-async function copyText(field, button) {
+export async function copyText(field, button) {
   try {
     await navigator.clipboard.writeText(field.value);
     return true;
@@ -14,7 +14,7 @@ async function copyText(field, button) {
 }
 
 // Tells the page that a game has left this phone, if the field holds its link.
-function noteSent(field) {
+export function noteSent(field) {
   if ("holdsGame" in field.dataset) document.dispatchEvent(new Event("game:sent"));
 }
 

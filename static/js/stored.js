@@ -1,5 +1,6 @@
 // JSON that is kept on this phone. With storage off or full, it lasts as long as the page.
-function stored(area) {
+
+function keptIn(area) {
   const unstored = new Map();
   return {
     // Read each time, since another tab may have changed it.
@@ -27,5 +28,6 @@ function stored(area) {
     },
   };
 }
-stored.onPhone = stored("localStorage");
-stored.inTab = stored("sessionStorage");
+
+export const onPhone = keptIn("localStorage");
+export const inTab = keptIn("sessionStorage");

@@ -1,5 +1,5 @@
 // Shows each time in the phone's own time zone, which the server does not know.
-function showTimes() {
+export function showTimes() {
   for (const time of document.querySelectorAll("time[datetime]")) {
     const when = new Date(time.dateTime);
     const style = { dateStyle: "medium", timeStyle: "short" };

@@ -22,6 +22,12 @@ LOOK_FIRST = """async (target) => {
 }"""
 
 
+def module(name):
+    """JavaScript for a promise of the page's own `static/js/NAME.js`."""
+    forms = """document.querySelector("script[src$='/forms.js']").src"""
+    return f'import(new URL("{name}.js", {forms}))'
+
+
 def look_at(target):
     """The locator, once a tap on it is no longer the second half of a double tap."""
     target.evaluate(LOOK_FIRST)

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from scorekeeper.web import device, language
 from tests.browser import other_phones
-from tests.browser.playing import Phone
+from tests.browser.playing import Phone, module
 from tests.browser.sample_table import MERGED_FILE, PAID_FILE, PARTED_FILE, TABLE_FILE
 from tests.browser.scene import MELDS, SIX, hand
 from tests.sheets.long_games import SAMPLES
@@ -17,10 +17,11 @@ LINK = (SAMPLES / "link-format-1.txt").read_text(encoding="utf-8")
 # What the server of these screens is started with.
 FLAGS = ("--club-password", "sesame")
 PHONE = {"width": 360, "height": 640}
-FORGET_EVERYTHING = """async () => {
-    await outboxStore.change((state) => ({ ...state, games: {} }));
+FORGET_EVERYTHING = f"""async () => {{
+    const outboxStore = await {module("outbox_store")};
+    await outboxStore.change((state) => ({{ ...state, games: {{}} }}));
     localStorage.clear(), sessionStorage.clear();
-}"""
+}}"""
 
 
 @dataclass(frozen=True)

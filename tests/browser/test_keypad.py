@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.playing import FOUR, Phone
+from tests.browser.playing import FOUR, Phone, module
 
 KNOCK = "7H 8H 9H 5S 5C 5D JC QC KC 2D"
 
@@ -252,6 +252,6 @@ def test_a_hand_begun_before_the_outbox_has_loaded_is_not_disturbed(phone):
         if (!location.pathname.startsWith("/g/")) letItLoad();
     """)
     phone.start().type_hand("Anna", "51")
-    phone.page.evaluate("letItLoad(), outbox.ready")
+    phone.page.evaluate(f"letItLoad(), {module('outbox')}.then((it) => it.ready)")
     phone.keys("2238")
     assert phone.typed() == ["5", "12", "23", "8"]

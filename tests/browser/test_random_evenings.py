@@ -13,13 +13,19 @@ from playwright.sync_api import Error, expect
 
 from scorekeeper.rules.game import Game
 from scorekeeper.store import Role, Store
+from tests.browser.playing import module
 from tests.browser.thumbs import NAMES, Played, Thumb
 
 FIRST, LAST = map(int, os.environ.get("EVENINGS", "1-4").split("-"))
 HANDS = 5
-QUIET = """(changes) => document.getElementById("board").dataset.changeCount >= changes && (
-    document.querySelector("#decision:not([hidden])")
-    || (!outbox.games().length && !document.querySelector("[inert]")))"""
+QUIET = f"""(changes) => {{
+    // What is waited for must answer at once, and an import does not.
+    if (!window.gamesWaiting)
+        return void {module("outbox")}.then((it) => (gamesWaiting = it.games));
+    return document.getElementById("board").dataset.changeCount >= changes && (
+        document.querySelector("#decision:not([hidden])")
+        || (!gamesWaiting().length && !document.querySelector("[inert]")));
+}}"""
 
 
 def known_game(chance, game_type):
@@ -199,7 +205,7 @@ class Evening:
             changes = self.change_count()
             for phone in phones:
                 phone.page.wait_for_load_state()
-                phone.page.evaluate("outboxStore.settled()")
+                phone.page.evaluate(f"{module('outbox_store')}.then((it) => it.settled())")
                 phone.page.wait_for_function(QUIET, arg=changes)
             # While hands still arrive, a question may be withdrawn as it is being read.
             if changes == self.change_count() and not any(

@@ -2,6 +2,8 @@
 
 import gzip
 import os
+import re
+from urllib.parse import urljoin
 
 import pytest
 
@@ -42,6 +44,25 @@ def test_a_static_file_is_minified_and_cached_under_its_hash(client, tmp_path, m
     stale = client.get(old)
     assert stale.headers["Cache-Control"] == "no-cache"
     assert client.get(old, headers={"If-None-Match": stale.headers["ETag"]}).status_code == 304
+
+
+def test_scripts_share_a_folder_that_changes_with_any_of_them(client, tmp_path, monkeypatch):
+    monkeypatch.setattr(assets, "STATIC", tmp_path)
+    (tmp_path / "js").mkdir()
+    (tmp_path / "js/page.js").write_text('import * as a from "./a.js";\nimport("./later.js");')
+    (tmp_path / "js/a.js").write_text('import "./b.js";')
+    (tmp_path / "js/b.js").write_text("// why\nlet b = 1;")
+    tags = assets.script("page", said='"Hi"', left_out=None)
+    old = re.findall(r'(?:src|href)="([^"]+)"', tags)
+    assert old == [urljoin(old[0], name) for name in ("page.js", "a.js", "b.js")]
+    assert 'data-said="&#34;Hi&#34;"></script>' in tags
+    assert client.get(old[2]).text == "let b=1;"
+    assert "immutable" in client.get(old[2]).headers["Cache-Control"]
+
+    (tmp_path / "js/b.js").write_text("let b = 2;")
+    os.utime(tmp_path / "js/b.js", (1, 1))
+    assert assets.asset("js/page.js") != old[0]
+    assert client.get(old[0]).headers["Cache-Control"] == "no-cache"
 
 
 def test_vendored_files_are_served_unmodified(client):

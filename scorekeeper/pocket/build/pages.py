@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader
 
 from scorekeeper.pocket.phone import Phone
 from scorekeeper.store import Store, sqlite_url
-from scorekeeper.web.assets import ROOT
+from scorekeeper.web.assets import ROOT, imports_of
 from scorekeeper.web.language import COOKIE
 from scorekeeper.web.screens.site import describe_app
 from scorekeeper.words import LANGUAGES, words_in
@@ -21,6 +21,7 @@ from scorekeeper.words import LANGUAGES, words_in
 # scripts/drawn.js fills these in.
 PLACEHOLDERS = {"home": "/__HOME__", "key": "__KEY__"}
 _STYLE_OR_SCRIPT = re.compile(r"/static/[\w/.-]+\.(?:css|js)\b")
+_MODULE = re.compile(r'type="module" src="[^"]*/static/js/(\w+)\.js"')
 
 
 class Drawn(NamedTuple):
@@ -69,9 +70,15 @@ def _empty_phone(folder: Path) -> Phone:
 
 def _index_page(phone: Phone, pages: Iterable[bytes]) -> bytes:
     """Draw the page that becomes one of `pages`. It asks for their files ahead, which is sooner."""
-    files = dict.fromkeys(_STYLE_OR_SCRIPT.findall(b"".join(pages).decode()))
+    html = b"".join(pages).decode()
+    modules = dict.fromkeys(
+        f"/static/js/{each}.js"
+        for name in dict.fromkeys(_MODULE.findall(html))
+        for each in (name, *imports_of(name))
+    )
+    files = dict.fromkeys(file for file in _STYLE_OR_SCRIPT.findall(html) if file not in modules)
     said = {code: words_in(code).gettext("This edition needs JavaScript.") for code in LANGUAGES}
-    return _render(phone, "index", {}, files=files, needs_scripts=said)
+    return _render(phone, "index", {}, modules=modules, files=files, needs_scripts=said)
 
 
 def _render(phone: Phone, name: str, headers: dict[str, str], **context: object) -> bytes:

@@ -33,7 +33,7 @@ _XZ_SCRIPT = "xz-decompress/dist/package/xz-decompress.js"
 # to build, so an index.html that a browser has cached still finds them.
 _FOR_PAGES = (
     *("start", "drawn", "pages", "home", "storage"),
-    *("installing", "holding", "waiting", "rescue", "chat_app"),
+    *("installing", "pocket", "holding", "waiting", "rescue", "chat_app"),
 )
 _WORKER = """\
 import {{ loadPyodide }} from "./{pyodide}/pyodide.js";

@@ -1,5 +1,6 @@
 // On the pages that the build drew: holds back what needs Python until it runs, which may be minutes.
 import { addressOf } from "./home.js";
+import * as pocket from "./pocket.js";
 
 let isReady = false, held = null;
 

@@ -1,11 +1,8 @@
 // Installs the worker from the first page, which works meanwhile.
-import { addressOf, HOME, linkedPath, linkTo } from "./home.js";
+import { addressOf, hasWorker, HOME, linkedPath, linkTo, stageAfter, WORKER } from "./home.js";
 
 const RETRY_MS = 5000;
-const WORKER = `${HOME}service-worker.js`;
 const workers = navigator.serviceWorker;
-// A server that offers this edition has a worker of its own, which has the page at first.
-const hasWorker = () => workers?.controller?.scriptURL === WORKER;
 
 async function installWorker() {
   // A browser without module workers never reads `type`, and fails as if the network had.
@@ -23,11 +20,11 @@ async function installWorker() {
   worker.postMessage("claim");
 }
 
-function install() {
-  installWorker().catch(({ name }) => {
-    if (name === "SecurityError") return pocket.show({ stage: "unable" });
-    pocket.show({ stage: name === "QuotaExceededError" ? "full" : "interrupted" });
-    setTimeout(install, RETRY_MS);
+function install(pocket) {
+  installWorker().catch((error) => {
+    const stage = stageAfter(error);
+    pocket.show({ stage });
+    if (stage !== "unable") setTimeout(install, RETRY_MS, pocket);
   });
 }
 
@@ -51,9 +48,11 @@ function keepFromHost() {
 export function installBehindPage() {
   keepFromHost();
   workers?.addEventListener("controllerchange", takeOwnAddress);
-  addEventListener("DOMContentLoaded", () => {
+  addEventListener("DOMContentLoaded", async () => {
+    // Not at the top: it needs the page, which is written after this module has run.
+    const pocket = await import("./pocket.js");
     if (!(workers && window.caches && window.WebAssembly)) return pocket.show({ stage: "unable" });
     pocket.show({ stage: "downloading" });
-    install();
+    install(pocket);
   });
 }

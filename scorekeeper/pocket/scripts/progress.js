@@ -1,4 +1,4 @@
-// What the worker is doing, told to every open page. static/js/pocket.js shows it.
+// What the worker is doing, told to every open page. pocket.js shows it.
 import { NAME } from "./home.js";
 
 const pages = new BroadcastChannel(NAME);

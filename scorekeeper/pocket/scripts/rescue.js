@@ -1,5 +1,7 @@
 // On every page: when Python cannot start, saves the stored database as a file that Import takes.
 // It needs nothing of the worker, which may be hanging.
+import * as downloads from "../../static/js/downloads.js";
+import * as pocket from "./pocket.js";
 import * as storage from "./storage.js";
 
 const offer = document.getElementById("save-games");

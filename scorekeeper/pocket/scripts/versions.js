@@ -1,5 +1,6 @@
 // Gets this release onto the phone, and decides when it takes over from another.
 import { download, FIRST, LATER, missing } from "./download.js";
+import { stageAfter } from "./home.js";
 import { progress, tell } from "./progress.js";
 import release from "./release.js";
 import * as storage from "./storage.js";
@@ -34,8 +35,6 @@ function shared(work) {
   return () => (underWay ??= work().finally(() => (underWay = null)));
 }
 
-const whyItStopped = ({ name }) => ({ QuotaExceededError: "full", SecurityError: "unable" })[name] ?? "interrupted";
-
 export const fetchFirst = shared(async () => {
   try {
     if (!(await missing(FIRST)).length) return;
@@ -43,7 +42,7 @@ export const fetchFirst = shared(async () => {
       tell({ stage: "downloading", done: done + release.workerSize, total: total + release.workerSize });
     });
   } catch (error) {
-    tell({ stage: whyItStopped(error) });
+    tell({ stage: stageAfter(error) });
     // The host may have a new build, and no longer these files.
     await giveWay();
     throw error;
@@ -71,7 +70,7 @@ export async function waitForLater() {
     await fetchLater();
   } catch (error) {
     // Running, Python says itself what is missing.
-    tell({ stage: progress.running ? "" : whyItStopped(error) });
+    tell({ stage: progress.running ? "" : stageAfter(error) });
     throw error;
   }
   tell({ stage: progress.running ? "" : stage });

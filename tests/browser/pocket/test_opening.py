@@ -138,7 +138,7 @@ def test_a_first_download_resumes_and_a_game_needs_no_more_than_it(built, host, 
 
 
 def test_a_tap_before_the_pages_own_scripts_is_not_sent_to_the_host(host, visitor):
-    host.waits = lambda path: path == "static/js/pocket.js"
+    host.waits = lambda path: path == "pocket/page/pocket.js"
     page = visitor().page
     page.goto(f"{host.url}/", wait_until="commit")
     page.locator(".kinds a").first.click()
