@@ -1,4 +1,4 @@
-"""The security headers that every response gets on its way out."""
+"""The headers that every response gets on its way out, and what our scripts ask for by theirs."""
 
 import re
 
@@ -18,6 +18,8 @@ SECURITY_HEADERS = {
     "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
     # Not no-store, with which Back forgets a half-filled form.
     "Cache-Control": "private, no-cache",
+    # By this static/js/server.js tells our answers from a proxy's or a hotel log-in page's.
+    "X-Scorekeeper": "1",
 }
 # Over plain HTTP a browser ignores the first and complains of the second.
 _HTTPS_HEADERS = {
@@ -57,7 +59,7 @@ def keep_secret(response: Response) -> Response:
 
 def hand_over_redirect(response: Response) -> Response:
     """A script that posts a form cannot see where a redirect leads, so it is told, as htmx is."""
-    if request.method == "POST" and wants_fragment() and response.status_code in (302, 303):
+    if request.method == "POST" and _from_a_script() and response.status_code in (302, 303):
         response.headers["HX-Redirect"] = response.headers.pop("Location") or ""
         response.status_code = 200
     return response
@@ -65,4 +67,8 @@ def hand_over_redirect(response: Response) -> Response:
 
 def wants_fragment() -> bool:
     """Is one of our scripts asking, for a fragment and not a whole page?"""
+    return _from_a_script() and request.headers.get("X-Wants") != "page"
+
+
+def _from_a_script() -> bool:
     return "HX-Request" in request.headers

@@ -32,12 +32,15 @@ function tell(form, text) {
   requestAnimationFrame(() => notSent.scrollIntoView({ block: "center" }));
 }
 
-async function send(form, button) {
-  const { url, body } = server.read(form, button);
-  // Only an entry names a version of its game.
-  const game = /^\d+$/.test(body.get("seen")) && body.has("key") && url.match(/\/g\/([\w-]+)/)?.[1];
-  await outbox.ready;
-  if (game && (outbox.queue(game).length || document.body.matches(".offline"))) return outbox.addForm(game, form, button);
+// What a page that cannot be shown has to say: its fault, or else its heading.
+const gistOf = ({ html }) => (html.querySelector("main :is(.error:not([hidden]), [data-status])") ?? html.querySelector("h1"))?.textContent;
+
+// The next page is on its way. If the browser stays after all, the form is then free again.
+const leaving = () => new Promise((later) => setTimeout(later, 2000));
+
+// An import may take minutes and be answered with megabytes. So the browser posts it itself, once
+// the server is known to be there.
+async function upload(form, url, body) {
   for (const input of form.querySelectorAll("[type=file]")) {
     try {
       await putFile(body, input);
@@ -45,15 +48,27 @@ async function send(form, button) {
       return tell(form, input.dataset.unreadable);
     }
   }
-  // An import may take minutes, so it is sent only once, when the server is known to be there.
-  const once = form.enctype === "multipart/form-data";
-  const reply = await (once ? server.freshToken() : server.post(url, body));
+  const token = await server.freshToken();
+  if (!server.isAnswer(token)) return tell(form, server.serverWords(token) || notSentText);
+  if (token.status === 200) body.set("csrf_token", token.text);
+  const copy = Object.assign(document.createElement("form"), { method: "post", action: url, enctype: form.enctype, hidden: true });
+  for (const [name, value] of body) copy.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  HTMLFormElement.prototype.submit.call(document.body.appendChild(copy));
+  await leaving();
+}
+
+async function send(form, button) {
+  const { url, body } = server.read(form, button);
+  if (form.enctype === "multipart/form-data") return upload(form, url, body);
+  // Only an entry names a version of its game.
+  const game = /^\d+$/.test(body.get("seen")) && body.has("key") && url.match(/\/g\/([\w-]+)/)?.[1];
+  await outbox.ready;
+  if (game && (outbox.queue(game).length || document.body.matches(".offline"))) return outbox.addForm(game, form, button);
+  const reply = await server.post(url, body, { wholePage: true });
   if (!server.isAnswer(reply)) return game ? outbox.addForm(game, form, button) : tell(form, server.serverWords(reply) || notSentText);
-  if (once && reply.status === 200) body.set("csrf_token", reply.text);
   if (server.isSaved(reply)) server.follow(reply, url);
-  else server.showPage(url, body, form.enctype);
-  // The next page is on its way. If the browser stays, as after a download, the form is free again.
-  await new Promise((later) => setTimeout(later, 2000));
+  else if (!server.showPage(reply, url)) return tell(form, gistOf(reply));
+  await leaving();
 }
 
 // On the window, so that a page's own scripts have had the form first.

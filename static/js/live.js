@@ -85,14 +85,14 @@ async function poll() {
   // A save that came back meanwhile is newer. A hotel's log-in page is not ours at all.
   const outdated = timesShown > thisPoll.timesShown;
   const ours = reply.status === 204 || (reply.status === 200 && (outdated || show(reply.html)));
-  const denied = reply.status === 403 || reply.status === 404;
+  const denied = server.isAnswer(reply) && [403, 404].includes(reply.status);
   const why = denied ? reply.html.textContent : "";
   if (refused.textContent !== why) refused.textContent = why;
   refused.hidden = !denied;
   showContact(ours || denied);
   const news = ours && board().dataset.changeCount !== changeCount;
   timer = setTimeout(poll, news ? 0 : thisPoll.started + POLL_INTERVAL_MS - Date.now());
-  if (reply.status === 404) emit("board:gone");
+  if (denied && reply.status === 404) emit("board:gone");
   if (ours || denied) emit("contact");
 }
 

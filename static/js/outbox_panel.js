@@ -93,6 +93,16 @@ function draw({ detail } = {}) {
 
 const mend = (item) => document.dispatchEvent(new CustomEvent("outbox:mend", { detail: item }));
 
+// Takes a refused form out of the outbox, to be mended on its own page. Where the outbox was
+// answered with a fragment, that page has to be asked for.
+async function openForm(game, { item, reply, body }) {
+  outbox.pause(game);
+  const page = reply.html.querySelector("main") ? reply : await server.post(item.url, body, { wholePage: true });
+  if (!server.isAnswer(page)) return outbox.pause(null);
+  await outbox.finish(game, [item]);
+  server.isSaved(page) ? server.follow(page, item.url) : server.showPage(page, item.url);
+}
+
 panel.addEventListener("click", ({ target }) => {
   if (!target.matches("button")) return;
   const { game, item } = listed[[...panel.querySelectorAll("li")].indexOf(target.closest("li"))];
@@ -104,15 +114,12 @@ decision.addEventListener("submit", (event) => {
   if (outbox.questions.has(askedGame)) outbox.answer(askedGame, event.target, event.submitter);
 });
 decision.addEventListener("click", async (event) => {
-  const [game, { item, body, done }] = [askedGame, asked];
+  const [game, question] = [askedGame, asked];
+  const { item, done } = question;
   const tapped = (name) => event.target.closest(`[data-${name}]`);
   if (tapped("retry")) outbox.askAgain(game);
   if (tapped("change")) mend(item);
-  if (tapped("open")) {
-    outbox.pause(game);
-    await outbox.finish(game, [item]);
-    server.showPage(item.url, body);
-  }
+  if (tapped("open")) openForm(game, question);
   if (!tapped("discard")) return;
   event.preventDefault();
   await outbox.finish(game, done, Number(decision.querySelector("[data-rival]")?.dataset.rival ?? 0));

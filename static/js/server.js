@@ -1,14 +1,16 @@
 // Asks the server, tells its answers from anyone else's, and goes where they lead.
 
-const settings = document.getElementById("outbox").dataset;
+// Read when needed, since the pocket edition's waiting page imports this and has none.
+const settings = () => document.getElementById("outbox").dataset;
 
 // A request that hangs must not stall the next, and nor must its body. `heldMs` is how long the
-// server may wait before it answers.
-async function request(url, body, { stop = new AbortController(), heldMs = 0 } = {}) {
-  const limit = setTimeout(() => stop.abort(), Number(settings.timeout) + heldMs);
+// server may wait before it answers. It answers with a fragment, unless `wholePage` is set.
+async function request(url, body, { stop = new AbortController(), heldMs = 0, wholePage = false } = {}) {
+  const limit = setTimeout(() => stop.abort(), Number(settings().timeout) + heldMs);
   const holder = document.createElement("template");
   try {
     const headers = { "HX-Request": "true", "X-Shape": document.getElementById("board")?.dataset.shape ?? "" };
+    if (wholePage) headers["X-Wants"] = "page";
     const options = { method: body ? "POST" : "GET", body, headers, signal: stop.signal };
     const reply = await fetch(url, options);
     const text = (holder.innerHTML = await reply.text());
@@ -20,25 +22,27 @@ async function request(url, body, { stop = new AbortController(), heldMs = 0 } =
   }
 }
 
-const freshToken = () => request(settings.csrf);
+const freshToken = () => request(settings().csrf);
 
-async function post(url, body) {
-  const reply = await request(url, body);
+// A form with an outdated token is turned away unread, and so goes again with a new one.
+async function post(url, body, options) {
+  const reply = await request(url, body, options);
   if (!reply.headers.has("X-Refused")) return reply;
   const token = await freshToken();
   if (token.status !== 200) return token;
   body.set("csrf_token", token.text);
-  return request(url, body);
+  return request(url, body, options);
 }
 
-// A hotel's log-in page answers too, but has none of our headers.
-const isAnswer = ({ status, headers }) => (status < 400 ? headers.has("X-Robots-Tag") : status < 500 && status !== 429);
+// Has our server dealt with the request? A proxy or a hotel's log-in page answers too, with any status.
+const isAnswer = ({ status, headers }) => headers.has("X-Scorekeeper") && status < 500 && status !== 429;
 const serverWords = (reply) => reply.html.querySelector("[data-status]")?.textContent ?? "";
 
 function read(form, button) {
   const body = new URLSearchParams(new FormData(form));
   if (button?.name) body.append(button.name, button.value);
-  const url = button?.getAttribute("formaction") || form.getAttribute("action") || location.pathname + location.search;
+  const ownAddress = document.documentElement.dataset.postedTo ?? location.pathname + location.search;
+  const url = button?.getAttribute("formaction") || form.getAttribute("action") || ownAddress;
   return { url, body };
 }
 
@@ -57,11 +61,18 @@ function follow(reply, url) {
   location.replace(next);
 }
 
-// The answer is a page, with a fault or a question. Nothing was saved, so the browser asks again.
-function showPage(url, body, enctype) {
-  const form = Object.assign(document.createElement("form"), { method: "post", action: url, enctype, hidden: true });
-  for (const [name, value] of body) form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
-  HTMLFormElement.prototype.submit.call(document.body.appendChild(form));
+// Shows an answer that is a whole page, with a fault or a question. It needs a page load of its own,
+// or its scripts would not run, so answer.js takes it from here. False if it cannot be handed over.
+function showPage({ text, headers }, url) {
+  const isSecret = headers.get("Cache-Control") === "no-store";
+  try {
+    sessionStorage.answer = JSON.stringify({ html: text, postedTo: url, postedFrom: location.href, isSecret });
+  } catch {
+    return false;
+  }
+  // Each has an address of its own, and so its own place in the history.
+  location.assign(`${settings().root}/answer?${Date.now()}`);
+  return true;
 }
 
 export { request, freshToken, post, isAnswer, isSaved, serverWords, read, boardOf, follow, showPage };

@@ -78,6 +78,22 @@ def test_back_keeps_the_names_of_a_new_game(phone):
     phone.expect("#name0", "[e.value, e.autocomplete]", [["Anna", "off"]])
 
 
+def test_a_refused_form_shows_its_fault_through_a_reload_and_back(phone):
+    phone.go("/new?game=yaniv")
+    for field in ("#name0", "#name1"):
+        phone.find(field).send_keys("Anna")
+    phone.open("#new-game .primary")
+    phone.expect("[aria-invalid]", "[e.id, e === document.activeElement]", [["name1", True]])
+    phone.driver.refresh()
+    phone.expect("[aria-invalid]", "e.value", ["Anna"])
+    phone.driver.back()
+    phone.expect("#name1:not([aria-invalid])", "e.value", ["Anna"])
+    phone.driver.forward()
+    phone.find("#name1[aria-invalid]").send_keys("belle")
+    phone.open("#new-game .primary")
+    phone.shows(0, 0)
+
+
 def test_back_shows_no_hand_that_was_saved_since(phone):
     phone.start("yaniv", THREE)
     phone.type_hand("Anna", "51223")

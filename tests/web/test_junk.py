@@ -162,7 +162,15 @@ class Scene:
             f"/rules/{game_type}?text=",
         ]
         pages += ["/", game, f"/j/{self.ids['link']}", f"/host/{HOST_KEY}", f"{game}/poll?pulse=1"]
-        pages += ["/csrf", "/cards?text=", "/picker", "/health", "/robots.txt", "/offline"]
+        pages += [
+            "/csrf",
+            "/cards?text=",
+            "/picker",
+            "/health",
+            "/robots.txt",
+            "/offline",
+            "/answer",
+        ]
         pages += ["/manifest.webmanifest", "/service-worker.js", "/link?table=", "/import?link="]
         pages += [
             f"{game}/rules?text=",

@@ -64,7 +64,15 @@ def test_every_link_form_redirect_and_cookie_stays_under_it(app, store, client, 
         onward = [Ask.of("GET", answer.location)] if answer.location else []
         return onward + Page(ask.path, page).asks
 
-    starts = ["/", f"/g/{stored.id}", "/host/sesame", "/offline", "/picker", "/language/he"]
+    starts = [
+        "/",
+        f"/g/{stored.id}",
+        "/host/sesame",
+        "/offline",
+        "/answer",
+        "/picker",
+        "/language/he",
+    ]
     crawl([Ask.of("GET", PREFIX + start) for start in starts], send, sort_of)
     assert reached >= {
         "hands.save_hand",

@@ -107,6 +107,12 @@ def offline() -> str:
     return render_template("errors/offline.html")
 
 
+@bp.get("/answer")
+def answer() -> str:
+    """An empty page, in which the phone shows the answer that it got to a form."""
+    return render_template("answer.html")
+
+
 @bp.get("/pocket/")
 @bp.get("/pocket/<path:name>")
 def pocket_edition(name: str = "") -> Response:

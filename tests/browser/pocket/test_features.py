@@ -11,6 +11,7 @@ from scorekeeper.words import LANGUAGES
 from tests.browser.https_proxy import HttpsProxy, trusting_flag
 from tests.browser.playing import Phone, look_at
 from tests.browser.pocket.installed import PATIENCE, Pocket, under_a_subpath
+from tests.browser.test_forms import refuse_a_new_game_and_mend_it
 from tests.browser.test_sheets import export_link
 from tests.sheets.long_games import SAMPLES
 
@@ -195,3 +196,8 @@ def test_a_server_under_https_and_a_subpath_offers_it(built, start_server, new_p
         at_the_club.go().shows(0, 10, 10, 10)
     finally:
         proxy.close()
+
+
+@under_a_subpath
+def test_a_refused_form_is_posted_once_and_its_page_works(phone):
+    refuse_a_new_game_and_mend_it(phone)
