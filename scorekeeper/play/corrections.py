@@ -9,21 +9,30 @@ from scorekeeper.rules.scoring.hand import NOW_IN, NOW_OUT, Hand
 from scorekeeper.rules.scoring.moves import Move
 
 
-def instead_of(number: int, entry: dict[str, Any]) -> dict[str, Any]:
+def replacement_for(number: int, entry: dict[str, Any]) -> dict[str, Any]:
+    """Return the correction that puts `entry`, or the move that it carries, in entry `number`."""
     return {"type": "correct", "entry": number, "with": entry.get("with", entry)}
 
 
 def correction(game: Game, number: int, entry: dict[str, Any]) -> dict[str, Any]:
-    """Whoever really played the hand may stay in it. Nobody else who is out may be added."""
-    place = game.locate(number)
-    if place and isinstance(was := place[0].move, Hand) and entry["type"] == Hand.TYPE:
-        out = [name for name in was.dealt_in if not place[1].before.is_in(name)]
-        entry = entry | ({"as_played": out} if out else {})
+    """Return the entry that corrects entry `number` to `entry`.
+
+    An earlier correction may have put out someone who played in this hand. They are listed under
+    `as_played`, which lets them stay in it. Nobody else who is out may be added.
+    """
+    slot, line = game.locate(number) or (None, None)
+    if slot and line and isinstance(slot.move, Hand) and entry["type"] == Hand.TYPE:
+        out = [name for name in slot.move.dealt_in if not line.before.is_in(name)]
+        if out:
+            entry = entry | {"as_played": out}
     return {"type": "correct", "entry": number, "with": entry}
 
 
 def keep_as_played(game: Game, number: int) -> dict[str, Any] | None:
-    """The correction that clears a hand's flags and changes no figure. None where none would."""
+    """Return the correction that accepts a flagged hand as it was played, with the same figures.
+
+    Returns None unless every flag is about who was in the game at the time.
+    """
     slot, line = game.locate(number) or (None, None)
     if not (slot and line and line.counted and line.flags and isinstance(slot.move, Hand)):
         return None
@@ -35,28 +44,44 @@ def keep_as_played(game: Game, number: int) -> dict[str, Any] | None:
     return correction(game, number, hand.to_json())
 
 
-class Merged(NamedTuple):
+class MergedCorrection(NamedTuple):
+    """Two phones' corrections of one move, as one."""
+
     move: dict[str, Any]  # with this phone's figure wherever both changed the same one
-    clashes: bool
-    adds_nothing: bool
+    clashes: bool  # they changed one figure in two ways
+    adds_nothing: bool  # the other phone has made all of this one's changes
 
 
-def merge_correction(game: Game, number: int, mine: Move, seen: int) -> Merged | None:
-    """None where the entry has been struck out, or has become another kind of entry."""
-    base = next((r.old for r in game.records[seen:] if r.old and r.old.number == number), None)
-    found = game.locate(number)
-    if not base or not found or found[0].voided or found[0].move.TYPE != mine.TYPE:
+def merge_correction(game: Game, number: int, mine: Move, seen: int) -> MergedCorrection | None:
+    """Merge this phone's correction of entry `number` with those saved since version `seen`.
+
+    It is a three-way merge, figure by figure, from the move that this phone saw. Returns None if
+    the entry has since been struck out, or has become another kind of move.
+    """
+    corrected = (record.old for record in game.records[seen:] if record.old)
+    original = next((slot for slot in corrected if slot.number == number), None)
+    current, _ = game.locate(number) or (None, None)
+    if not original or not current or current.voided or current.move.TYPE != mine.TYPE:
         return None
-    was, theirs, ours = (_flat(move.to_json(), game) for move in (base.move, found[0].move, mine))
-    changed = [key for key in was | ours if was.get(key) != ours.get(key)]
-    clashes = any(theirs.get(key) not in (was.get(key), ours.get(key)) for key in changed)
-    merged = theirs | {key: ours[key] for key in changed if key in ours}
-    merged = {key: value for key, value in merged.items() if key in ours or key not in changed}
-    return Merged(_nested(merged, game), clashes, merged == theirs)
+    base = _flatten(original.move.to_json(), game)
+    theirs = _flatten(current.move.to_json(), game)
+    ours = _flatten(mine.to_json(), game)
+
+    merged, clashes = dict(theirs), False
+    for key in base | ours:
+        if base.get(key) == ours.get(key):
+            continue
+        if theirs.get(key) not in (base.get(key), ours.get(key)):
+            clashes = True
+        if key in ours:
+            merged[key] = ours[key]
+        else:
+            merged.pop(key, None)
+    return MergedCorrection(_unflatten(merged, game), clashes, adds_nothing=merged == theirs)
 
 
-def _flat(move: Mapping[str, Any], game: Game) -> dict[tuple[str, ...], Any]:
-    """Each figure under a key of its own, such as ("totals", "Anna")."""
+def _flatten(move: Mapping[str, Any], game: Game) -> dict[tuple[str, ...], Any]:
+    """Return a move's JSON with each figure under a key of its own, such as ("totals", "Anna")."""
     flat: dict[tuple[str, ...], Any] = {}
     for field, value in move.items():
         if field in game.game_type.hand.ABSENCES:
@@ -68,7 +93,8 @@ def _flat(move: Mapping[str, Any], game: Game) -> dict[tuple[str, ...], Any]:
     return flat
 
 
-def _nested(flat: Mapping[tuple[str, ...], Any], game: Game) -> dict[str, Any]:
+def _unflatten(flat: Mapping[tuple[str, ...], Any], game: Game) -> dict[str, Any]:
+    """Undo `_flatten`."""
     move = {key[0]: value for key, value in flat.items() if len(key) == 1}
     for (field, *name), value in flat.items():
         if field in game.game_type.hand.ABSENCES:

@@ -1,4 +1,7 @@
-"""Adding to a table. Every file, past result and merge is a table that is combined with it."""
+"""Adds to a table. A file, a typed result and a merge are each made a table and combined with it.
+
+`ledger.combining` works out the result, and `store/combining.py` writes it.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -48,15 +51,19 @@ def new_table_id(device: str, key: str) -> str:
 
 
 def by_name_alone(question: MergeQuestion) -> str | None:
-    """Answer who is who for names that were typed: any that the table lacks is someone new."""
+    """Answer who is who by name: a name that the table lacks is someone new.
+
+    Every other kind of question is left open.
+    """
     return question.default_person if question.kind == QuestionKind.PERSON else None
 
 
 class Import:
-    """What adding `theirs` to a table would do, under the answers so far. Only `keep` stores.
+    """An import or a merge, worked out under the answers so far. Nothing is stored until `keep`.
 
-    `theirs` is a file's table, or the id of a table to merge. With no `visit` the table is a new
-    one, which `key` names. A game with no date starts `now`.
+    `theirs` is a file's table, or the id of a table to merge. `combined` is the result, with its
+    questions. With no `visit` the table is a new one, whose address comes from `device` and `key`.
+    A game with no date starts `now`.
     """
 
     def __init__(
@@ -70,44 +77,49 @@ class Import:
         key: str = "",
         now: datetime | None = None,
     ) -> None:
-        self._store, self._visit, self._source = store, visit, theirs
-        self._answers, self._device, self._now = answers, device, now or datetime.now(UTC)
+        self._store, self._visit, self._device = store, visit, device
+        self._source, self._answers = theirs, answers
+        self._now = now or datetime.now(UTC)
         self.table_id = visit.table.id if visit else new_table_id(device, key)
-        self._work_out()
+        self._combine()
 
     @property
     def makes_a_table(self) -> bool:
         return self._ours.revision is None
 
     def keep(self) -> bool:
-        """Store all of it. False, with nothing stored, while a question is open."""
+        """Store the result. Returns False, with nothing stored, while a question is open.
+
+        If the table changes meanwhile, the result is worked out again, up to `TRIES` times. Raises
+        `Illegal` after that, or where `check` does.
+        """
         shown = self.replaced
         for _ in range(TRIES):
             if self.combined.open_questions:
                 return False
             if self.combined.overwrites and self.replaced != shown:
-                break
+                break  # it would now replace something that the player was not shown
             self.check()
             try:
                 self._store.combining.write(self._ours, self.combined, self._device, self._other)
             except TableChanged:
-                self._work_out()
+                self._combine()
             else:
                 self._record_copies()
                 return True
         raise Illegal(TOO_BUSY())
 
     def check(self) -> None:
-        """Raise `Illegal` where this could not be kept."""
+        """Raise `Illegal` if the table would grow too large, or this phone may not overwrite it."""
         self._store.combining.size_after(self._ours, self.combined)
         if self._visit and self._visit.role < Role.KEEPER and self.combined.overwrites:
             raise Illegal(KEEPER_ONLY())
 
     @property
     def replaces(self) -> ImportedFile | None:
-        """The earlier version of this sheet, as it was."""
-        own = next(iter(self.theirs.imported), "") if not self.theirs.whole else ""
-        return self.combined.before.imported.get(self.combined.ids.get(own, ""))
+        """The import of this sheet's earlier version, which this one would replace."""
+        file_id = "" if self.theirs.whole else next(iter(self.theirs.imported), "")
+        return self.combined.before.imported.get(self.combined.ids.get(file_id, ""))
 
     @property
     def replaced(self) -> str:
@@ -120,19 +132,22 @@ class Import:
         return fingerprint(earlier.id, states, [game.id for game in combined.games.removed])
 
     def game_id(self) -> str | None:
-        """The address of their first game at the table, if it is there."""
-        own = self.combined.ids.get(next(iter(self.theirs.games), ""), "")
-        return self._store.table_copies.game_row(self.table_id, own)
+        """Return the address that their first game has at our table, if it is there."""
+        their_id = next(iter(self.theirs.games), "")
+        our_id = self.combined.ids.get(their_id, "")
+        return self._store.table_copies.game_row(self.table_id, our_id)
 
     def _record_copies(self) -> None:
         """Record that what came in a file or a link exists elsewhere too, where that is tracked."""
         theirs = self.theirs
         is_typed = not (theirs.whole or theirs.imported or theirs.games)
         if self._store.copied and not (is_typed or self._other):
-            self._store.copied.record(self.table_id, _held_by(theirs, self.combined))
+            self._store.copied.record(self.table_id, _ids_held_by(theirs, self.combined))
 
-    def _work_out(self) -> None:
-        copies, self._other = self._store.table_copies, None
+    def _combine(self) -> None:
+        """Take fresh snapshots, and work out `combined` from them."""
+        copies = self._store.table_copies
+        self._other = None
         if isinstance(self._source, str):
             self._other = other = copies.snapshot(self._source)
             # So that its old address leads to the table that is kept.
@@ -147,43 +162,52 @@ class Import:
         self.combined = combine(self._ours.copy, self.theirs, self._answers, self._now, by)
 
     def _empty_table(self) -> TableCopy:
+        """Return a new table with nothing in it, named and set up like theirs."""
         theirs = self.theirs
         name = theirs.name or name_after([person.name for person in theirs.people.values()][:60])
-        own = theirs.id or fingerprint(self.table_id)
-        return TableCopy(own, name, theirs.players_may_save, theirs.pays_as_it_goes)
+        permanent_id = theirs.id or fingerprint(self.table_id)
+        return TableCopy(permanent_id, name, theirs.players_may_save, theirs.pays_as_it_goes)
 
 
-def _held_by(theirs: TableCopy, combined: Combined) -> Iterator[str]:
+def _ids_held_by(theirs: TableCopy, combined: Combined) -> Iterator[str]:
     """Yield the ids of the table's games, results and payments that `theirs` holds in full."""
-    table, ids = combined.table, combined.ids
-    for own, game in theirs.games.items():
-        if (kept := table.games.get(ids.get(own, own))) and _is_within(kept.log, game.log):
-            yield kept.id
-    for own, result in theirs.results.items():
-        if (same := table.results.get(ids.get(own, own))) and same.corrected == result.corrected:
-            yield same.id
-    for own, payment in theirs.payments.items():
-        paid = table.payments.get(ids.get(own, own))
-        if paid and bool(paid.undone) == bool(payment.undone):
-            yield paid.id
+    table = combined.table
+
+    def our_id(their_id: str) -> str:
+        return combined.ids.get(their_id, their_id)
+
+    for their_id, game in theirs.games.items():
+        our_game = table.games.get(our_id(their_id))
+        if our_game and _is_start_of(our_game.log, game.log):
+            yield our_game.id
+    for their_id, result in theirs.results.items():
+        our_result = table.results.get(our_id(their_id))
+        if our_result and our_result.corrected == result.corrected:
+            yield our_result.id
+    for their_id, payment in theirs.payments.items():
+        our_payment = table.payments.get(our_id(their_id))
+        if our_payment and bool(our_payment.undone) == bool(payment.undone):
+            yield our_payment.id
 
 
-def _is_within(log: Log, other: Log) -> bool:
+def _is_start_of(log: Log, other: Log) -> bool:
+    """Return whether `other` begins with all of `log`."""
     return log is other or common_entry_count(log.file(), other.file()) == log.summary.version
 
 
 def merge_people(store: Store, visit: TableVisit, kept: str, gone: str, device: str) -> None:
     """Make two people one: `kept` takes over the other's games, results, payments and seat."""
     table = store.table_copies.snapshot(visit.table.id)
-    people = {row: table.copy.people[own] for own, row in table.people.items()}
+    people = {row: table.copy.people[person] for person, row in table.people.items()}
     if kept == gone or not {kept, gone} <= people.keys():
         raise Missing(gone)
     # The name was chosen just now, so it holds in other copies too.
-    heir, other = people[kept]._replace(renamed=datetime.now(UTC)), people[gone]
-    pointer = TableCopy(table.copy.id, people={heir.id: heir}, merged={other.id: heir.id})
-    merge = Import(store, visit, replace(pointer, whole=False), lambda _: None, device=device)
+    stays = people[kept]._replace(renamed=datetime.now(UTC))
+    other = people[gone]
+    change = TableCopy(table.copy.id, people={stays.id: stays}, merged={other.id: stays.id})
+    merge = Import(store, visit, replace(change, whole=False), lambda _: None, device=device)
     if other.id in merge.combined.table.people:
-        raise Illegal(PLAYED_TOGETHER(names=[heir.name, other.name]))
+        raise Illegal(PLAYED_TOGETHER(names=[stays.name, other.name]))
     merge.keep()
 
 
@@ -205,30 +229,41 @@ def list_people(
 
 
 def bills_by_answer(combined: Combined) -> dict[tuple[str, str], Bill]:
-    """By each question about cash and each of its answers, the bill that it leads to.
+    """Return the bill that each answer about payments leads to, by question key and answer.
 
-    The other such questions are taken to be answered the same way.
+    The other questions about payments are taken to be answered the same way.
     """
     questions = [question for question in combined.questions if question.kind == QuestionKind.PAID]
     if not questions:
         return {}
-    given = [
-        p
-        for q in questions
-        for p in payments_to_undo(combined.answers.get(q.key), q.ours, q.theirs)
+    # Start from the balances with every payment counted, whatever has been answered so far.
+    undone_so_far = [
+        (payment.currency, payment.transfer)
+        for question in questions
+        for payment in payments_to_undo(
+            combined.answers.get(question.key), question.ours, question.theirs
+        )
     ]
-    all_counted = balances([combined.table.balances()], ((p.currency, p.transfer) for p in given))
+    all_counted = balances([combined.table.balances()], undone_so_far)
 
     @cache
     def bill(currency: str, answer: str) -> Bill:
-        undone = [p for q in questions for p in _undone_if(q, answer)]
-        back = ((p.currency, Transfer(p.payee, p.payer, p.coins)) for p in undone)
-        return bill_for(currency, balances([all_counted], back).get(currency, {}))
+        paid_back = (
+            (payment.currency, Transfer(payment.payee, payment.payer, payment.coins))
+            for question in questions
+            for payment in _undone_if(question, answer)
+        )
+        return bill_for(currency, balances([all_counted], paid_back).get(currency, {}))
 
-    return {(q.key, each): bill(q.ours[0].currency, each) for q in questions for each in q.choices}
+    return {
+        (question.key, answer): bill(question.ours[0].currency, answer)
+        for question in questions
+        for answer in question.choices
+    }
 
 
 def _undone_if(question: MergeQuestion, answer: str) -> Sequence[Payment]:
+    """Return the payments that this answer undoes, or the nearest that the question offers."""
     if answer not in question.choices and answer != BOTH:
         answer = ONCE if ONCE in question.choices else OURS
     return payments_to_undo(answer, question.ours, question.theirs)

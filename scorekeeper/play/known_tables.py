@@ -1,4 +1,4 @@
-"""Notices when typed names are those of a table that the phone knows, or of one of its people."""
+"""Finds the tables that a phone has played at, and the people there whom typed names may mean."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +11,7 @@ TABLES_COMPARED = 30
 
 
 class FamiliarTable(NamedTuple):
-    """`known` are those of its people whom the typed names probably mean."""
+    """A table that typed names seem to belong to. `known` are the people whom they may mean."""
 
     table: Table
     known: list[str]
@@ -19,18 +19,19 @@ class FamiliarTable(NamedTuple):
 
 
 def alike(typed: Sequence[str], known: Sequence[str]) -> dict[str, str]:
-    """The known name that each typed one probably means. Each is given out once."""
+    """Return the known name that each typed one probably means. Each is given out once."""
     found: dict[str, str] = {}
+    # The exact spelling first, then in any letter case, then without accents.
     for key in (str, name_key, unaccented_name_key):
-        free = {key(each): each for each in reversed(known) if each not in found.values()}
+        unmatched = {key(each): each for each in reversed(known) if each not in found.values()}
         for name in typed:
-            if name not in found and (same := free.pop(key(name), "")):
+            if name not in found and (same := unmatched.pop(key(name), "")):
                 found[name] = same
     return found
 
 
 def tables_to_play_at(store: Store, device: str, limit: int) -> list[Table]:
-    """Where this phone may start a game. The latest comes first."""
+    """List the tables where this phone may start a game, the last played at first."""
     tables = store.tables.of_device(device, limit)
     return [table for table in tables if _may_add(store, device, table, Role.PLAYER)]
 
@@ -38,9 +39,9 @@ def tables_to_play_at(store: Store, device: str, limit: int) -> list[Table]:
 def familiar_tables(
     store: Store, device: str, names: Sequence[str], role: Role
 ) -> list[FamiliarTable]:
-    """Return the tables that know most of these names, or most of whose people they are.
+    """List the tables that know most of these names, or most of whose people they are.
 
-    Adding to one takes this role, and leave to save.
+    The best match comes first, of those that the phone may add to. Adding takes this `role`.
     """
     found = []
     for table in store.tables.of_device(device, TABLES_COMPARED):
@@ -54,6 +55,7 @@ def familiar_tables(
 
 
 def _may_add(store: Store, device: str, table: Table, role: Role) -> bool:
+    """Return whether the device has at least this role at the table, and may save there."""
     access = store.links.access(device, table.id)
     if access is None or access.role < role:
         return False

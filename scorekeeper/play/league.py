@@ -25,9 +25,10 @@ TONIGHT, THIS_SEASON, ALL_TIME = "tonight", "season", "all"
 
 @dataclass(frozen=True, slots=True)
 class Standings:
-    """`period` is one of the three above, or an earlier season's id. `results` are in order.
+    """The standings in one type of game over one period, and the results behind them in order.
 
-    Those of an `evening` have its `final`, once that is over.
+    `period` is `TONIGHT`, `THIS_SEASON`, `ALL_TIME` or an earlier season's id. The standings of an
+    `evening` have its `final`, once that is over.
     """
 
     game_type: str
@@ -43,7 +44,11 @@ class Standings:
 
 @dataclass(frozen=True, slots=True)
 class League:
-    """Players are people's ids. `games` come newest first, `results` and `seasons` oldest first."""
+    """All that a table has played, from which any of its standings can be worked out.
+
+    Players are people's ids. `games` come newest first, and `results` and `seasons` oldest first.
+    `finals` are the ids of club nights' finals.
+    """
 
     names: Mapping[str, str]
     games: list[GameSummary]
@@ -53,7 +58,8 @@ class League:
 
     @classmethod
     def load(cls, store: Store, table_id: str) -> Self:
-        games, past = store.summaries.of_table(table_id), store.past_results.of_table(table_id)
+        games = store.summaries.of_table(table_id)
+        past = store.past_results.of_table(table_id)
         played = [result for game in reversed(games) if (result := game.result)]
         # A game that is deleted between these reads may take its people with it.
         names = {person: name for game in games for person, name in game.names.items()}
@@ -66,13 +72,13 @@ class League:
 
     @property
     def game_types(self) -> list[str]:
-        """Those that have standings."""
+        """The types of game that have a result at this table."""
         played = {result.game_type for result in self.results}
         return [key for key in GAME_TYPES if key in played]
 
     @property
     def evening(self) -> Evening | None:
-        """The latest, which may have been weeks ago."""
+        """The latest evening of play, which may have been weeks ago."""
         # A year mistyped in a sheet must not be "tonight" until it comes.
         tomorrow = datetime.now(UTC).date() + timedelta(days=1)
         days = (result.day for result in self.results if not result.started)
@@ -91,12 +97,13 @@ class League:
         return next((each for each in played if game_type in (None, each.game_type)), None)
 
     def plays_tonight(self, now: datetime) -> bool:
+        """Return whether the latest evening is recent enough to be called tonight."""
         if self.games and now - self.games[0].started <= 2 * BETWEEN_EVENINGS:
             return True
         return (evening := self.evening) is None or evening.day >= now.date()
 
     def champions(self) -> list[tuple[Season, dict[str, list[str]]]]:
-        """Each season, the latest first, and the names of those who lead it in each game."""
+        """Return each season, the latest first, with its leaders' names in each type of game."""
         found = []
         for season in reversed(self.seasons):
             played = by_game_type(in_season(self.results, self.seasons, season))
@@ -105,23 +112,20 @@ class League:
         return found
 
     def met_by(self, person: str) -> set[str]:
-        """Everyone who has sat in a game with this person, and themselves."""
+        """Return everyone who has sat in a game with this person, themselves included."""
         seated = [game.places for game in self.games] + [each.places for each in self.results]
         return {person}.union(*(players for players in seated if person in players))
 
     def namesakes(self) -> list[tuple[str, str]]:
         """Return the pairs of people who have never met, and differ only in their accents."""
-        first: dict[str, str] = {}
-        playing = dict.fromkeys(who for result in self.results for who in result.places)
-        pairs = (
-            (first.setdefault(unaccented_name_key(self.names[who]), who), who) for who in playing
-        )
-        return [
-            (one, other)
-            for one, other in pairs
-            if name_key(self.names[one]) != name_key(self.names[other])
-            and other not in self.met_by(one)
-        ]
+        first_with_name: dict[str, str] = {}
+        pairs = []
+        for person in dict.fromkeys(who for result in self.results for who in result.places):
+            name = self.names[person]
+            first = first_with_name.setdefault(unaccented_name_key(name), person)
+            if name_key(self.names[first]) != name_key(name) and person not in self.met_by(first):
+                pairs.append((first, person))
+        return pairs
 
     def standings(
         self,
@@ -131,20 +135,23 @@ class League:
         by_average: bool = False,
         evening: Evening | None = None,
     ) -> Standings:
-        """By default, this season's in the game that was last finished.
+        """Return standings: by default this season's, in the type of game that was last finished.
 
         With `evening`, the period "tonight" is that one and not the latest.
         """
         if game_type is None or game_type not in GAME_TYPES:
             game_type = self.results[-1].game_type if self.results else next(iter(GAME_TYPES))
-        results, season = [r for r in self.results if r.game_type == game_type], None
+        results = [result for result in self.results if result.game_type == game_type]
+        season = None
         if period == TONIGHT:
             evening = evening or self.evening
             results = [result for result in results if evening and evening.holds(result)]
         elif period != ALL_TIME:
             season = next((each for each in self.seasons[:-1] if each.id == period), None)
             period = season.id if season else THIS_SEASON
-            if season := season or next(reversed(self.seasons), None):
+            if not season and self.seasons:
+                season = self.seasons[-1]
+            if season:
                 results = in_season(results, self.seasons, season)
         rows = standings(results, by_average=by_average)
         final = self.final_of(evening, game_type)

@@ -18,47 +18,55 @@ from scorekeeper.store import Missing, Store
 def correct_result(
     store: Store, visit: TableVisit, result_id: str, result: Result, *, device: str, key: str
 ) -> None:
-    """Put this in the place of a past result, which keeps its id. It is by today's names."""
+    """Replace a past result with `result`, under the same id. Raises `Missing`.
+
+    `result` uses the names that people have today. It is stored as an import of one later version.
+    """
     table = store.table_copies.snapshot(visit.table.id)
-    own = next((own for own, row in table.results.items() if row == result_id), None)
-    if own is None:
+    permanent_id = {row: permanent for permanent, row in table.results.items()}.get(result_id)
+    if permanent_id is None:
         raise Missing(result_id)
     typed = results_as_table([result], key)
-    (copy,) = typed.results.values()
+    (typed_result,) = typed.results.values()
+
     # Whoever stays in it is known by id, since two of a table's people may share a name.
-    names = number_namesakes(
+    shown_names = number_namesakes(
         {person.id: person.name for person in store.people.of_table(visit.table.id)}
     )
-    stay = {
-        names.get(table.people[who], ""): who for who in table.copy.results[own].people.values()
+    old_players = {
+        shown_names.get(table.people[person], ""): table.copy.people[person]
+        for person in table.copy.results[permanent_id].people.values()
     }
-    known = {
-        who: table.copy.people[stay[name]] for name, who in copy.people.items() if name in stay
+    players = {
+        name: old_players.get(name, typed.people[person])
+        for name, person in typed_result.people.items()
     }
-    people = {who: known.get(who, person) for who, person in typed.people.items()}
-    seats = {name: people[who].id for name, who in copy.people.items()}
-    theirs = replace(
-        typed,
-        people={person.id: person for person in people.values()},
-        results={own: replace(copy, id=own, people=seats, corrected=datetime.now(UTC))},
+    corrected = replace(
+        typed_result,
+        id=permanent_id,
+        people={name: person.id for name, person in players.items()},
+        corrected=datetime.now(UTC),
     )
+    people = {person.id: person for person in players.values()}
+    theirs = replace(typed, people=people, results={permanent_id: corrected})
     if not Import(store, visit, theirs, by_name_alone, device=device).keep():
         raise Missing(result_id)  # it was deleted meanwhile
 
 
 def continued(result: Result, rules: HouseRules) -> Game:
-    """A game that goes on from these totals, as from paper."""
+    """Return a new game that starts from this result's totals, as from a paper sheet."""
     game = Game.start(result.game_type, list(result.totals), rules.to_json())
     return game.add({"type": OpeningTotals.TYPE, "totals": dict(result.totals)})
 
 
 def usual_game(store: Store, table_id: str) -> str:
+    """Return the type of the table's last past result, or else of its last game."""
     latest = store.past_results.of_table(table_id)[-1:] or store.games.of_table(table_id, 1)
     return latest[0].game_type if latest else next(iter(GAME_TYPES))
 
 
 def usual_rules(store: Store, table_id: str, game_type: str) -> HouseRules:
-    """Those of the table's last game of this kind, or else the game's own."""
+    """Return the house rules of the table's last game of this type, or else the defaults."""
     for listed in store.summaries.of_table(table_id):
         if listed.game_type == game_type and (stored := store.games.get(listed.id)):
             return stored.game.rules

@@ -1,10 +1,11 @@
-"""A table's bill, and recording what was paid of it: once, and for the sums that a page showed."""
+"""Works out a table's bill, and records or undoes a payment of it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, Self
 
 from scorekeeper.ledger.bills import Bill, balances, bill_for
@@ -40,7 +41,7 @@ class PaymentForm(NamedTuple):
 
 @dataclass(frozen=True)
 class Books:
-    """What a table's games were won for, the newest first, and what it has paid."""
+    """A table's money: what its games were won for, the newest first, and what has been paid."""
 
     paid: PaymentTotals
     games: list[GameSummary]
@@ -54,15 +55,17 @@ class Books:
 
     @cached_property
     def won(self) -> Balances:
+        """What each person has won or lost, by currency."""
         return balances((game.won for game in self.games), ())
 
     @cached_property
     def owed(self) -> Balances:
+        """Each person's balance, by currency: what they have won, less what has been paid."""
         return balances((game.won for game in self.games), self.paid.sums)
 
     @cached_property
     def cash(self) -> Mapping[tuple[str, Party], list[int]]:
-        """By currency and person, all that they have paid and all that they have received."""
+        """All that each person has paid and all that they have received, by currency and person."""
         sums = defaultdict[tuple[str, Party], list[int]](lambda: [0, 0])
         for currency, (payer, payee, coins) in self.paid.sums:
             sums[currency, payer][0] += coins
@@ -71,27 +74,33 @@ class Books:
 
     @property
     def currencies(self) -> list[str]:
-        """Those that have been played for or paid in, the latest first."""
-        used = (*(game.currency for game in self.games), *(c for c, _ in self.paid.sums))
+        """The currencies that have been played for or paid in, the latest first."""
+        used = [game.currency for game in self.games]
+        used += [currency for currency, _ in self.paid.sums]
         return [currency for currency in dict.fromkeys(used) if currency]
 
     def bills(self) -> list[Bill]:
+        """Return the bill in each currency."""
         return list(map(self.bill, self.owed))
 
     def bill(self, currency: str) -> Bill:
+        """Return who should pay whom, keeping to the bill that was last agreed while it adds up."""
         return bill_for(currency, self.owed.get(currency, {}), self.paid.agreed.get(currency, ()))
 
     def known(self, currency: str, transfers: Iterable[Transfer[Party]]) -> str:
-        """Changes when a payment by one of these payers is marked or undone."""
+        """Return a digest of the payments that are marked for the payers of these transfers.
+
+        A form carries it, so that a debt which two phones mark as paid is recorded once.
+        """
         payers = {transfer.payer for transfer in transfers}
-        return fingerprint(
-            sorted(i for p in payers for i in self.paid.marked.get((currency, p), ()))
-        )
+        marked = (self.paid.marked.get((currency, payer), ()) for payer in payers)
+        return fingerprint(sorted(chain.from_iterable(marked)))
 
 
 def pay(store: Store, visit: TableVisit, form: PaymentForm) -> None:
     """Record the transfers. Raises `Illegal`, with the reason, where nothing is recorded."""
-    table_id, (key, currency, transfers, known) = visit.table.id, form
+    table_id = visit.table.id
+    key, currency, transfers, known = form
     now, form_id = datetime.now(UTC), fingerprint(key, currency, transfers)
     payments = [
         Payment(
@@ -99,7 +108,7 @@ def pay(store: Store, visit: TableVisit, form: PaymentForm) -> None:
         )
         for index, transfer in enumerate(transfers)
     ]
-    while True:
+    while True:  # until no other write comes between reading the books and recording
         books = Books.load(store, table_id)
         if store.payments.get(table_id, payments[0].id):
             raise Illegal(RECORDED())
@@ -109,7 +118,8 @@ def pay(store: Store, visit: TableVisit, form: PaymentForm) -> None:
             raise Illegal(OUT_OF_DATE())
         bill = books.bill(currency)
         # After a payment that the bill did not ask for, it is worked out afresh.
-        asked_for = {each[:2] for each in transfers} <= {each[:2] for each in bill.transfers}
+        on_the_bill = {(each.payer, each.payee) for each in bill.transfers}
+        asked_for = all((each.payer, each.payee) in on_the_bill for each in transfers)
         left = bill.after(transfers) if asked_for else ()
         if store.payments.put(table_id, payments, left, revision=books.paid.revision):
             return
@@ -117,7 +127,7 @@ def pay(store: Store, visit: TableVisit, form: PaymentForm) -> None:
 
 def undo(store: Store, visit: TableVisit, payment_id: str) -> None:
     """Strike a payment out. Raises `Illegal`, with the reason, where nothing changes."""
-    while True:
+    while True:  # until no other write comes between reading the books and recording
         books = Books.load(store, visit.table.id)
         payment = store.payments.get(visit.table.id, payment_id)
         if payment is None or payment.undone:

@@ -7,15 +7,18 @@ from difflib import SequenceMatcher
 from itertools import product
 from typing import NamedTuple
 
-from scorekeeper.play.conflicts import Figures, differing, figures_of
+from scorekeeper.play.conflicts import Figures, differing_players, figures_of
 from scorekeeper.rules.deals import is_deal, played_since
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.scoring.hand import Hand
 from scorekeeper.rules.scoring.moves import End, Leave, Move, PlayerMove
 
 
-class Version(NamedTuple):
-    """A move as one phone has it. `number` is its entry if saved, else its place in the queue."""
+class PhoneMove(NamedTuple):
+    """A move as one phone has it.
+
+    `number` is its entry's number if it is saved, or else its place in the queue.
+    """
 
     number: int
     move: Move
@@ -24,116 +27,166 @@ class Version(NamedTuple):
     first_saved: Figures | None = None  # a hand's, before any correction
 
 
-class Step(NamedTuple):
-    """One move in the order: saved, queued, or both."""
+class OrderStep(NamedTuple):
+    """One place in the order: a saved move, a queued one, or the two versions of one move."""
 
-    saved: Version | None
-    queued: Version | None
+    saved: PhoneMove | None
+    queued: PhoneMove | None
 
     @property
     def clashes(self) -> set[str]:
-        """The players whose figures differ. A correction has settled what it replaced."""
+        """The players whose figures differ between the two versions.
+
+        There are none if the queued hand is the saved one as it was before a correction.
+        """
         if not (self.saved and self.queued) or self.queued.figures == self.saved.first_saved:
             return set()
-        return differing(self.saved.figures, self.queued.figures)
+        return differing_players(self.saved.figures, self.queued.figures)
 
     @property
     def is_new(self) -> bool:
+        """Whether the queued move has something that is not saved."""
         return not self.saved or bool(self.clashes)
 
     @property
     def move(self) -> Move:
-        return next(version.move for version in self if version)
+        return next(side.move for side in self if side)
 
 
-def saved_since(game: Game, seen: int) -> list[Version]:
-    versions = []
+def saved_since(game: Game, seen: int) -> list[PhoneMove]:
+    """Return the moves that were saved after version `seen`, in the order of play."""
+    moves = []
     for line in played_since(game, seen).lines:
         assert line.move
         record, rules = game.records[line.number - 1], line.before.rules
-        first = record.new and record.new.move
+        uncorrected = record.new and record.new.move
         at = datetime.fromisoformat(record.at or "2000-01-01").astimezone(UTC)
-        original = figures_of(first, rules) if isinstance(first, Hand) else None
-        versions.append(Version(line.number, line.move, figures_of(line.move, rules), at, original))
-    return versions
+        original = figures_of(uncorrected, rules) if isinstance(uncorrected, Hand) else None
+        moves.append(PhoneMove(line.number, line.move, figures_of(line.move, rules), at, original))
+    return moves
 
 
-def line_up(saved: Sequence[Version], queued: Sequence[Version]) -> list[Step]:
-    """Identical hands are one. Between those, so are the nearly identical; the rest go by time."""
-    typed = [move.figures for move in queued]
-    known = [s.first_saved if s.first_saved in typed else s.figures for s in saved]
-    a, b = ([frozenset((each or {}).items()) for each in side] for side in (known, typed))
-    # One player's buy-backs all look alike, so it is the hands that say which is which.
-    matcher = SequenceMatcher(lambda figures: len(figures) == 1, a, b, autojunk=False)
-    steps: list[Step] = []
-    for kind, s, s_end, q, q_end in matcher.get_opcodes():
-        pair_up = map(Step, saved[s:s_end], queued[q:q_end])
-        steps += pair_up if kind == "equal" else _interleave(saved[s:s_end], queued[q:q_end])
+def line_up(saved: Sequence[PhoneMove], queued: Sequence[PhoneMove]) -> list[OrderStep]:
+    """Put the saved and the queued moves in one order, pairing those that are the same move.
+
+    Identical moves are paired first, as in a diff of two texts. Between those, moves that differ
+    for only one player are paired. The rest go by time.
+    """
+    queued_figures = [move.figures for move in queued]
+    # This phone may hold a hand as it was before someone corrected it.
+    saved_figures = [
+        move.first_saved if move.first_saved in queued_figures else move.figures for move in saved
+    ]
+    matcher = SequenceMatcher(
+        # One player's buy-backs all look alike, so it is the hands that say which is which.
+        isjunk=lambda figures: len(figures) == 1,
+        a=[frozenset((figures or {}).items()) for figures in saved_figures],
+        b=[frozenset(figures.items()) for figures in queued_figures],
+        autojunk=False,
+    )
+    steps: list[OrderStep] = []
+    for relation, saved_from, saved_to, queued_from, queued_to in matcher.get_opcodes():
+        theirs, ours = saved[saved_from:saved_to], queued[queued_from:queued_to]
+        steps += map(OrderStep, theirs, ours) if relation == "equal" else _interleave(theirs, ours)
     return steps
 
 
-def is_plain(steps: Sequence[Step]) -> bool:
-    """Is there nothing to ask, since all that is new comes last, and can be no saved deal?"""
+def is_certain(steps: Sequence[OrderStep]) -> bool:
+    """Return whether this order can be saved without asking the player.
+
+    All that is new must come after all that is saved. And a new deal must not follow a saved deal
+    that this phone lacks, since the two may be one deal that was typed differently.
+    """
     end = max((place + 1 for place, step in enumerate(steps) if step.saved), default=0)
-    if any(step.is_new for step in steps[:end]):
+    up_to_last_saved, added = steps[:end], steps[end:]
+    if any(step.is_new for step in up_to_last_saved):
         return False
-    if not any(is_deal(step.move) for step in steps[end:]):
+    if not any(is_deal(step.move) for step in added):
         return True
-    telling = [step for step in steps[:end] if step.queued or is_deal(step.move)]
-    return not telling or bool(telling[-1].queued)
+    shared_or_deals = [step for step in up_to_last_saved if step.queued or is_deal(step.move)]
+    return not shared_or_deals or bool(shared_or_deals[-1].queued)
 
 
-def write_order(steps: Sequence[Step]) -> str:
-    """For a form to carry: `7:` is entry 7, `:0` the first in the queue, and `7:0` both."""
-    return " ".join(":".join(str(each.number) if each else "" for each in step) for step in steps)
+def write_order(steps: Sequence[OrderStep]) -> str:
+    """Return an order as text, for a form to carry.
+
+    Each step is a word: `7:` is entry 7, `:0` the first in the queue, and `7:0` both.
+    """
+    return " ".join(
+        f"{saved.number if saved else ''}:{queued.number if queued else ''}"
+        for saved, queued in steps
+    )
 
 
-def read_order(text: str, saved: Sequence[Version], queued: Sequence[Version]) -> list[Step] | None:
-    """None unless it is an order of just these hands."""
+def read_order(
+    text: str, saved: Sequence[PhoneMove], queued: Sequence[PhoneMove]
+) -> list[OrderStep] | None:
+    """Read what `write_order` wrote. Returns None unless it orders exactly these moves."""
     rest_saved, rest_queued = iter(saved), iter(queued)
-    steps = [
-        Step(next(rest_saved, None) if s else None, next(rest_queued, None) if q else None)
-        for s, _, q in (word.partition(":") for word in text.split())
-    ]
-    whole = not any(rest_saved) and not any(rest_queued) and all(map(any, steps))
-    return steps if whole and write_order(steps) == text else None
-
-
-def swapped(steps: Sequence[Step], place: int) -> list[Step] | None:
-    """This step and the next exchanged, if neither phone's own order forbids it."""
-    pair = steps[place : place + 2] if place >= 0 else []
-    if len(pair) < 2 or (pair[0].saved and pair[1].saved) or (pair[0].queued and pair[1].queued):
+    steps = []
+    for word in text.split():
+        entry, _, place = word.partition(":")
+        theirs = next(rest_saved, None) if entry else None
+        ours = next(rest_queued, None) if place else None
+        if not (theirs or ours):
+            return None
+        steps.append(OrderStep(theirs, ours))
+    if any(rest_saved) or any(rest_queued) or write_order(steps) != text:
         return None
-    return [*steps[:place], pair[1], pair[0], *steps[place + 2 :]]
+    return steps
 
 
-def _interleave(saved: Sequence[Version], queued: Sequence[Version]) -> Iterator[Step]:
+def swapped(steps: Sequence[OrderStep], place: int) -> list[OrderStep] | None:
+    """Return the order with this step and the next exchanged.
+
+    Returns None if there is no such pair, or if it would reorder the saved moves or the queue.
+    """
+    if not 0 <= place < len(steps) - 1:
+        return None
+    first, second = steps[place], steps[place + 1]
+    if (first.saved and second.saved) or (first.queued and second.queued):
+        return None
+    return [*steps[:place], second, first, *steps[place + 2 :]]
+
+
+def _interleave(saved: Sequence[PhoneMove], queued: Sequence[PhoneMove]) -> Iterator[OrderStep]:
+    """Order a stretch with no identical moves: pair the nearly identical, and the rest by time."""
     pairs = product(range(len(queued)), range(len(saved)))
     alike = [(q, s) for q, s in pairs if _are_alike(saved[s], queued[q])]
     if not alike:
         yield from _by_time(saved, queued)
         return
+    # A pair of hands is better evidence than any other pair, so the first of those comes first.
     q, s = min(alike, key=lambda pair: not isinstance(queued[pair[0]].move, Hand))
     yield from _interleave(saved[:s], queued[:q])
-    yield Step(saved[s], queued[q])
+    yield OrderStep(saved[s], queued[q])
     yield from _interleave(saved[s + 1 :], queued[q + 1 :])
 
 
-def _are_alike(saved: Version, queued: Version) -> bool:
-    return saved.move.TYPE == queued.move.TYPE and len(differing(saved.figures, queued.figures)) < 2
+def _are_alike(saved: PhoneMove, queued: PhoneMove) -> bool:
+    """Return whether two moves are of one type, and differ for at most one player."""
+    return (
+        saved.move.TYPE == queued.move.TYPE
+        and len(differing_players(saved.figures, queued.figures)) < 2
+    )
 
 
-def _by_time(saved: Sequence[Version], queued: Sequence[Version]) -> Iterator[Step]:
+def _by_time(saved: Sequence[PhoneMove], queued: Sequence[PhoneMove]) -> Iterator[OrderStep]:
+    """Merge two lists of moves that have none in common, keeping each list's order."""
     theirs, ours = deque(saved), deque(queued)
     while theirs or ours:
         if theirs and (not ours or _came_first(theirs[0], ours[0])):
-            yield Step(theirs.popleft(), None)
+            yield OrderStep(theirs.popleft(), None)
         else:
-            yield Step(None, ours.popleft())
+            yield OrderStep(None, ours.popleft())
 
 
-def _came_first(saved: Version, queued: Version) -> bool:
-    """Who is in a hand says whether it was played before someone came in or left."""
+def _came_first(saved: PhoneMove, queued: PhoneMove) -> bool:
+    """Return whether the saved move was played before the queued one.
+
+    Who is in a hand shows whether it came before a player's coming or leaving. Otherwise the
+    phones' clocks decide. The end of the game is always last.
+    """
     move, hand = saved.move, queued.move
     if isinstance(move, End):
         return False

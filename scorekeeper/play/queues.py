@@ -1,6 +1,8 @@
-"""Saves what a phone has queued, without repeating anything that another phone has saved.
+"""Saves what a phone has queued, without repeating anything that has been saved already.
 
-A queue holds hands, false calls, buy-backs and joins.
+A phone puts each hand, false call, buy-back and join in a queue, and posts all that waits there.
+With a good connection that is one move. After an outage it may be many, and other phones may have
+saved some of the same. `queue_order.py` then works out which.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,8 +11,15 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from scorekeeper.play.conflicts import Conflict, describe_conflict, figures_of
-from scorekeeper.play.corrections import instead_of
-from scorekeeper.play.queue_order import Step, Version, is_plain, line_up, read_order, saved_since
+from scorekeeper.play.corrections import replacement_for
+from scorekeeper.play.queue_order import (
+    OrderStep,
+    PhoneMove,
+    is_certain,
+    line_up,
+    read_order,
+    saved_since,
+)
 from scorekeeper.play.saving import Accepted, QueuedMove, Submission, save
 from scorekeeper.play.visits import GameVisit
 from scorekeeper.rules.changes import changes
@@ -26,7 +35,10 @@ LONGEST_QUEUE = 30
 
 
 class QueueSaved(NamedTuple):
-    """`done` are the places in the queue that are dealt with. The rest follow version `seen`."""
+    """The queue was saved, in whole or in part.
+
+    `done` are the places in it that the phone can drop. The rest should be sent with this `seen`.
+    """
 
     stored: StoredGame
     done: list[int]
@@ -34,9 +46,12 @@ class QueueSaved(NamedTuple):
 
 
 class ProposedOrder(NamedTuple):
-    """Nothing has been saved. `first_hand` is the number that the first hand in it would have."""
+    """Nothing was saved, and the player is asked to confirm this order of the moves.
 
-    steps: list[Step]
+    `first_hand` is the number that the first hand in it would have.
+    """
+
+    steps: list[OrderStep]
     first_hand: int
     consequences: list[Reason]
 
@@ -51,42 +66,69 @@ class _Write(NamedTuple):
 def save_queue(
     store: Store, visit: GameVisit, queue: Sequence[QueuedMove], sent: Submission, order: str = ""
 ) -> QueueSaved | ProposedOrder | Conflict:
-    """`order` is one that was proposed before. Raises `Refusal` where the first move is refused."""
+    """Save a phone's queued moves, or return the question that the player has to answer first.
+
+    `order` is the player's answer to an earlier `ProposedOrder`. Raises `Refusal` if the first move
+    is refused. A later refusal only stops the saving there.
+    """
     if sent.seen < visit.game.version:
-        visit, undone = catch_up(store, visit, queue, sent.seen)
+        visit, undone = _check_earlier_tries(store, visit, queue, sent.seen)
         if undone:
             return QueueSaved(visit.stored, undone, sent.seen)
-    game, steps = visit.game, list[Step]()
-    if saved := saved_since(game, sent.seen):
-        queued = _versions(game, queue, saved)
-        queue, steps = queue[: len(queued)], line_up(saved, queued)
-        if repeats := _repeated_arrivals(game, steps, queue):
-            queued = [version for version in queued if version.number not in repeats]
-            steps = line_up(saved, queued)
-        agreed = read_order(order, saved, queued)
-        steps = agreed or steps
-        undecided = any(s.clashes and s.queued and not queue[s.queued.number].choice for s in steps)
-        if not is_plain(steps) and (undecided or not agreed or not sent.confirmed):
-            return _question(game, steps, queue)
-        writes = list(_lined_up(steps, queue))
-    else:
-        writes = [_Write(place, move.entry) for place, move in enumerate(queue)]
 
+    game = visit.game
+    saved = saved_since(game, sent.seen)
+    if not saved:  # the usual case: nothing was played that this phone has not seen
+        writes = [_Write(place, move.entry) for place, move in enumerate(queue)]
+        return _save_writes(store, visit, queue, sent, writes, steps=[])
+
+    queued = _read_moves(game, queue, saved)
+    queue = queue[: len(queued)]
+    steps = line_up(saved, queued)
+    if repeats := _repeated_arrivals(game, steps, queue):
+        queued = [move for move in queued if move.number not in repeats]
+        steps = line_up(saved, queued)
+    chosen_order = read_order(order, saved, queued)
+    steps = chosen_order or steps
+    is_answered = chosen_order and sent.confirmed and not _has_open_clash(steps, queue)
+    if not (is_certain(steps) or is_answered):
+        return _question(game, steps, queue)
+    return _save_writes(store, visit, queue, sent, list(_writes_for(steps, queue)), steps)
+
+
+def withdraw(store: Store, visit: GameVisit, sent: Submission) -> None:
+    """Strike out the move with this key, if it arrived before its phone removed it."""
+    for slot in _already_arrived(store, visit, [sent.key], sent.seen).values():
+        if _still_counts(visit.game, slot):
+            submission = Submission(visit.game.version, sent.key, confirmed=True)
+            save(store, visit, {"type": "void", "entry": slot.number}, submission)
+
+
+def _save_writes(
+    store: Store,
+    visit: GameVisit,
+    queue: Sequence[QueuedMove],
+    sent: Submission,
+    writes: list[_Write],
+    steps: Sequence[OrderStep],
+) -> QueueSaved | ProposedOrder | Conflict:
+    """Save the entries one by one, until the rules refuse one."""
     stored, written = visit.stored, set[int]()
     while writes:
         place, entry = writes[0]
         stamped = entry | {"at": queue[place].at.isoformat(timespec="seconds")}
-        once = Submission(stored.game.version, queue[place].key, confirmed=True)
+        version = stored.game.version
+        submission = Submission(version, queue[place].key, confirmed=True)
         try:
-            outcome = save(store, replace(visit, stored=stored), stamped, once)
+            outcome = save(store, replace(visit, stored=stored), stamped, submission)
         except Refusal:
-            if freeing := _what_frees(stored.game, writes):
-                writes.insert(0, writes.pop(freeing))
+            if index := _late_arrival(stored.game, writes):
+                writes.insert(0, writes.pop(index))
                 continue
-            if not (place or written):
+            if place == 0 and not written:
                 raise
             break
-        if not isinstance(outcome, Accepted) or outcome.stored.game.version > once.seen + 1:
+        if not isinstance(outcome, Accepted) or outcome.stored.game.version > version + 1:
             # Another phone has saved in this very moment, so the queue is lined up again.
             latest = store.games.get(visit.id) or stored
             return save_queue(store, replace(visit, stored=latest), queue, sent)
@@ -97,25 +139,34 @@ def save_queue(
     return QueueSaved(stored, done, _seen_after(steps, stopped_at, stored.game))
 
 
-def _versions(game: Game, queue: Sequence[QueuedMove], saved: Sequence[Version]) -> list[Version]:
-    """Up to the first move that cannot be read, which is refused when its turn comes."""
-    versions: list[Version] = []
+def _has_open_clash(steps: Sequence[OrderStep], queue: Sequence[QueuedMove]) -> bool:
+    """Return whether some move has two moves, and the player has not chosen between them."""
+    clashing = (step.queued for step in steps if step.queued and step.clashes)
+    return any(not queue[move.number].choice for move in clashing)
+
+
+def _read_moves(
+    game: Game, queue: Sequence[QueuedMove], saved: Sequence[PhoneMove]
+) -> list[PhoneMove]:
+    """Parse the queue, up to a move that cannot be read. That one is refused in its turn."""
+    moves: list[PhoneMove] = []
     for place, queued in enumerate(queue):
         try:
             move = game.read_move(queued.entry)
         except Refusal:
-            if not versions:
+            if not moves:
                 raise
             break
-        # With no contact a false call waits as a hand, since only the server offers the penalty.
-        if (penalty := _as_false_call(game, move)) in [version.move for version in saved]:
+        # An offline phone queues a false call as a hand, since only the server offers the penalty.
+        penalty = _as_false_call(game, move)
+        if any(penalty == theirs.move for theirs in saved):
             move = penalty
-        versions.append(Version(place, move, figures_of(move, game.rules), queued.at))
-    return versions
+        moves.append(PhoneMove(place, move, figures_of(move, game.rules), queued.at))
+    return moves
 
 
 def _as_false_call(game: Game, move: Move) -> Move:
-    """The penalty that would be offered in place of this move, or else the move itself."""
+    """Return the penalty that would be offered in place of this move, or else the move itself."""
     try:
         move.with_cards_counted(game.rules)
     except Refusal as refusal:
@@ -124,43 +175,56 @@ def _as_false_call(game: Game, move: Move) -> Move:
     return move
 
 
-def _lined_up(steps: Sequence[Step], queue: Sequence[QueuedMove]) -> Iterator[_Write]:
+def _writes_for(steps: Sequence[OrderStep], queue: Sequence[QueuedMove]) -> Iterator[_Write]:
+    """Yield the entries that add the queued moves to the log in this order.
+
+    A move that comes before a saved one is inserted. Where there are two versions, the player's
+    choice decides whether ours is dropped, corrects the saved one, or is added too.
+    """
     for index, step in enumerate(steps):
         if not (step.queued and step.is_new):
             continue
         move = queue[step.queued.number]
-        choice, entry = move.choice or ("saved" if step.saved else "both"), move.entry
+        entry = move.entry
+        choice = move.choice or ("saved" if step.saved else "both")
         if choice == "saved":
             continue
         if step.saved and choice == "mine":
-            entry = instead_of(step.saved.number, entry)
+            entry = replacement_for(step.saved.number, entry)
         elif later := next((each.saved for each in steps[index + 1 :] if each.saved), None):
             entry = {"type": "insert", "before": later.number, "with": entry}
         yield _Write(step.queued.number, entry)
 
 
-def _repeated_arrivals(game: Game, steps: Sequence[Step], queue: Sequence[QueuedMove]) -> set[int]:
-    """Find the buy-backs and joins that were saved at another place than this phone has them.
+def _repeated_arrivals(
+    game: Game, steps: Sequence[OrderStep], queue: Sequence[QueuedMove]
+) -> set[int]:
+    """Return the places of queued buy-backs and joins that are saved elsewhere in the order.
 
-    Those are refused at this phone's place, where their player is in already.
+    They are found by playing the order: the rules refuse them, since their player is in already.
     """
     saved = [step.move for step in steps if not step.queued and step.move.BRINGS_IN]
-    alike = {
+    suspects = {
         step.queued.number for step in steps if step.queued and step.is_new and step.move in saved
     }
+    if not suspects:
+        return set()
     repeats = set()
-    for place, entry in _lined_up(steps, queue) if alike else ():
+    for place, entry in _writes_for(steps, queue):
         try:
             game = game.add(entry)
         except Refusal:
-            if place not in alike:
+            if place not in suspects:
                 break
             repeats.add(place)
     return repeats
 
 
-def _what_frees(game: Game, writes: Sequence[_Write]) -> int | None:
-    """Find a buy-back or join that was entered after a refused hand which its player played in."""
+def _late_arrival(game: Game, writes: Sequence[_Write]) -> int | None:
+    """Return the index of a buy-back or join that has to be saved before the refused hand.
+
+    The hand is `writes[0]`. Someone played in it whose arrival was only entered afterwards.
+    """
     if writes[0].entry["type"] != Hand.TYPE:
         return None
     for index, (_, entry) in enumerate(writes):
@@ -175,62 +239,66 @@ def _what_frees(game: Game, writes: Sequence[_Write]) -> int | None:
     return None
 
 
-def _seen_after(steps: Sequence[Step], stopped_at: int, game: Game) -> int:
+def _seen_after(steps: Sequence[OrderStep], stopped_at: int, game: Game) -> int:
     """Return the version that the rest of the queue should send as `seen`.
 
     It leaves out any saved move that comes later in the order, which the phone may hold too.
     """
-    done = (i for i, step in enumerate(steps) if step.queued and step.queued.number < stopped_at)
-    later = [step.saved.number - 1 for step in steps[max(done, default=-1) + 1 :] if step.saved]
-    return min(later, default=game.version)
+    last_done = -1
+    for index, step in enumerate(steps):
+        if step.queued and step.queued.number < stopped_at:
+            last_done = index
+    saved_later = [step.saved.number for step in steps[last_done + 1 :] if step.saved]
+    return min(saved_later) - 1 if saved_later else game.version
 
 
 def _question(
-    game: Game, steps: list[Step], queue: Sequence[QueuedMove]
+    game: Game, steps: list[OrderStep], queue: Sequence[QueuedMove]
 ) -> ProposedOrder | Conflict:
+    """Return what to ask: a `Conflict` for one deal against one, or else the whole order."""
     found = [game.locate(step.saved.number) for step in steps if step.saved]
     lines = [place[1] for place in found if place]
     if len(lines) == len(queue) == 1 and all(is_deal(step.move) for step in steps):
         return describe_conflict(game, brought_in_by(game, lines[0]).number, queue[0].entry)
     after = game
     with suppress(Refusal):
-        for write in _lined_up(steps, queue):
+        for write in _writes_for(steps, queue):
             after = after.add(write.entry)
     return ProposedOrder(steps, lines[0].before.hands + 1, changes(game, after).consequences)
 
 
-def catch_up(
+def _check_earlier_tries(
     store: Store, visit: GameVisit, queue: Sequence[QueuedMove], seen: int
 ) -> tuple[GameVisit, list[int]]:
-    """Correct any move that was changed on the phone after it had arrived.
+    """Deal with queued moves that were saved already, though their phone never heard so.
 
-    Also gives the places of those that arrived and were undone since, which must not come back.
+    One that the player has changed on the phone since is saved as a correction. Returns the visit
+    with the game as it then is, and the places of the moves that were undone after they arrived,
+    which must not be saved again.
     """
-    arrived, undone = _arrived(store, visit, [move.key for move in queue], seen), []
+    arrived = _already_arrived(store, visit, [move.key for move in queue], seen)
+    undone = []
     for place, queued in enumerate(queue):
         if not (slot := arrived.get(queued.key)):
             continue
         with suppress(Refusal):  # it is then lined up against its own first version
-            as_sent = visit.game.read_move(queued.entry) == slot.move
-            if as_sent and not _stands(visit.game, slot):
+            is_same = visit.game.read_move(queued.entry) == slot.move
+            counts = _still_counts(visit.game, slot)
+            if is_same and not counts:
                 undone.append(place)
-            elif queued.changed and not as_sent and _stands(visit.game, slot):
-                once = Submission(visit.game.version, queued.key, True, replace=slot.number)
-                if isinstance(outcome := save(store, visit, queued.entry, once), Accepted):
+            elif queued.changed and not is_same and counts:
+                submission = Submission(
+                    visit.game.version, queued.key, confirmed=True, replace=slot.number
+                )
+                if isinstance(outcome := save(store, visit, queued.entry, submission), Accepted):
                     visit = replace(visit, stored=outcome.stored)
     return visit, undone
 
 
-def withdraw(store: Store, visit: GameVisit, sent: Submission) -> None:
-    """Strike out the move with this key, if it arrived before its phone removed it."""
-    for slot in _arrived(store, visit, [sent.key], sent.seen).values():
-        if _stands(visit.game, slot):
-            once = Submission(visit.game.version, sent.key, confirmed=True)
-            save(store, visit, {"type": "void", "entry": slot.number}, once)
-
-
-def _arrived(store: Store, visit: GameVisit, keys: Sequence[str], seen: int) -> dict[str, Slot]:
-    """The moves that were saved with these keys, as they were sent."""
+def _already_arrived(
+    store: Store, visit: GameVisit, keys: Sequence[str], seen: int
+) -> dict[str, Slot]:
+    """Return the moves that were saved with these keys, each as it was first sent."""
     numbers = store.entries.numbers_by_key(visit.id, keys, seen=seen)
     records = {
         key: visit.game.records[n - 1] for key, n in numbers.items() if n <= visit.game.version
@@ -238,6 +306,7 @@ def _arrived(store: Store, visit: GameVisit, keys: Sequence[str], seen: int) -> 
     return {key: record.new for key, record in records.items() if record.new and not record.old}
 
 
-def _stands(game: Game, slot: Slot) -> bool:
+def _still_counts(game: Game, slot: Slot) -> bool:
+    """Return whether a saved move has been neither undone nor struck out."""
     found = game.locate(slot.number)
     return found is not None and not found[0].voided

@@ -1,10 +1,10 @@
-"""A player's own figure for the open hand, sent from their own phone. A full set makes the hand."""
+"""Takes each player's own figure from their phone, and saves the hand once all are in."""
 
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from scorekeeper.play.conflicts import Figures, differing, figures_of
+from scorekeeper.play.conflicts import Figures, differing_players, figures_of
 from scorekeeper.play.saving import Accepted, Submission, save
 from scorekeeper.play.typed_hand import PLAYER_FIELDS, TypedHand
 from scorekeeper.play.visits import GameVisit
@@ -20,7 +20,7 @@ from scorekeeper.store.reports import NOTHING, Report, Sent
 
 
 class Disagreement(NamedTuple):
-    """A player's figure, for a deal that is over with another figure or with a false call."""
+    """A player's report differs from the hand that was saved, or a false call ended its deal."""
 
     name: str
     line: Line
@@ -30,14 +30,14 @@ class Disagreement(NamedTuple):
 
 
 class OpenHand(NamedTuple):
-    """What has been sent for the hand that is being played, and what has been sent for no hand."""
+    """The reports for the hand that is being played, and those that belong to no open hand."""
 
-    typed: TypedHand
+    typed: TypedHand  # the reports, as one form
     sent: dict[str, Sent]  # by sender
     reported: list[str]  # whose figure is in
     out: list[str]  # who sent a figure, and is no longer in
     endings: list[Sent]  # who is said to have ended it, and how. More than one is a dispute.
-    all_in: bool
+    all_in: bool  # everyone who plays has reported
     refused: Reason | None  # why a complete set is no hand
     set_aside: list[Report]  # for a later hand than this, and shown to their senders alone
     disagreements: list[Disagreement]  # with the hand just saved
@@ -46,12 +46,13 @@ class OpenHand(NamedTuple):
 def send_report(
     store: Store, visit: GameVisit, seat: str, typed: TypedHand, seen: int, *, settles: bool
 ) -> Disagreement | None:
-    """Keep a figure for the hand that was open at `seen`. A blank takes an earlier one back.
+    """Store a player's figure for the hand that was open at `seen`. A blank takes theirs back.
 
-    `settles` says that the sender has seen the phones differ on who ended the hand, and answers.
-    A late figure that agrees with the saved hand is no news. Raises `Refusal`.
+    If that hand has been saved meanwhile nothing is stored, and any `Disagreement` with it is
+    returned. `settles` means that the phones differed on who ended the hand, and this is the
+    answer. Raises `Refusal`.
     """
-    game, sent = visit.game, _sent_by(seat, typed)
+    game, sent = visit.game, _own_part(seat, typed)
     # A hand that is over may have ended the game, or put this player out.
     if not played_since(game, seen).ended_by:
         others = open_hand(game, store.reports.of_game(visit.id)).sent
@@ -59,7 +60,7 @@ def send_report(
         settles = settles and sent.ended_by is not None
         is_echo = typed.ended_by != seat and _ending(sent) in map(_ending, others.values())
         if is_echo and not settles:
-            sent = sent._replace(ended_by=None, finish="")  # the form only showed their word
+            sent = sent._replace(ended_by=None, finish="")  # the form only repeated another's
         if sent != NOTHING:
             game.state.require_running()
             game.state.require_in(seat)
@@ -75,49 +76,59 @@ def send_report(
 
 
 def open_hand(game: Game, reports: list[Report]) -> OpenHand:
+    """Gather a game's reports into the hand that is being played."""
     state = game.state
     sent, out, set_aside, disagreements = {}, [], [], []
     for report in reports:
         since = None if report.seen is None else played_since(game, report.seen)
-        if since and (line := since.ended_by):
-            if not since.taken_back:
-                disagreements.append(_disagreement(game, line, report.name, report.sent))
-        elif not since or since.taken_back:
+        if since and since.ended_by:  # its hand has been saved meanwhile
+            if since.taken_back:
+                continue
+            if disagreement := _disagreement(game, since.ended_by, report.name, report.sent):
+                disagreements.append(disagreement)
+        elif not since or since.taken_back:  # it was sent for a later hand than the open one
             set_aside.append(report)
         elif state.is_in(report.name):
             sent[report.name] = report.sent
         elif report.sent.has_figure:
             out.append(report.name)
+
     endings = sorted({_ending(each) for each in sent.values() if each.ended_by is not None})
-    values = {key: text for name in sent for key, text in fields(game, name, sent[name]).items()}
-    typed = TypedHand(game, state, values | ({"lead": "", "way": ""} if len(endings) > 1 else {}))
+    values: dict[str, str] = {}
+    for name, figure in sent.items():
+        values |= fields(game, name, figure)
+    if len(endings) > 1:
+        values |= {"lead": "", "way": ""}  # the phones differ, so nobody is shown as ending it
+    typed = TypedHand(game, state, values)
+
     reported = [name for name in state.players_in if _is_reported(typed, name, sent)]
-    all_in, refused = not state.over and reported == state.players_in, None
-    try:
-        if all_in:
+    all_in = not state.over and reported == state.players_in
+    refused = None
+    if all_in:
+        try:
             game.add(typed.entry())
-    except Refusal as refusal:
-        refused = refusal.reason
-    differ = [each for each in disagreements if each]
-    return OpenHand(typed, sent, reported, out, endings, all_in, refused, set_aside, differ)
+        except Refusal as refusal:
+            refused = refusal.reason
+    return OpenHand(typed, sent, reported, out, endings, all_in, refused, set_aside, disagreements)
 
 
 def record_complete_set(store: Store, visit: GameVisit) -> StoredGame:
-    """Save the open hand if everyone has sent their figure, and give the game as it then is."""
+    """Save the open hand if everyone has reported, and return the game as it then is."""
     stored = store.games.get(visit.id) or visit.stored
-    hand, version = open_hand(stored.game, store.reports.of_game(visit.id)), stored.game.version
+    version = stored.game.version
+    hand = open_hand(stored.game, store.reports.of_game(visit.id))
     if not hand.all_in or hand.refused:
         return stored
-    everyone = replace(visit, stored=stored, seat=None)
+    nobody = replace(visit, stored=stored, seat=None)  # so that it is stamped with no one's name
     with suppress(Refusal):  # another phone has changed the game in this very moment
-        once = Submission(version, f"reports at {version}")
-        if isinstance(outcome := save(store, everyone, hand.typed.entry(), once), Accepted):
+        submission = Submission(version, f"reports at {version}")
+        if isinstance(outcome := save(store, nobody, hand.typed.entry(), submission), Accepted):
             return outcome.stored
     return store.games.get(visit.id) or stored
 
 
 def fields(game: Game, name: str, sent: Sent) -> dict[str, str]:
-    """A player's report, as the fields of the hand's form."""
+    """Return a player's report as the fields of the hand's form."""
     number, typed = game.names.index(name), (sent.total, sent.cards, sent.absence)
     values = {}
     # A blank figure says nothing, unless the player's own finish leaves them none.
@@ -128,8 +139,8 @@ def fields(game: Game, name: str, sent: Sent) -> dict[str, str]:
     return values
 
 
-def _sent_by(name: str, typed: TypedHand) -> Sent:
-    """The part of a form that one player may report."""
+def _own_part(name: str, typed: TypedHand) -> Sent:
+    """Return the part of a hand's form that this player may report."""
     with attributed_to(name):
         total, cards, absence = (clean_text(text, LONGEST_TEXT) for text in typed.fields_of(name))
     sent = Sent(total, cards, absence if absence in typed.hand.ABSENCES else "")
@@ -143,18 +154,21 @@ def _sent_by(name: str, typed: TypedHand) -> Sent:
 
 
 def _ending(sent: Sent) -> Sent:
+    """Return only what a report says of who ended the hand, and how."""
     return Sent(ended_by=sent.ended_by, finish=sent.finish)
 
 
 def _is_reported(typed: TypedHand, name: str, sent: dict[str, Sent]) -> bool:
-    """Has the player sent a figure, or ended the hand in a way that leaves none?"""
+    """Return whether the player has sent a figure, or ended the hand in a way that needs none."""
     if name in sent and sent[name].has_figure:
         return True
-    most = typed.hand.highest_ending_total(typed.state.rules, finish := typed.values.get("way"))
+    finish = typed.values.get("way")
+    most = typed.hand.highest_ending_total(typed.state.rules, finish)
     return name == typed.ended_by and bool(finish) and most is None
 
 
 def _disagreement(game: Game, line: Line, name: str, sent: Sent) -> Disagreement | None:
+    """Compare a report with the deal that was saved as `line`. Returns None if they agree."""
     if sent == NOTHING:
         return None
     own = fields(game, name, sent)
@@ -165,4 +179,8 @@ def _disagreement(game: Game, line: Line, name: str, sent: Sent) -> Disagreement
     before, after = figures_of(line.move, rules), {}
     with suppress(Refusal):
         after = figures_of(game.read_move(theirs.entry()), rules)
-    return Disagreement(name, line, theirs, before, after) if differing(before, after) else None
+    return (
+        Disagreement(name, line, theirs, before, after)
+        if differing_players(before, after)
+        else None
+    )

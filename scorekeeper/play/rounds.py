@@ -1,5 +1,6 @@
 """Starts a club night's next round: a draw or a final, and what becomes of the games before it."""
 
+import math
 import random
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -13,18 +14,22 @@ from scorekeeper.rules.scoring.moves import End
 from scorekeeper.store import ListedGame, Store
 from scorekeeper.store.rounds import Round
 
+# A game's fate is what a new round does with it.
 PLAYS_ON, REPLACED, ENDED = "on", "replace", "end"
 
 
 def draw(names: Sequence[str], most: int, rng: random.Random) -> list[list[str]]:
-    """As few games as hold everyone, as even as can be. Where pairs leave one over, three play."""
-    count = min(-(-len(names) // most), len(names) // 2)
+    """Deal the names at random into as few groups of at most `most` as possible, evenly.
+
+    Nobody is left alone: where pairs would leave one over, three play.
+    """
+    count = min(math.ceil(len(names) / most), len(names) // 2)
     drawn = rng.sample(names, len(names))
     return [drawn[first::count] for first in range(count)]
 
 
 def has_begun(game: ListedGame) -> bool:
-    """Has it a hand, or totals from paper?"""
+    """Return whether the game has a hand, or totals from paper."""
     return bool(game.hands or any(game.totals.values()))
 
 
@@ -34,7 +39,10 @@ def fates_of(game: ListedGame) -> tuple[str, str]:
 
 
 class NextRound:
-    """The round after the games that are under way. `chosen` has a fate for any of those, by id."""
+    """The round that would follow the games under way.
+
+    `chosen` gives the fate that was picked for any of those games, by id.
+    """
 
     def __init__(
         self, store: Store, visit: TableVisit, chosen: Mapping[str, str], now: datetime
@@ -44,34 +52,38 @@ class NextRound:
         self._tonight = [game for game in self._latest if now - game.updated <= BETWEEN_EVENINGS]
         # A game that was left unfinished on another evening holds nobody back.
         self.running = [
-            g for g in under_way(self._latest) if g in self._tonight or not has_begun(g)
+            game for game in under_way(self._latest) if game in self._tonight or not has_begun(game)
         ]
-        self.fates = {
-            game.id: fate
-            if (fate := chosen.get(game.id, "")) in fates_of(game)
-            else fates_of(game)[0]
-            for game in self.running
-        }
+        self.fates: dict[str, str] = {}
+        for game in self.running:
+            allowed, fate = fates_of(game), chosen.get(game.id, "")
+            self.fates[game.id] = fate if fate in allowed else allowed[0]
 
     @property
     def number(self) -> int:
-        """A round of which nothing is left gives its number to the one that replaces it."""
+        """The new round's number. If it replaces all of the last round, it takes that one's."""
         kept = (game for game in self._tonight if self.fates.get(game.id) != REPLACED)
         return 1 + max((game.round_number for game in kept), default=0)
 
     @property
     def follows(self) -> str:
-        """The table's newest game, by which a form shows whether it is out of date."""
+        """The id of the table's newest game. A form carries it, to show if it is out of date."""
         return self._latest[0].id if self._latest else ""
 
     @property
     def labels_in_use(self) -> set[str]:
+        """The labels of the games that play on."""
         return {game.label for game in self._with_fate(PLAYS_ON)}
 
     def still_playing(self) -> set[str]:
         """Return the people who are still in a game that plays on."""
         games = (self._store.games.get(game.id) for game in self._with_fate(PLAYS_ON))
-        return {g.people[name] for g in games if g for name in g.game.state.players_in}
+        return {
+            stored.people[name]
+            for stored in games
+            if stored
+            for name in stored.game.state.players_in
+        }
 
     def start(self, games: Mapping[str, Game], key: str, *, is_final: bool = False) -> str:
         """Start these games, which are by label. Return the first one's address."""
@@ -93,7 +105,8 @@ class NextRound:
             if stored and not stored.game.state.over:
                 seat = stored.name_of(visit.person)
                 at_game = GameVisit(visit.table, visit.role, seat, visit.person, stored)
-                save(store, at_game, {"type": End.TYPE}, Submission(stored.game.version, key, True))
+                submission = Submission(stored.game.version, key, confirmed=True)
+                save(store, at_game, {"type": End.TYPE}, submission)
         return bool(ending)
 
     def _with_fate(self, fate: str) -> list[ListedGame]:

@@ -1,4 +1,4 @@
-"""Which of a table's games are under way, and which is whose. A club has several at once."""
+"""Finds which of a table's games are under way, and who is in which. A club has several at once."""
 
 from collections.abc import Sequence
 
@@ -24,19 +24,21 @@ def under_way(latest: Sequence[ListedGame]) -> list[ListedGame]:
 
 
 def running_games(store: Store, table_id: str) -> list[ListedGame]:
+    """List the table's games that are under way, the newest first."""
     return under_way(store.games.of_table(table_id, LATEST_GAMES))
 
 
 def game_of(person: str | None, games: Sequence[ListedGame]) -> ListedGame | None:
+    """Return the first of these games that the person is in."""
     return next((game for game in games if person in _players(game)), None)
 
 
 def next_game(store: Store, visit: GameVisit) -> ListedGame | None:
-    """The latest game that this phone's player, or this game's players, have gone on to."""
+    """Return the latest game that this phone's player, or this game's players, have gone on to."""
     later = store.games.of_table(visit.table.id, LATEST_GAMES, after=visit.stored.started)
     state = visit.game.state
     ours = {visit.stored.people[name] for name in state.seats}
     # While it runs, someone who went out and joined another game does not take the rest along.
-    least = 1 if state.over else len(ours) // 2 + 1
-    theirs = (game for game in later if len(_players(game) & ours) >= least)
-    return game_of(visit.person, later) or next(theirs, None)
+    enough = 1 if state.over else len(ours) // 2 + 1
+    with_our_players = (game for game in later if len(_players(game) & ours) >= enough)
+    return game_of(visit.person, later) or next(with_our_players, None)

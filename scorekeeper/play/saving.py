@@ -1,4 +1,4 @@
-"""Saves one entry to a game: once, stamped, and never over another phone's."""
+"""Saves one entry to a game, unless it conflicts with another phone's or needs confirming."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from scorekeeper.ledger.winnings import ending_line
 from scorekeeper.play.conflicts import Conflict, describe_conflict
-from scorekeeper.play.corrections import instead_of, merge_correction
+from scorekeeper.play.corrections import merge_correction, replacement_for
 from scorekeeper.play.visits import GameVisit
 from scorekeeper.rules.changes import AmendmentEffects, changes
 from scorekeeper.rules.deals import is_lined_up
@@ -19,13 +19,13 @@ from scorekeeper.store import ConflictError, Store, StoredGame
 
 
 class Submission(NamedTuple):
-    """What a form says about itself, beside what was typed into it."""
+    """A form's hidden fields, which make saving it safe beside other phones and on a second try."""
 
     seen: int  # the version of the game that it was filled in against
     key: str  # the same on a second try, which is then harmless
-    confirmed: bool = False  # its consequences have been shown and agreed to
-    replace: int | None = None  # the conflicting entry that it is to stand instead of
-    overrule: int | None = None  # the clashing correction that it is to win over
+    confirmed: bool = False  # the player has seen its consequences, and agreed
+    replace: int | None = None  # answers a conflict: it replaces the entry with this number
+    overrule: int | None = None  # answers a clash: it wins over the correction with this number
 
 
 class QueuedMove(NamedTuple):
@@ -40,14 +40,14 @@ class QueuedMove(NamedTuple):
 
 
 class Accepted(NamedTuple):
-    """The game after the write, and the entry's number in it."""
+    """The entry is in the log. `stored` is the game with it, and `number` its place there."""
 
     stored: StoredGame
     number: int
 
 
 class NeedsConfirmation(NamedTuple):
-    """It would change who is out or who won. Nothing has been saved."""
+    """Nothing was saved, since the entry would change who is out or who won."""
 
     changes: AmendmentEffects
 
@@ -56,69 +56,86 @@ Outcome = Accepted | Conflict | NeedsConfirmation
 
 
 def save(store: Store, visit: GameVisit, entry: dict[str, Any], sent: Submission) -> Outcome:
-    """Raises the rules' `Refusal`."""
+    """Save an entry, or return the question that the player has to answer first.
+
+    That is a `Conflict` if another phone has saved the same thing, and `NeedsConfirmation` if the
+    entry would change what has already happened. Raises `Refusal` if the rules do not allow it.
+    """
+    game = visit.game
     if sent.replace:
-        entry = instead_of(sent.replace, entry)
-    elif entry["type"] == "correct" and (rival := visit.game.find_conflict(entry, sent.seen)):
-        game = visit.game
+        entry = replacement_for(sent.replace, entry)
+    elif entry["type"] == "correct" and (rival := game.find_conflict(entry, sent.seen)):
+        # Another phone has corrected the same entry, as entry number `rival`.
         merged = merge_correction(game, entry["entry"], game.read_move(entry["with"]), sent.seen)
-        if merged and merged.adds_nothing:
-            return Accepted(visit.stored, rival)
         if merged:
-            entry, sent = entry | {"with": merged.move}, sent._replace(seen=rival)
+            if merged.adds_nothing:
+                return Accepted(visit.stored, rival)
+            entry = entry | {"with": merged.move}
             if merged.clashes and sent.overrule != rival:
                 return describe_conflict(game, rival, entry)._replace(merged=True)
-    if not sent.confirmed and (changed := _changes_to_confirm(visit.game, entry, sent.seen)):
-        return NeedsConfirmation(changed)
+            sent = sent._replace(seen=rival)
+
+    if not sent.confirmed and (effects := _effects_to_confirm(game, entry, sent.seen)):
+        return NeedsConfirmation(effects)
+
     stamped = _stamps(visit, entry) | entry
     try:
         saved = store.entries.append(visit.id, stamped, seen=sent.seen, key=sent.key)
     except ConflictError as error:
-        if _reported_twice(error.stored.game, error.number, entry):
+        if _is_same_move(error.stored.game, error.number, entry):
             return Accepted(error.stored, error.number)
         return describe_conflict(error.stored.game, error.number, entry)
     return Accepted(saved.stored, saved.number)
 
 
 def under_present_names(entry: dict[str, Any], then: Game, now: Game) -> dict[str, Any]:
-    """Someone may have been renamed while the form was open."""
+    """Return an entry with its players' names as they are `now`.
+
+    Its form was drawn from the game as it was `then`, and someone may have been renamed since.
+    """
     names = dict(zip(then.names, now.names, strict=False))
     if entry["type"] not in now.game_type.moves or all(old == new for old, new in names.items()):
         return entry
     return now.game_type.read_move(FieldReader(entry, lambda name: names.get(name, name))).to_json()
 
 
-def _reported_twice(game: Game, rival: int, entry: dict[str, Any]) -> bool:
-    """Is the rival this very move from another phone, of a kind that happens only once?"""
+def _is_same_move(game: Game, rival: int, entry: dict[str, Any]) -> bool:
+    """Return whether another phone has saved this very move, of a kind that happens once."""
     added = game.records[rival - 1].added
     if not (added and entry["type"] == added.move.TYPE and is_lined_up(added.move)):
         return False
     return game.read_move(entry) == added.move
 
 
-def _changes_to_confirm(game: Game, entry: dict[str, Any], seen: int) -> AmendmentEffects | None:
+def _effects_to_confirm(game: Game, entry: dict[str, Any], seen: int) -> AmendmentEffects | None:
+    """Return what an entry would change about the past, or None if there is nothing to confirm."""
     if _rewrites_the_past(game, entry) and not game.find_conflict(entry, seen):
         # A refusal is left to the store, which knows whether this is a second try of a saved entry.
         with suppress(Refusal):
-            changed = changes(game, game.add(entry))
-            return changed if changed.consequences else None
+            effects = changes(game, game.add(entry))
+            return effects if effects.consequences else None
     return None
 
 
 def _rewrites_the_past(game: Game, entry: dict[str, Any]) -> bool:
+    """Return whether the entry changes how earlier hands are scored."""
     if entry["type"] == "undo":
         return bool(entry["entry"] != game.version)  # the latest entry is undone in one tap
     return entry["type"] not in game.game_type.moves or entry.get("from") == "start"
 
 
 def _stamps(visit: GameVisit, entry: Mapping[str, Any]) -> dict[str, object]:
+    """Return the fields that say when an entry was saved, by whom, and whether it was paid."""
     at = datetime.now(UTC).isoformat(timespec="seconds")
-    stamps = {"at": at, "by": visit.seat, "paid": _cash_moves(visit, entry)}
+    stamps = {"at": at, "by": visit.seat, "paid": _is_paid_at_once(visit, entry)}
     return {key: value for key, value in stamps.items() if value}
 
 
-def _cash_moves(visit: GameVisit, entry: Mapping[str, Any]) -> bool:
-    """Is this entry's cash handed over at once? A correction is a new balance instead."""
+def _is_paid_at_once(visit: GameVisit, entry: Mapping[str, Any]) -> bool:
+    """Return whether the entry's cash changes hands now, as at a table that pays as it goes.
+
+    A correction's never does. It changes what is owed instead.
+    """
     game = visit.game
     if entry["type"] == "undo":
         return entry["entry"] == game.version > 0 and game.records[-1].paid

@@ -34,7 +34,7 @@ class Stamp(NamedTuple):
 
 
 class PlayerScore(NamedTuple):
-    """One player's row. Beside the total and the last hand it has one more figure at most."""
+    """One player's row. Beside the total and the last hand it shows one more figure at most."""
 
     total: int
     leads: bool
@@ -47,7 +47,7 @@ class PlayerScore(NamedTuple):
 
 
 def player_scores(game: Game, state: GameState) -> dict[str, PlayerScore]:
-    """As of `state`, which is the game's own or one that it has passed through."""
+    """Return each player's row as of `state`, which is the game's own or an earlier one."""
     lines = game.lines
     if state is not game.state:
         lines = list(takewhile(lambda line: line.before is not state, lines))
@@ -77,7 +77,7 @@ def player_scores(game: Game, state: GameState) -> dict[str, PlayerScore]:
 
 
 def _latest_lines(lines: Sequence[Line]) -> dict[str, Line]:
-    """For each player, the last hand, or any later entry that changed their score."""
+    """Return each player's latest line: the last hand, or a later change to their score."""
     latest: dict[str, Line] = {}
     for line in reversed(lines):
         for name, cell in line.cells.items():
@@ -89,6 +89,7 @@ def _latest_lines(lines: Sequence[Line]) -> dict[str, Line]:
 
 
 def _stamps(line: Line, name: str) -> Iterator[Stamp]:
+    """Yield what a line did to this player, such as an Assaf or a reset."""
     if isinstance(line.move, Adjust):
         yield Stamp(REASON_LABELS.get(line.move.reason, line.move.LABEL), "", None)
     reached = line.before.totals.get(name, 0) + (line.cells[name].points or 0)
@@ -100,7 +101,7 @@ def _stamps(line: Line, name: str) -> Iterator[Stamp]:
 
 
 def read_aloud(state: GameState) -> list[Reason]:
-    """The score as one would call it across the table, the best first."""
+    """Return the score as one would call it across the table, the best first."""
     said = [result] if (result := state.result()) else []
     for name in sorted(state.seats, key=state.places().__getitem__):
         total = state.totals[name]
@@ -112,5 +113,6 @@ def read_aloud(state: GameState) -> list[Reason]:
 
 
 def coming_hand(game: Game) -> Reason:
+    """Return the heading of the hand that is being played, such as "Yaniv, hand 4"."""
     phrase = HAND_OF if (last := game.state.last_hand_number) else HAND
     return phrase(game=Label(game.game_type.label), number=game.state.hands + 1, last=last or 0)

@@ -1,4 +1,4 @@
-"""A hand as it is typed. Its fields go by player number, which a rename does not change."""
+"""Reads the fields of a hand's form, and turns them into an entry."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -24,6 +24,8 @@ BOTH = Phrase("form.both", "%(name)s is marked “%(mark)s” and also plays. Cl
 
 
 class SeatRow(NamedTuple):
+    """One player's row in the form."""
+
     number: int
     name: str
     text: str
@@ -34,7 +36,12 @@ class SeatRow(NamedTuple):
 
 
 class TypedHand:
-    """`values` holds `lead` and `way`, and each player's fields, such as `t0`, `c0` and `s0`."""
+    """The form of one hand, as it was typed.
+
+    In `values`, `lead` is the number of the player who ended the hand, and `way` is how. Player 0
+    has `t0` for a total, `c0` for cards and `s0` for an absence, and so on. Fields go by a player's
+    number, which a rename does not change.
+    """
 
     def __init__(self, game: Game, state: GameState, values: Mapping[str, str]) -> None:
         self.game, self.state, self.hand = game, state, game.game_type.hand
@@ -45,7 +52,10 @@ class TypedHand:
 
     @classmethod
     def filled(cls, game: Game, state: GameState, hand: Hand) -> Self:
-        """A saved hand as it counts: with the cards of anyone now out, which still decide it."""
+        """Return the form of a saved hand, for correcting it.
+
+        It includes anyone who played in it and is now out, since their cards still decide it.
+        """
         values = {"way": getattr(hand, hand.FINISH_FIELD) if hand.FINISH_FIELD else ""}
         totals, counted = hand.totals, False
         with suppress(Refusal):
@@ -56,25 +66,25 @@ class TypedHand:
             if name in hand.cards:
                 # Cards that can no longer be counted stand in the field itself, to be mended.
                 values[f"c{number}" if counted else f"t{number}"] = hand.cards[name]
-            values[f"s{number}"] = hand.absence(name) or (
-                "" if name in hand.dealt_in else "sat_out"
-            )
+            unmarked = "" if name in hand.dealt_in else "sat_out"
+            values[f"s{number}"] = hand.absence(name) or unmarked
             if name == hand.ended_by:
                 values["lead"] = str(number)
         return cls(game, state, values)
 
     @property
     def ended_by(self) -> str | None:
+        """The name of the player who called or finished, if one was chosen."""
         lead = self.values.get("lead")
         return next((name for n, name in enumerate(self.names) if str(n) == lead), None)
 
     def fields_of(self, name: str) -> list[str]:
-        """The player's total, cards and absence, as typed."""
+        """Return the player's total, cards and absence, as typed."""
         number = self.names.index(name)
         return [self.values.get(f"{field}{number}", "") for field in PLAYER_FIELDS]
 
     def check_figure(self, name: str) -> None:
-        """Refuse a figure, sent by itself, that no hand could hold."""
+        """Raise `Refusal` if this player's figure is one that no hand could hold."""
         figure = self.figure(name)
         with attributed_to(name):
             if isinstance(figure, str):
@@ -83,10 +93,11 @@ class TypedHand:
                 self._require_in_range(figure)
 
     def show_error(self, refusal: Refusal) -> None:
+        """Have the form show this refusal, in its player's row if it has one."""
         self.refusal = refusal
 
     def rows(self) -> list[SeatRow]:
-        """The seats, and anyone else for whom something is typed, so that it can be cleared."""
+        """Return a row for each seat, and for anyone else whose fields need clearing."""
         rows = []
         for name in dict.fromkeys([*self.state.seats, *self.names]):
             total, cards, absence = typed = self.fields_of(name)
@@ -99,7 +110,7 @@ class TypedHand:
 
     @property
     def error(self) -> Reason | None:
-        """A refusal that is no one player's."""
+        """The refusal to show above the form, if it is about no one player."""
         return self.refusal.reason if self.refusal and not self.refusal.player else None
 
     @property
@@ -108,7 +119,11 @@ class TypedHand:
         return self.hand.penalty_for(self.refusal, self.state.rules) if self.refusal else None
 
     def limits(self) -> dict[str, int | None]:
-        """For the keypad: anyone's range, the cards in a hand, and the ender's most by finish."""
+        """Return the keypad's limits.
+
+        `lowest` and `any` bound every total, and `cards` is the most cards in a hand. `lead:FINISH`
+        is the highest total for the player who ends the hand in that way.
+        """
         rules = self.state.rules
         finish_choices = self.hand.finish_choices(rules) or [""]
         return {
@@ -122,13 +137,16 @@ class TypedHand:
         }
 
     def false_call(self, points: int | None) -> dict[str, Any] | None:
-        """The penalty that was chosen in place of this hand, if any."""
+        """Return the entry for a penalty of these points in place of the hand, if any."""
         if points is None or self.ended_by is None:
             return None
         return self.hand.false_call(self.ended_by, points)
 
     def entry(self) -> dict[str, Any]:
-        """Read from the fields alone, so that a second try gives the same entry as the first."""
+        """Return the hand as an entry for the log. Raises `Refusal` if the form is incomplete.
+
+        It depends on the fields alone, so a second try gives the same entry as the first.
+        """
         hand, ended_by = self.hand, self.ended_by
         if ended_by is None:
             raise Unreadable(NOBODY_ENDED(ask=Label(hand.ASK_WHO_ENDED)), "lead")
@@ -151,13 +169,18 @@ class TypedHand:
         return entry
 
     def figure(self, name: str) -> int | str | None:
-        """A total, or cards. What the field shows is what counts, so other cards are left out."""
+        """Return a player's total, or their cards as text, or None if they have neither.
+
+        What the total's field shows is what counts, so cards that do not come to it are left out.
+        """
         text, cards, _ = self.fields_of(name)
         with attributed_to(name):
             figure = read_total(text, self.names)
             if isinstance(figure, int) and abs(figure) > MOST_POINTS:
                 self._require_in_range(figure)  # or the rules would name the range of any game
-            if cards and (figure is None or self._bear_out(read_shown(cards), figure, name)):
+            if cards and (
+                figure is None or self._should_keep_cards(read_shown(cards), figure, name)
+            ):
                 return cards
         return figure
 
@@ -165,8 +188,11 @@ class TypedHand:
         limits = self.limits()
         within(total, limits["lowest"] or 0, limits["any"] or 0, "totals")
 
-    def _bear_out(self, shown: ShownCards, figure: int | str, name: str) -> bool:
-        """Do these cards come to the figure, and can the pack hold them with everyone else's?"""
+    def _should_keep_cards(self, shown: ShownCards, figure: int | str, name: str) -> bool:
+        """Return whether the entry should hold these cards, in place of the figure that is shown.
+
+        They must come to that figure, and fit in the pack together with everyone else's.
+        """
         rules = self.state.rules
         finish = self.values.get("way") if name == self.ended_by else None
         if finish not in self.hand.finish_choices(rules):

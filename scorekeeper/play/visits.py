@@ -23,6 +23,7 @@ class TableVisit:
 
     @property
     def may_save(self) -> bool:
+        """Whether this phone may save entries: a scorekeeper's always, a player's if allowed."""
         return self.role == Role.KEEPER or (
             self.role == Role.PLAYER and self.table.players_may_save
         )
@@ -43,5 +44,8 @@ class GameVisit(TableVisit):
         return self.stored.game
 
     def as_of(self, version: int) -> Self:
-        """A form is read against the game that it was drawn from, so a second try reads alike."""
+        """Return this visit with the game as it was at an earlier version.
+
+        A form is read against the game that it was drawn from, so that a second try reads the same.
+        """
         return replace(self, stored=replace(self.stored, game=self.game.as_of(version)))

@@ -215,7 +215,7 @@ class Games:
         return self._list(table_id, query.limit(limit))
 
     def labels(self, table_id: str) -> dict[str, str]:
-        """The labels of a table's games, by id, for those that have one."""
+        """Return the labels of a table's games by id, for those that have one."""
         query = select(GameRow.id, GameRow.label).where(GameRow.table_id == safe_id(table_id))
         with self._database.connect() as connection:
             return {game_id: label for game_id, label in connection.execute(query) if label}
