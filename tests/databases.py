@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -20,6 +22,25 @@ def sqlite_database_url(tmp_path):
     from scorekeeper.store import sqlite_url  # not for the tests that need no database
 
     return sqlite_url(tmp_path / "data" / "scorekeeper.db")
+
+
+@pytest.fixture(scope="session")
+def with_schema(tmp_path_factory):
+    """Gives a new SQLite database its schema from a copy, which is quicker than migrating."""
+    from sqlalchemy import make_url
+
+    from scorekeeper.store import Store, sqlite_url
+
+    empty = tmp_path_factory.mktemp("schema") / "empty.db"
+    Store.open(sqlite_url(empty)).close()
+
+    def prepare(url):
+        if url.startswith("sqlite") and not (file := Path(make_url(url).database)).exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(empty, file)
+        return url
+
+    return prepare
 
 
 @pytest.fixture

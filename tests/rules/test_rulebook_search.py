@@ -220,6 +220,7 @@ def test_every_title_finds_its_paragraph(game, language):
     assert [p.id for p in every if p.id not in paragraphs(game, say(Label(p.title)))] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("game", GAME_TYPES)
 def test_every_short_question_finds_its_own_answer(game, language):

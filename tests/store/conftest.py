@@ -17,7 +17,8 @@ def open_store(database_url):
 
 
 @pytest.fixture
-def store(open_store):
+def store(database_url, with_schema, open_store):
+    with_schema(database_url)
     return open_store()
 
 

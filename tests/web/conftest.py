@@ -45,12 +45,12 @@ def database_url(request):
 
 
 @pytest.fixture
-def make_app(database_url, compiled_templates):
+def make_app(database_url, with_schema, compiled_templates):
     """Makes apps on this test's database, with any of the `Settings`."""
     made = []
 
     def make(**settings):
-        app = create_app(Settings(database_url, **settings))
+        app = create_app(Settings(with_schema(database_url), **settings))
         app.testing = True
         app.jinja_env.bytecode_cache = compiled_templates
         app.test_client_class = Phone

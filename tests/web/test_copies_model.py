@@ -17,6 +17,7 @@ import pytest
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.store.models import TableRow
+from tests.marks import slow
 from tests.web.copies import Side, assert_in_step
 from tests.web.forms import submit
 from tests.web.money_pages import text
@@ -220,7 +221,7 @@ class Season:
         self.copies = [Copy(store, phone(), self) for _ in range(2 + seed % 2)]
 
 
-@pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
+@pytest.mark.parametrize("seed", [FIRST, *slow(range(FIRST + 1, LAST + 1))])
 def test_a_balance_is_winnings_less_real_payments_and_copies_agree(store, phone, seed):
     season = Season(store, phone, seed)
     for step in season.rng.choices(STEPS, k=45):
