@@ -1,8 +1,9 @@
 // Who is ticked or typed for a draw comes along to the other game, or to another language.
+import * as server from "./server.js";
 import * as stored from "./stored.js";
 
 const form = document.querySelector("form:has(#newcomers)");
-const name = `draw:${location.pathname}`;
+const name = `draw:${server.ownAddress().split("?")[0]}`;
 const carried = stored.inTab.get(name);
 stored.inTab.set(name, null);
 if (carried) {

@@ -38,11 +38,13 @@ async function post(url, body, options) {
 const isAnswer = ({ status, headers }) => headers.has("X-Scorekeeper") && status < 500 && status !== 429;
 const serverWords = (reply) => reply.html.querySelector("[data-status]")?.textContent ?? "";
 
+// This page's path and query. For a form's answer, that is where the form went.
+const ownAddress = () => document.documentElement.dataset.postedTo ?? location.pathname + location.search;
+
 function read(form, button) {
   const body = new URLSearchParams(new FormData(form));
   if (button?.name) body.append(button.name, button.value);
-  const ownAddress = document.documentElement.dataset.postedTo ?? location.pathname + location.search;
-  const url = button?.getAttribute("formaction") || form.getAttribute("action") || ownAddress;
+  const url = button?.getAttribute("formaction") || form.getAttribute("action") || ownAddress();
   return { url, body };
 }
 
@@ -75,4 +77,4 @@ function showPage({ text, headers }, url) {
   return true;
 }
 
-export { request, freshToken, post, isAnswer, isSaved, serverWords, read, boardOf, follow, showPage };
+export { request, freshToken, post, isAnswer, isSaved, serverWords, ownAddress, read, boardOf, follow, showPage };

@@ -31,7 +31,7 @@ LATIN = ["CSV", "JSON", "PDF", "XLSX", "MB", "HUF", "ILS", "EUR", "QR", "VPN", "
 LATIN += ["Scorekeeper", "Python", "Windows", "Excel", "http", "https"]
 # Routes that answer a GET with a file, a fragment or a redirect.
 NOT_PAGES = {
-    *("static", "csrf", "site.health", "site.robots"),
+    *("static", "csrf", "site.answer", "site.health", "site.robots"),
     *("site.manifest", "site.service_worker", "export.download", "export.blank"),
     *("export.workbook", "export.whole_table", "site.pocket_edition"),
     *("game.poll", "game.melds", "referee.faces", "referee.picker", "new_game.sums"),

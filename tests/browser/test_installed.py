@@ -8,13 +8,22 @@ from playwright.sync_api import expect
 from scorekeeper.rules.game import Game
 from scorekeeper.store import Role, Store
 from tests.browser.https_proxy import HttpsProxy, trusting_flag
-from tests.browser.playing import look_at
+from tests.browser.playing import Phone, look_at
 
 pytestmark = pytest.mark.slow
 
 HAND = {"type": "hand", "caller": "Anna", "totals": {"Anna": 5, "Béla": 37}}
 KEPT = """async ([path, text]) =>
     (await (await caches.match(path, {ignoreVary: true}))?.text())?.includes(text) ?? false"""
+AGE_THE_SCRIPTS = r"""async () => {
+    const files = await caches.open("files-1");
+    for (const request of await files.keys()) {
+        const other = request.url.replace(/\/js\/\w+\//, "/js/other/");
+        const response = await files.match(request, {ignoreVary: true});
+        await files.delete(request, {ignoreVary: true});
+        await files.put(other, response);
+    }
+}"""
 # Headless Chromium has no screen to hold, so this stands in for the lock that it would grant.
 WATCH_LOCKS = """window.locks = [];
     navigator.wakeLock.request = async (type) => {
@@ -95,6 +104,29 @@ def test_it_opens_offline_on_the_last_scoreboard_and_the_rulebook(
     proxy.behind.stop()
     page.goto(proxy.url + board)
     expect(page.locator("main")).to_contain_text("37")
+
+
+def test_another_versions_scripts_serve_offline_and_are_replaced_online(
+    proxy, stored, link, new_page
+):
+    page = new_page()
+    page.goto(link)
+    wait_until_kept(page, "/rules/buli")
+    page.evaluate(AGE_THE_SCRIPTS)
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    proxy.network = "down"
+    page.goto(f"{proxy.url}/g/{stored.id}")
+    phone = Phone(page, proxy)
+    phone.type_hand("Anna", "537")
+    phone.save()
+    expect(page.locator("#outbox li")).to_have_count(1)
+
+    proxy.network = "up"
+    page.reload()
+    phone.shows(0, 37)
+    script = page.get_attribute("script[src$='/scoreboard.js']", "src")
+    wait_until_kept(page, script)
+    assert not page.evaluate(KEPT, ["/static/js/other/scoreboard.js", ""])
 
 
 def test_a_phone_that_has_lost_its_grant_loses_its_copy(proxy, store, stored, link, new_page):

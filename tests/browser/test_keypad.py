@@ -242,6 +242,20 @@ def test_a_picker_that_cannot_be_fetched_says_so(phone):
     expect(stopped(phone)).to_contain_text("Count the loose cards instead")
 
 
+@pytest.mark.parametrize("script", ["picker.js", "melds.js", "htmx-*"])
+def test_a_script_that_could_not_be_fetched_is_asked_for_again(phone, script):
+    page = phone.start("buli").page
+    page.route(f"**/{script}", lambda route: route.abort())
+    phone.type_hand("Anna", "", "rummy")
+    phone.tap("Whole hand")
+    expect(stopped(phone)).to_contain_text("Count the loose cards instead")
+    page.unroute_all()
+    phone.tap("Whole hand")
+    phone.pick("KH 7S 2C")
+    phone.tap("Done")
+    expect(phone.field("Béla")).to_have_value("19")
+
+
 def test_a_hand_begun_before_the_outbox_has_loaded_is_not_disturbed(phone):
     phone.page.add_init_script("""
         const loaded = new Promise((resolve) => (window.letItLoad = resolve));
