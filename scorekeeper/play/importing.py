@@ -31,7 +31,7 @@ from scorekeeper.rules.text import name_key
 from scorekeeper.store import Missing, Role, Store
 from scorekeeper.store.combining import TableChanged
 from scorekeeper.store.table_copies import Snapshot
-from scorekeeper.store.tables import name_after
+from scorekeeper.store.tables import default_table_name
 
 TRIES = 5
 
@@ -50,7 +50,7 @@ def new_table_id(device: str, key: str) -> str:
     return fingerprint(device, key)[:14]
 
 
-def by_name_alone(question: MergeQuestion) -> str | None:
+def answer_by_name(question: MergeQuestion) -> str | None:
     """Answer who is who by name: a name that the table lacks is someone new.
 
     Every other kind of question is left open.
@@ -59,7 +59,7 @@ def by_name_alone(question: MergeQuestion) -> str | None:
 
 
 class Import:
-    """An import or a merge, worked out under the answers so far. Nothing is stored until `keep`.
+    """An import or a merge, worked out under the answers so far. Nothing is stored until `save`.
 
     `theirs` is a file's table, or the id of a table to merge. `combined` is the result, with its
     questions. With no `visit` the table is a new one, whose address comes from `device` and `key`.
@@ -87,17 +87,17 @@ class Import:
     def makes_a_table(self) -> bool:
         return self._ours.revision is None
 
-    def keep(self) -> bool:
+    def save(self) -> bool:
         """Store the result. Returns False, with nothing stored, while a question is open.
 
         If the table changes meanwhile, the result is worked out again, up to `TRIES` times. Raises
         `Illegal` after that, or where `check` does.
         """
-        shown = self.replaced
+        shown = self.replaced_digest
         for _ in range(TRIES):
             if self.combined.open_questions:
                 return False
-            if self.combined.overwrites and self.replaced != shown:
+            if self.combined.overwrites and self.replaced_digest != shown:
                 break  # it would now replace something that the player was not shown
             self.check()
             try:
@@ -116,15 +116,15 @@ class Import:
             raise Illegal(KEEPER_ONLY())
 
     @property
-    def replaces(self) -> ImportedFile | None:
+    def earlier_version(self) -> ImportedFile | None:
         """The import of this sheet's earlier version, which this one would replace."""
         file_id = "" if self.theirs.whole else next(iter(self.theirs.imported), "")
         return self.combined.before.imported.get(self.combined.ids.get(file_id, ""))
 
     @property
-    def replaced(self) -> str:
+    def replaced_digest(self) -> str:
         """A digest of the earlier version, and of what this one changes or deletes of it."""
-        if not (earlier := self.replaces):
+        if not (earlier := self.earlier_version):
             return ""
         combined = self.combined
         results = [*combined.results.removed, *(old for old, _ in combined.corrected)]
@@ -135,14 +135,14 @@ class Import:
         """Return the address that their first game has at our table, if it is there."""
         their_id = next(iter(self.theirs.games), "")
         our_id = self.combined.ids.get(their_id, "")
-        return self._store.table_copies.game_row(self.table_id, our_id)
+        return self._store.table_copies.game_address(self.table_id, our_id)
 
     def _record_copies(self) -> None:
         """Record that what came in a file or a link exists elsewhere too, where that is tracked."""
         theirs = self.theirs
         is_typed = not (theirs.whole or theirs.imported or theirs.games)
-        if self._store.copied and not (is_typed or self._other):
-            self._store.copied.record(self.table_id, _ids_held_by(theirs, self.combined))
+        if self._store.copy_tracker and not (is_typed or self._other):
+            self._store.copy_tracker.record(self.table_id, _ids_held_by(theirs, self.combined))
 
     def _combine(self) -> None:
         """Take fresh snapshots, and work out `combined` from them."""
@@ -164,7 +164,9 @@ class Import:
     def _empty_table(self) -> TableCopy:
         """Return a new table with nothing in it, named and set up like theirs."""
         theirs = self.theirs
-        name = theirs.name or name_after([person.name for person in theirs.people.values()][:60])
+        name = theirs.name or default_table_name(
+            [person.name for person in theirs.people.values()][:60]
+        )
         permanent_id = theirs.id or fingerprint(self.table_id)
         return TableCopy(permanent_id, name, theirs.players_may_save, theirs.pays_as_it_goes)
 
@@ -208,10 +210,10 @@ def merge_people(store: Store, visit: TableVisit, kept: str, gone: str, device: 
     merge = Import(store, visit, replace(change, whole=False), lambda _: None, device=device)
     if other.id in merge.combined.table.people:
         raise Illegal(PLAYED_TOGETHER(names=[stays.name, other.name]))
-    merge.keep()
+    merge.save()
 
 
-def list_people(
+def add_people(
     store: Store,
     visit: TableVisit | None,
     names: Sequence[str],
@@ -223,8 +225,8 @@ def list_people(
     """Put people on a table's list, or start a table of this name with them. Return its address."""
     people = (PersonCopy(fingerprint(key, name_key(name)), name, listed=True) for name in names)
     theirs = TableCopy("", called, people={person.id: person for person in people}, whole=False)
-    adding = Import(store, visit, theirs, by_name_alone, device=device, key=key)
-    adding.keep()
+    adding = Import(store, visit, theirs, answer_by_name, device=device, key=key)
+    adding.save()
     return adding.table_id
 
 

@@ -10,7 +10,7 @@ from scorekeeper.store import Role, Store, Table
 TABLES_COMPARED = 30
 
 
-class FamiliarTable(NamedTuple):
+class MatchingTable(NamedTuple):
     """A table that typed names seem to belong to. `known` are the people whom they may mean."""
 
     table: Table
@@ -18,7 +18,7 @@ class FamiliarTable(NamedTuple):
     may_add: bool
 
 
-def alike(typed: Sequence[str], known: Sequence[str]) -> dict[str, str]:
+def match_names(typed: Sequence[str], known: Sequence[str]) -> dict[str, str]:
     """Return the known name that each typed one probably means. Each is given out once."""
     found: dict[str, str] = {}
     # The exact spelling first, then in any letter case, then without accents.
@@ -36,9 +36,9 @@ def tables_to_play_at(store: Store, device: str, limit: int) -> list[Table]:
     return [table for table in tables if _may_add(store, device, table, Role.PLAYER)]
 
 
-def familiar_tables(
+def tables_with_names(
     store: Store, device: str, names: Sequence[str], role: Role
-) -> list[FamiliarTable]:
+) -> list[MatchingTable]:
     """List the tables that know most of these names, or most of whose people they are.
 
     The best match comes first, of those that the phone may add to. Adding takes this `role`.
@@ -48,9 +48,9 @@ def familiar_tables(
         people = [person.name for person in store.people.of_table(table.id)]
         # One whose only import was taken back is still called after its people.
         people = people or table.name.split(", ")
-        known = list(alike(names, people).values())
+        known = list(match_names(names, people).values())
         if 2 * len(known) > min(len(names), len(people)):
-            found.append(FamiliarTable(table, known, _may_add(store, device, table, role)))
+            found.append(MatchingTable(table, known, _may_add(store, device, table, role)))
     return sorted(found, key=lambda each: (not each.may_add, -len(each.known)))
 
 

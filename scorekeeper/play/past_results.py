@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from scorekeeper.ledger.results import Result
 from scorekeeper.ledger.table_copy import results_as_table
-from scorekeeper.play.importing import Import, by_name_alone
+from scorekeeper.play.importing import Import, answer_by_name
 from scorekeeper.play.visits import TableVisit
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_types import GAME_TYPES
@@ -49,11 +49,11 @@ def correct_result(
     )
     people = {person.id: person for person in players.values()}
     theirs = replace(typed, people=people, results={permanent_id: corrected})
-    if not Import(store, visit, theirs, by_name_alone, device=device).keep():
+    if not Import(store, visit, theirs, answer_by_name, device=device).save():
         raise Missing(result_id)  # it was deleted meanwhile
 
 
-def continued(result: Result, rules: HouseRules) -> Game:
+def game_continuing(result: Result, rules: HouseRules) -> Game:
     """Return a new game that starts from this result's totals, as from a paper sheet."""
     game = Game.start(result.game_type, list(result.totals), rules.to_json())
     return game.add({"type": OpeningTotals.TYPE, "totals": dict(result.totals)})

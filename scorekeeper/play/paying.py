@@ -36,7 +36,7 @@ class PaymentForm(NamedTuple):
     key: str  # the same on a second try, which is then harmless
     currency: str
     transfers: Transfers
-    known: str | None = None  # `Books.known` of its payers, when its page was drawn
+    known: str | None = None  # `Books.marked_digest` of its payers, when its page was drawn
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Books:
         """Return who should pay whom, keeping to the bill that was last agreed while it adds up."""
         return bill_for(currency, self.owed.get(currency, {}), self.paid.agreed.get(currency, ()))
 
-    def known(self, currency: str, transfers: Iterable[Transfer[Party]]) -> str:
+    def marked_digest(self, currency: str, transfers: Iterable[Transfer[Party]]) -> str:
         """Return a digest of the payments that are marked for the payers of these transfers.
 
         A form carries it, so that a debt which two phones mark as paid is recorded once.
@@ -112,7 +112,7 @@ def pay(store: Store, visit: TableVisit, form: PaymentForm) -> None:
         books = Books.load(store, table_id)
         if store.payments.get(table_id, payments[0].id):
             raise Illegal(RECORDED())
-        if known and known != books.known(currency, transfers):
+        if known and known != books.marked_digest(currency, transfers):
             raise Illegal(MARKED_SINCE())
         if any(person not in books.names for each in payments for person in each.people):
             raise Illegal(OUT_OF_DATE())

@@ -8,6 +8,7 @@ saved some of the same. `queue_order.py` then works out which.
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from scorekeeper.play.conflicts import Conflict, describe_conflict, figures_of
@@ -20,7 +21,7 @@ from scorekeeper.play.queue_order import (
     read_order,
     saved_since,
 )
-from scorekeeper.play.saving import Accepted, QueuedMove, Submission, save
+from scorekeeper.play.saving import Accepted, Submission, save_entry
 from scorekeeper.play.visits import GameVisit
 from scorekeeper.rules.changes import changes
 from scorekeeper.rules.deals import brought_in_by, is_deal
@@ -32,6 +33,17 @@ from scorekeeper.rules.scoring.moves import Move, PlayerMove
 from scorekeeper.store import Store, StoredGame
 
 LONGEST_QUEUE = 30
+
+
+class QueuedMove(NamedTuple):
+    """A hand, false call, buy-back or join that has waited on a phone."""
+
+    entry: dict[str, Any]
+    key: str
+    at: datetime  # when Save was tapped
+    # Where it differs from a saved hand: "saved", "mine" or "both". Alone, "saved" leaves it out.
+    choice: str | None = None
+    changed: bool = False  # on the phone, perhaps after it had first been sent
 
 
 class QueueSaved(NamedTuple):
@@ -101,7 +113,7 @@ def withdraw(store: Store, visit: GameVisit, sent: Submission) -> None:
     for slot in _already_arrived(store, visit, [sent.key], sent.seen).values():
         if _still_counts(visit.game, slot):
             submission = Submission(visit.game.version, sent.key, confirmed=True)
-            save(store, visit, {"type": "void", "entry": slot.number}, submission)
+            save_entry(store, visit, {"type": "void", "entry": slot.number}, submission)
 
 
 def _save_writes(
@@ -120,7 +132,7 @@ def _save_writes(
         version = stored.game.version
         submission = Submission(version, queue[place].key, confirmed=True)
         try:
-            outcome = save(store, replace(visit, stored=stored), stamped, submission)
+            outcome = save_entry(store, replace(visit, stored=stored), stamped, submission)
         except Refusal:
             if index := _late_arrival(stored.game, writes):
                 writes.insert(0, writes.pop(index))
@@ -290,7 +302,9 @@ def _check_earlier_tries(
                 submission = Submission(
                     visit.game.version, queued.key, confirmed=True, replace=slot.number
                 )
-                if isinstance(outcome := save(store, visit, queued.entry, submission), Accepted):
+                if isinstance(
+                    outcome := save_entry(store, visit, queued.entry, submission), Accepted
+                ):
                     visit = replace(visit, stored=outcome.stored)
     return visit, undone
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from scorekeeper.play.conflicts import Figures, differing_players, figures_of
-from scorekeeper.play.saving import Accepted, Submission, save
+from scorekeeper.play.saving import Accepted, Submission, save_entry
 from scorekeeper.play.typed_hand import PLAYER_FIELDS, TypedHand
 from scorekeeper.play.visits import GameVisit
 from scorekeeper.rules.cards.notation import LONGEST_TEXT
@@ -16,7 +16,7 @@ from scorekeeper.rules.scoring.hand import NO_FIGURE, Hand, attributed_to
 from scorekeeper.rules.scoring.lines import Line
 from scorekeeper.rules.text import clean_text
 from scorekeeper.store import ConflictError, Store, StoredGame
-from scorekeeper.store.reports import NOTHING, Report, Sent
+from scorekeeper.store.reports import NOTHING_SENT, Report, SentFigure
 
 
 class Disagreement(NamedTuple):
@@ -33,10 +33,10 @@ class OpenHand(NamedTuple):
     """The reports for the hand that is being played, and those that belong to no open hand."""
 
     typed: TypedHand  # the reports, as one form
-    sent: dict[str, Sent]  # by sender
+    sent: dict[str, SentFigure]  # by sender
     reported: list[str]  # whose figure is in
     out: list[str]  # who sent a figure, and is no longer in
-    endings: list[Sent]  # who is said to have ended it, and how. More than one is a dispute.
+    endings: list[SentFigure]  # who is said to have ended it, and how. More than one is a dispute.
     all_in: bool  # everyone who plays has reported
     refused: Reason | None  # why a complete set is no hand
     set_aside: list[Report]  # for a later hand than this, and shown to their senders alone
@@ -61,7 +61,7 @@ def send_report(
         is_echo = typed.ended_by != seat and _ending(sent) in map(_ending, others.values())
         if is_echo and not settles:
             sent = sent._replace(ended_by=None, finish="")  # the form only repeated another's
-        if sent != NOTHING:
+        if sent != NOTHING_SENT:
             game.state.require_running()
             game.state.require_in(seat)
             typed.check_figure(seat)
@@ -96,7 +96,7 @@ def open_hand(game: Game, reports: list[Report]) -> OpenHand:
     endings = sorted({_ending(each) for each in sent.values() if each.ended_by is not None})
     values: dict[str, str] = {}
     for name, figure in sent.items():
-        values |= fields(game, name, figure)
+        values |= report_fields(game, name, figure)
     if len(endings) > 1:
         values |= {"lead": "", "way": ""}  # the phones differ, so nobody is shown as ending it
     typed = TypedHand(game, state, values)
@@ -112,7 +112,7 @@ def open_hand(game: Game, reports: list[Report]) -> OpenHand:
     return OpenHand(typed, sent, reported, out, endings, all_in, refused, set_aside, disagreements)
 
 
-def record_complete_set(store: Store, visit: GameVisit) -> StoredGame:
+def save_if_all_reported(store: Store, visit: GameVisit) -> StoredGame:
     """Save the open hand if everyone has reported, and return the game as it then is."""
     stored = store.games.get(visit.id) or visit.stored
     version = stored.game.version
@@ -122,12 +122,14 @@ def record_complete_set(store: Store, visit: GameVisit) -> StoredGame:
     nobody = replace(visit, stored=stored, seat=None)  # so that it is stamped with no one's name
     with suppress(Refusal):  # another phone has changed the game in this very moment
         submission = Submission(version, f"reports at {version}")
-        if isinstance(outcome := save(store, nobody, hand.typed.entry(), submission), Accepted):
+        if isinstance(
+            outcome := save_entry(store, nobody, hand.typed.entry(), submission), Accepted
+        ):
             return outcome.stored
     return store.games.get(visit.id) or stored
 
 
-def fields(game: Game, name: str, sent: Sent) -> dict[str, str]:
+def report_fields(game: Game, name: str, sent: SentFigure) -> dict[str, str]:
     """Return a player's report as the fields of the hand's form."""
     number, typed = game.names.index(name), (sent.total, sent.cards, sent.absence)
     values = {}
@@ -139,11 +141,11 @@ def fields(game: Game, name: str, sent: Sent) -> dict[str, str]:
     return values
 
 
-def _own_part(name: str, typed: TypedHand) -> Sent:
+def _own_part(name: str, typed: TypedHand) -> SentFigure:
     """Return the part of a hand's form that this player may report."""
     with attributed_to(name):
         total, cards, absence = (clean_text(text, LONGEST_TEXT) for text in typed.fields_of(name))
-    sent = Sent(total, cards, absence if absence in typed.hand.ABSENCES else "")
+    sent = SentFigure(total, cards, absence if absence in typed.hand.ABSENCES else "")
     if typed.ended_by not in typed.game.names:
         return sent
     finish = typed.values.get("way", "")
@@ -153,12 +155,12 @@ def _own_part(name: str, typed: TypedHand) -> Sent:
     )
 
 
-def _ending(sent: Sent) -> Sent:
+def _ending(sent: SentFigure) -> SentFigure:
     """Return only what a report says of who ended the hand, and how."""
-    return Sent(ended_by=sent.ended_by, finish=sent.finish)
+    return SentFigure(ended_by=sent.ended_by, finish=sent.finish)
 
 
-def _is_reported(typed: TypedHand, name: str, sent: dict[str, Sent]) -> bool:
+def _is_reported(typed: TypedHand, name: str, sent: dict[str, SentFigure]) -> bool:
     """Return whether the player has sent a figure, or ended the hand in a way that needs none."""
     if name in sent and sent[name].has_figure:
         return True
@@ -167,14 +169,14 @@ def _is_reported(typed: TypedHand, name: str, sent: dict[str, Sent]) -> bool:
     return name == typed.ended_by and bool(finish) and most is None
 
 
-def _disagreement(game: Game, line: Line, name: str, sent: Sent) -> Disagreement | None:
+def _disagreement(game: Game, line: Line, name: str, sent: SentFigure) -> Disagreement | None:
     """Compare a report with the deal that was saved as `line`. Returns None if they agree."""
-    if sent == NOTHING:
+    if sent == NOTHING_SENT:
         return None
-    own = fields(game, name, sent)
+    own = report_fields(game, name, sent)
     if not isinstance(line.move, Hand):
         return Disagreement(name, line, TypedHand(game, line.before, own), {}, {})
-    saved, rules = TypedHand.filled(game, line.before, line.move), line.before.rules
+    saved, rules = TypedHand.from_hand(game, line.before, line.move), line.before.rules
     theirs = TypedHand(game, line.before, saved.values | own)
     before, after = figures_of(line.move, rules), {}
     with suppress(Refusal):

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from scorekeeper.ledger.seasons import BETWEEN_EVENINGS
 from scorekeeper.play.running_games import LATEST_GAMES, under_way
-from scorekeeper.play.saving import Submission, save
+from scorekeeper.play.saving import Submission, save_entry
 from scorekeeper.play.visits import GameVisit, TableVisit
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.scoring.moves import End
@@ -66,7 +66,7 @@ class NextRound:
         return 1 + max((game.round_number for game in kept), default=0)
 
     @property
-    def follows(self) -> str:
+    def newest_game_id(self) -> str:
         """The id of the table's newest game. A form carries it, to show if it is out of date."""
         return self._latest[0].id if self._latest else ""
 
@@ -106,7 +106,7 @@ class NextRound:
                 seat = stored.name_of(visit.person)
                 at_game = GameVisit(visit.table, visit.role, seat, visit.person, stored)
                 submission = Submission(stored.game.version, key, confirmed=True)
-                save(store, at_game, {"type": End.TYPE}, submission)
+                save_entry(store, at_game, {"type": End.TYPE}, submission)
         return bool(ending)
 
     def _with_fate(self, fate: str) -> list[ListedGame]:

@@ -28,17 +28,6 @@ class Submission(NamedTuple):
     overrule: int | None = None  # answers a clash: it wins over the correction with this number
 
 
-class QueuedMove(NamedTuple):
-    """A hand, false call, buy-back or join that has waited on a phone."""
-
-    entry: dict[str, Any]
-    key: str
-    at: datetime  # when Save was tapped
-    # Where it differs from a saved hand: "saved", "mine" or "both". Alone, "saved" leaves it out.
-    choice: str | None = None
-    changed: bool = False  # on the phone, perhaps after it had first been sent
-
-
 class Accepted(NamedTuple):
     """The entry is in the log. `stored` is the game with it, and `number` its place there."""
 
@@ -55,7 +44,7 @@ class NeedsConfirmation(NamedTuple):
 Outcome = Accepted | Conflict | NeedsConfirmation
 
 
-def save(store: Store, visit: GameVisit, entry: dict[str, Any], sent: Submission) -> Outcome:
+def save_entry(store: Store, visit: GameVisit, entry: dict[str, Any], sent: Submission) -> Outcome:
     """Save an entry, or return the question that the player has to answer first.
 
     That is a `Conflict` if another phone has saved the same thing, and `NeedsConfirmation` if the
@@ -88,7 +77,7 @@ def save(store: Store, visit: GameVisit, entry: dict[str, Any], sent: Submission
     return Accepted(saved.stored, saved.number)
 
 
-def under_present_names(entry: dict[str, Any], then: Game, now: Game) -> dict[str, Any]:
+def with_current_names(entry: dict[str, Any], then: Game, now: Game) -> dict[str, Any]:
     """Return an entry with its players' names as they are `now`.
 
     Its form was drawn from the game as it was `then`, and someone may have been renamed since.

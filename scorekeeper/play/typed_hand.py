@@ -51,7 +51,7 @@ class TypedHand:
         self.refusal: Refusal | None = None
 
     @classmethod
-    def filled(cls, game: Game, state: GameState, hand: Hand) -> Self:
+    def from_hand(cls, game: Game, state: GameState, hand: Hand) -> Self:
         """Return the form of a saved hand, for correcting it.
 
         It includes anyone who played in it and is now out, since their cards still decide it.

@@ -6,7 +6,7 @@ page posts to that address once the copy has been handed over.
 
 from flask import Blueprint, Flask, render_template, request
 
-from scorekeeper.store.copy_tracking import Copied, OnlyHere
+from scorekeeper.store.copy_tracking import CopyTracker, OnlyHere
 from scorekeeper.store.records import ListedGame
 from scorekeeper.web.access import store, visit_game, visit_table
 
@@ -18,8 +18,8 @@ def install(app: Flask) -> None:
     app.register_blueprint(bp)
 
 
-def _copied() -> Copied:
-    copied = store().copied
+def _copied() -> CopyTracker:
+    copied = store().copy_tracker
     assert copied
     return copied
 
@@ -36,7 +36,7 @@ def is_only_here(game_id: str) -> bool:
 
 @bp.app_template_global()
 def listed_games(table_id: str, ids: list[str]) -> list[ListedGame]:
-    return store().games.these(table_id, ids)
+    return store().games.with_ids(table_id, ids)
 
 
 @bp.get("/t/<table_id>/only-here")

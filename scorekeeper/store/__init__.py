@@ -15,7 +15,7 @@ from scorekeeper.ledger.table_copy import (
 from scorekeeper.store import backups
 from scorekeeper.store.backups import check_backup
 from scorekeeper.store.combining import Combining
-from scorekeeper.store.copy_tracking import Copied
+from scorekeeper.store.copy_tracking import CopyTracker
 from scorekeeper.store.database import LOCK_TIMEOUT, Database, shown_url, sqlite_url
 from scorekeeper.store.entries import Entries
 from scorekeeper.store.errors import (
@@ -95,7 +95,7 @@ class Store:
         self.seasons = Seasons(database, room)
         self.combining = Combining(database, room)
         self.table_copies = TableCopies(database)
-        self.copied: Copied | None = None
+        self.copy_tracker: CopyTracker | None = None
 
     @classmethod
     def open(cls, url: str, lock_timeout: float = LOCK_TIMEOUT, room: Room = ON_A_SERVER) -> Self:
@@ -118,7 +118,7 @@ class Store:
 
         Only the pocket edition does, since a server's host backs up everything.
         """
-        self.copied = Copied(self._database)
+        self.copy_tracker = CopyTracker(self._database)
 
     def secret(self) -> str:
         """Return the secret that signs cookies, which every server of this database shares."""

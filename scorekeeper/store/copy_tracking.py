@@ -65,7 +65,7 @@ class OnlyHere(NamedTuple):
         return any(self)
 
 
-class Copied:
+class CopyTracker:
     """Notes the copies that leave or reach the pocket edition, so that it can offer a backup."""
 
     def __init__(self, database: Database) -> None:

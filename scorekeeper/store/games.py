@@ -23,7 +23,7 @@ from scorekeeper.store.people import Roster
 from scorekeeper.store.records import ListedGame, StoredGame
 from scorekeeper.store.replay_cache import ReplayCache
 from scorekeeper.store.summaries import COLUMNS, Summaries, update_summary
-from scorekeeper.store.tables import Tables, add_table, lock_table, name_after
+from scorekeeper.store.tables import Tables, add_table, default_table_name, lock_table
 
 _WITHOUT_LOG = (
     select(GameRow)
@@ -164,7 +164,7 @@ class Games:
                 if existing := self._find_by_key(session, key):
                     return existing
                 if not table_id:
-                    table = add_table(session, name_after(game.state.seats), device)
+                    table = add_table(session, default_table_name(game.state.seats), device)
                 return self.add(session, table, game, key, started, label, round_number)
         except exc.IntegrityError:
             # With no table to lock yet, a double tap is only caught by the key being unique.
@@ -173,7 +173,7 @@ class Games:
                     return existing
             raise
 
-    def made_its_table(self, game: Game, *, device: str, key: str) -> bool:
+    def has_created_table(self, game: Game, *, device: str, key: str) -> bool:
         """Return whether `create` has already stored this game and key at a new table."""
         query = select(GameRow.id).where(GameRow.key == _creation_key(device, key, game))
         with self._database.connect() as connection:
@@ -190,7 +190,7 @@ class Games:
         with self._database.reading() as session:
             return self._replayed(session, session.get(GameRow, game_id))
 
-    def successor(self, game_id: str) -> str | None:
+    def new_address(self, game_id: str) -> str | None:
         """Return the address of the copy that replaced this game when two tables were merged."""
         query = select(FormerAddressRow.game_id).where(FormerAddressRow.address == safe_id(game_id))
         with self._database.connect() as connection:
@@ -220,7 +220,7 @@ class Games:
         with self._database.connect() as connection:
             return {game_id: label for game_id, label in connection.execute(query) if label}
 
-    def these(self, table_id: str, ids: Sequence[str]) -> list[ListedGame]:
+    def with_ids(self, table_id: str, ids: Sequence[str]) -> list[ListedGame]:
         """List some of a table's games, the newest first."""
         return self._list(table_id, _NEWEST.where(col(GameRow.id).in_(ids)))
 
@@ -237,7 +237,7 @@ class Games:
             games = sorted(games, key=lambda game: game.updated, reverse=True)[:limit]
         return games
 
-    def describe(self, game_id: str, *, label: str, note: str, day: date) -> None:
+    def set_details(self, game_id: str, *, label: str, note: str, day: date) -> None:
         """Set a game's label, note and day.
 
         It keeps its time of day, and so its place among that evening's games.

@@ -113,7 +113,7 @@ class Links:
         found = (held.get((fingerprint(device), game_id)) for device, game_id in asked)
         return [Access(Role(grant[0]), person=grant[1]) if grant else None for grant in found]
 
-    def hand_over(self, earlier: str, device: str) -> None:
+    def move_grants(self, earlier: str, device: str) -> None:
         """Move every grant and seat from a browser's `earlier` id to its present one."""
         old_id, new_id = fingerprint(earlier), fingerprint(device)
         with self._database.connect() as connection:

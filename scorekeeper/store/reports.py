@@ -16,7 +16,7 @@ from scorekeeper.store.ids import safe_id
 from scorekeeper.store.models import GameRow, ReportRow
 
 
-class Sent(NamedTuple):
+class SentFigure(NamedTuple):
     """A player's figure as they typed it, and who they say ended the hand, and how."""
 
     total: str = ""
@@ -30,7 +30,7 @@ class Sent(NamedTuple):
         return bool(self.total or self.cards or self.absence)
 
 
-NOTHING = Sent()
+NOTHING_SENT = SentFigure()
 
 
 class Report(NamedTuple):
@@ -43,7 +43,7 @@ class Report(NamedTuple):
     name: str
     number: int
     seen: int | None
-    sent: Sent
+    sent: SentFigure
 
 
 _REPORTS = (
@@ -59,7 +59,9 @@ class Reports:
     def __init__(self, database: Database, games: Games) -> None:
         self._database, self._games = database, games
 
-    def put(self, game_id: str, name: str, sent: Sent, *, seen: int, settles: bool = False) -> None:
+    def put(
+        self, game_id: str, name: str, sent: SentFigure, *, seen: int, settles: bool = False
+    ) -> None:
         """Store a player's report for the hand that was open at `seen`, in place of their last.
 
         An empty one only deletes the last. With `settles`, what the others have said about who
@@ -74,7 +76,7 @@ class Reports:
                 current = col(ReportRow.game_id) == game_id, col(ReportRow.number) == 0
                 session.exec(update(ReportRow).where(*current).values(ended_by=None, finish=""))
             _delete_report(session, row, name, 0)
-            if sent != NOTHING:
+            if sent != NOTHING_SENT:
                 person = row.people[name]
                 seen = min(seen, game.version)
                 session.add(
@@ -92,7 +94,12 @@ class Reports:
             rows = connection.execute(_REPORTS, {"game": safe_id(game_id)}).all()
         stored = self._games.get(game_id) if rows else None
         return [
-            Report(name, row.number, row.seen, Sent(*(getattr(row, key) for key in Sent._fields)))
+            Report(
+                name,
+                row.number,
+                row.seen,
+                SentFigure(*(getattr(row, key) for key in SentFigure._fields)),
+            )
             for row in rows
             if stored and (name := stored.name_of(row.person_id))
         ]

@@ -17,7 +17,7 @@ from scorekeeper.store.people import Roster
 from scorekeeper.store.records import ListedGame
 from scorekeeper.store.tables import lock_table
 
-OVERTAKEN = Phrase(
+GAMES_CHANGED = Phrase(
     "round.overtaken", "The games have changed meanwhile. Check them, and try again."
 )
 
@@ -57,7 +57,7 @@ class Rounds:
             if first := _first_game(session, table_id, key):
                 return first
             if session.scalar(starts.order_by(col(GameRow.started).desc()).limit(1)) != after:
-                raise Illegal(OVERTAKEN())
+                raise Illegal(GAMES_CHANGED())
             ids = []
             for place, (label, game) in enumerate(new.games.items()):
                 # Lists put the newest first, which should be the first group.
@@ -72,7 +72,7 @@ class Rounds:
             for old in replacing:
                 row = session.get(GameRow, old.id)
                 if row is None or row.version != old.version:
-                    raise Illegal(OVERTAKEN())
+                    raise Illegal(GAMES_CHANGED())
                 delete_game(session, table, roster, row)
                 leave_tombstone(session, table, row.id)  # for the phones that still show it
             return ids[0]

@@ -105,13 +105,13 @@ class TableCopies:
             found[address] = GameIds(permanent_id, table.permanent_id, players, merged)
         return found
 
-    def game_row(self, table_id: str, permanent_id: str) -> str | None:
+    def game_address(self, table_id: str, permanent_id: str) -> str | None:
         """Return the address of the table's game that has this permanent id."""
         here = GameRow.table_id == table_id, GameRow.permanent_id == permanent_id
         with self._database.connect() as connection:
             return connection.scalar(select(GameRow.id).where(*here))
 
-    def homes_of(self, theirs: TableCopy, device: str, role: Role) -> list[str]:
+    def matching_tables(self, theirs: TableCopy, device: str, role: Role) -> list[str]:
         """List the tables that `theirs` is a copy of, and then those that have one of its games.
 
         Only tables where the device has this role are looked at, the last played at first.
@@ -123,14 +123,14 @@ class TableCopies:
             .order_by(col(TableRow.updated).desc())
         )
         ids = theirs.all_ids(theirs.id)[:IDS_LOOKED_UP]
-        merged_into = select(AliasRow.target).where(
+        targets = select(AliasRow.target).where(
             AliasRow.table_id == TableRow.id, col(AliasRow.alias).in_(ids)
         )
         games = list(islice(reversed(list(theirs.games)), IDS_LOOKED_UP))
         with_a_game = select(GameRow.table_id).where(col(GameRow.permanent_id).in_(games))
         clues = (
             col(TableRow.permanent_id).in_(ids),
-            col(TableRow.permanent_id).in_(merged_into),
+            col(TableRow.permanent_id).in_(targets),
             col(TableRow.id).in_(with_a_game),
         )
         with self._database.reading() as session:
@@ -139,9 +139,9 @@ class TableCopies:
             )
             return list(dict.fromkeys(found))
 
-    def successor(self, table_id: str, device: str) -> str | None:
+    def merged_into(self, table_id: str, device: str) -> str | None:
         """Return the table that this one was merged into, if the device may open it."""
-        tables = self.homes_of(TableCopy(safe_id(table_id)), device, Role.WATCH)
+        tables = self.matching_tables(TableCopy(safe_id(table_id)), device, Role.WATCH)
         return tables[0] if tables else None
 
 

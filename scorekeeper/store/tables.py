@@ -52,7 +52,7 @@ def lock_table(session: Session, table_id: str) -> TableRow:
     return row
 
 
-def name_after(players: Sequence[str]) -> str:
+def default_table_name(players: Sequence[str]) -> str:
     """Return a name for a table: as many of its players' names as fit."""
     names = list(players)
     if len(name := ", ".join(names)) <= LONGEST_TABLE_NAME:

@@ -49,7 +49,8 @@ def visit_game(game_id: str, role: Role = Role.WATCH) -> GameVisit:
 
     The address of a game that has been merged into another redirects to the one kept.
     """
-    stored = store().games.get(game_id) or store().games.get(store().games.successor(game_id) or "")
+    games = store().games
+    stored = games.get(game_id) or games.get(games.new_address(game_id) or "")
     if stored is None:
         _lead_on_or_404(game_id)
     at = visit_table(stored.table_id, role)

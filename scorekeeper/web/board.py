@@ -6,7 +6,7 @@ from flask import render_template
 
 from scorekeeper.ledger.awards import awards
 from scorekeeper.play.paying import Books
-from scorekeeper.play.reports import fields, open_hand
+from scorekeeper.play.reports import open_hand, report_fields
 from scorekeeper.play.running_games import next_game
 from scorekeeper.rules.deals import brought_in_by, last_deal
 from scorekeeper.store import Role
@@ -30,7 +30,7 @@ def render_for(template: str, visit: GameVisit, reports: list[Report], shape: st
         coming=coming,
         form=coming.typed,
         may_report=_may_report(visit),
-        report_fields=fields,
+        report_fields=report_fields,
         last_deal=deal,
         last_deal_since=brought_in_by(game, deal).number if deal else 0,
         shape=shape,

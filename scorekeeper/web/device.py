@@ -40,7 +40,7 @@ def device() -> str:
             if sent and name.startswith(SPARE) and value != sent and re.fullmatch(_ID, value)
         }
         for earlier in g.earlier_devices.values():
-            current_app.extensions["store"].links.hand_over(earlier, g.device)
+            current_app.extensions["store"].links.move_grants(earlier, g.device)
     known: str = g.device
     return known
 

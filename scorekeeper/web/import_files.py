@@ -16,7 +16,7 @@ from scorekeeper.ledger.results import Result
 from scorekeeper.ledger.standings import Standing, by_game_type, standings
 from scorekeeper.ledger.summary import GameSummary
 from scorekeeper.ledger.table_copy import TableCopy, results_as_table
-from scorekeeper.play.past_results import continued, usual_game, usual_rules
+from scorekeeper.play.past_results import game_continuing, usual_game, usual_rules
 from scorekeeper.rules.amounts import read_whole
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Reason, Refusal
@@ -181,7 +181,7 @@ class HomeSheet:
         """Turn the last result into a running game, under the table's usual rules."""
         rules = usual_rules(store(), self._table_id, last.game_type)
         self.usual_limit, typed = rules.get("limit"), self._posted.get("limit", "").strip()
-        return continued(last, rules.changed({"limit": read_whole(typed)} if typed else {}))
+        return game_continuing(last, rules.changed({"limit": read_whole(typed)} if typed else {}))
 
 
 ImportFile = TableFile | GameFile | GameLink | HomeSheet

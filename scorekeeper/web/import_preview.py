@@ -47,7 +47,7 @@ class Preview:
         adding = self.adding
         suggested = [question.key for question in adding.combined.questions if question.suggested]
         records = [*adding.theirs.games, *adding.theirs.results]
-        return fingerprint(adding.table_id, records, suggested, adding.replaced)
+        return fingerprint(adding.table_id, records, suggested, adding.replaced_digest)
 
     def keep(self) -> bool:
         """Store it if the form says to, and nothing about it is unseen or unanswered."""
@@ -59,7 +59,7 @@ class Preview:
         if self.adding.makes_a_table:
             allow_new_table()
         try:
-            if self.adding.keep():
+            if self.adding.save():
                 return True
             self.fault = _("Nothing is saved yet. There is a question to answer first.")
         except Refusal as refusal:

@@ -9,7 +9,7 @@ from flask import abort, make_response, render_template, request
 from werkzeug.datastructures import MultiDict
 
 from scorekeeper.play.importing import new_table_id
-from scorekeeper.play.known_tables import alike, familiar_tables
+from scorekeeper.play.known_tables import match_names, tables_with_names
 from scorekeeper.rules.text import name_key
 from scorekeeper.store import Role
 from scorekeeper.web.access import device, store
@@ -37,7 +37,7 @@ def ask_if_same_table(
         device(), new_table_id(device(), read_key(posted))
     ):
         return
-    if found := familiar_tables(store(), device(), names, role)[:TABLES_OFFERED]:
+    if found := tables_with_names(store(), device(), names, role)[:TABLES_OFFERED]:
         page = render_template(
             "decide/same_table.html", found=found, address=address, posted=posted
         )
@@ -53,7 +53,7 @@ def as_the_table_spells(
     """
     known = [each.name for each in store().people.of_table(table_id) if each.id not in besides]
     spelled = {name: name for name in names}
-    for typed, person in alike(names, known).items():
+    for typed, person in match_names(names, known).items():
         field = f"same:{typed}"
         if name_key(typed) == name_key(person) or request.form.get(field) == "yes":
             spelled[typed] = person

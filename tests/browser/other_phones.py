@@ -1,7 +1,7 @@
 """States of the scoreboard that take another phone to reach. Each starts on a spare game."""
 
 from scorekeeper.store import Role
-from scorekeeper.store.reports import Sent
+from scorekeeper.store.reports import SentFigure
 from tests.browser.scene import SIX, hand
 
 
@@ -11,7 +11,7 @@ def _stored(phone):
 
 def _send(phone, player, figure, **more):
     stored = _stored(phone)
-    sent = Sent(figure, **more)
+    sent = SentFigure(figure, **more)
     phone.scene.store.reports.put(stored.id, SIX[player], sent, seen=stored.game.version)
 
 

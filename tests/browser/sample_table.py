@@ -79,5 +79,5 @@ MERGED_FILE = table_file.write(
 
 def sample_table(store, device):
     adding = Import(store, None, _OURS, lambda _question: None, device=device, key="sample")
-    assert adding.keep()
+    assert adding.save()
     return adding.table_id

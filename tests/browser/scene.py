@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from scorekeeper.ledger.results import past_result
 from scorekeeper.ledger.table_copy import results_as_table
-from scorekeeper.play.importing import Import, by_name_alone, list_people
+from scorekeeper.play.importing import Import, add_people, answer_by_name
 from scorekeeper.rules.game import Game
 from scorekeeper.sheets.homemade.choices import Choices
 from scorekeeper.sheets.homemade.reading import WorkbookReading
@@ -143,8 +143,8 @@ def family(store, keeper):
     sheets = read_any((HOME_SHEETS / "evenings.csv").read_bytes()).worksheets
     theirs = results_as_table(WorkbookReading(sheets, Choices({}, "buli")).results, "sheet")
     theirs = theirs.as_import("sheet", "Régi eredmények 2024.csv", datetime.now(UTC), {"0a": "yes"})
-    adding = Import(store, None, theirs, by_name_alone, device=keeper, key="family")
-    assert adding.keep()
+    adding = Import(store, None, theirs, answer_by_name, device=keeper, key="family")
+    assert adding.save()
     result = store.past_results.of_table(adding.table_id)[0].id
     return {"family": adding.table_id, "import": "sheet", "result": result}
 
@@ -157,7 +157,7 @@ def club_nights(store, keeper):
         "decided": Round(2, {"Final": played_out(rng, "yaniv", names[:4])}, is_final=True),
     }
     for key, new in rounds.items():
-        ids[key] = list_people(store, None, names, device=keeper, key=key, called="Klub")
+        ids[key] = add_people(store, None, names, device=keeper, key=key, called="Klub")
         store.rounds.start(ids[key], new, after=None, replacing=(), key=key, now=datetime.now(UTC))
     return ids
 

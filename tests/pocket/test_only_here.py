@@ -11,7 +11,7 @@ import pytest
 from scorekeeper.ledger.results import past_result
 from scorekeeper.ledger.table_copy import results_as_table
 from scorekeeper.ledger.transfers import Transfer
-from scorekeeper.play.importing import Import, by_name_alone
+from scorekeeper.play.importing import Import, answer_by_name
 from scorekeeper.play.past_results import correct_result
 from scorekeeper.play.paying import PaymentForm, pay, undo
 from scorekeeper.pocket.phone import DEVICE, Phone, Request
@@ -78,8 +78,8 @@ def bring_in(store, data, table_id=None):
     if isinstance(theirs, ImportedGame):
         theirs = theirs.as_table("salt", datetime.now(UTC))
     visit = table_id and as_keeper(store, table_id)
-    adding = Import(store, visit, theirs, by_name_alone, device=DEVICE, key=next(KEYS))
-    assert adding.keep()
+    adding = Import(store, visit, theirs, answer_by_name, device=DEVICE, key=next(KEYS))
+    assert adding.save()
     return adding.table_id
 
 
@@ -94,20 +94,20 @@ def test_a_backup_counts_once_it_is_handed_over_and_until_something_changes(phon
     add_results(store, table, [RESULT], DEVICE)
     paid(phone, table)
     _data, receipt = fetch(phone, f"/t/{table}/table.json")
-    assert store.copied.only_here(table) == ([second.id, first.id], True, True)
+    assert store.copy_tracker.only_here(table) == ([second.id, first.id], True, True)
     for _twice in range(2):
         post(phone, receipt)
-        assert store.copied.only_here(table) == NOTHING
+        assert store.copy_tracker.only_here(table) == NOTHING
 
     play(store, first.id, hand(20))
-    assert store.copied.only_here(table) == ([first.id], False, False)
+    assert store.copy_tracker.only_here(table) == ([first.id], False, False)
     visit = as_keeper(store, table)
     undo(store, visit, store.payments.of_table(table)[0].id)
-    assert store.copied.only_here(table) == ([first.id], False, True)
+    assert store.copy_tracker.only_here(table) == ([first.id], False, True)
     (result,) = store.past_results.of_table(table)
     mended = past_result("yaniv", {"Anna": 8, "Béla": 210})
     correct_result(store, visit, result.id, mended, device=DEVICE, key="mended")
-    assert store.copied.only_here(table) == ([first.id], True, True)
+    assert store.copy_tracker.only_here(table) == ([first.id], True, True)
 
 
 @pytest.mark.parametrize("path", ["/t/{0.table_id}/table.json", "/g/{0.id}/sheet.json"])
@@ -116,10 +116,10 @@ def test_a_file_made_before_the_last_hand_is_no_copy_of_it(phone, path):
     _data, early = fetch(phone, path.format(game))
     play(phone.store, game.id, hand(20))
     post(phone, early)
-    assert phone.store.copied.is_only_here(game.id)
+    assert phone.store.copy_tracker.is_only_here(game.id)
     save(phone, path.format(game))
     post(phone, early)
-    assert not phone.store.copied.is_only_here(game.id)
+    assert not phone.store.copy_tracker.is_only_here(game.id)
 
 
 @pytest.mark.parametrize("to", ["json", "csv", "xlsx"])
@@ -128,10 +128,10 @@ def test_a_game_s_file_is_a_copy_of_that_game_alone_at_both_ends(phone, new_phon
     other = played(phone, game.table_id)
     paid(phone, game.table_id)
     data = save(phone, f"/g/{game.id}/sheet.{to}")
-    assert phone.store.copied.only_here(game.table_id) == ([other.id], False, True)
+    assert phone.store.copy_tracker.only_here(game.table_id) == ([other.id], False, True)
     friend = new_phone().store
     table = bring_in(friend, data)
-    assert (len(friend.games.of_table(table)), friend.copied.only_here(table)) == (1, NOTHING)
+    assert (len(friend.games.of_table(table)), friend.copy_tracker.only_here(table)) == (1, NOTHING)
 
 
 def test_a_pdf_is_no_copy(phone):
@@ -145,26 +145,26 @@ def test_a_restored_backup_covers_what_it_holds_and_no_more(phone, new_phone):
     paid(phone, game.table_id)
     backup, _receipt = fetch(phone, f"/t/{game.table_id}/table.json")
     fresh = new_phone().store
-    assert fresh.copied.only_here(bring_in(fresh, backup)) == NOTHING
+    assert fresh.copy_tracker.only_here(bring_in(fresh, backup)) == NOTHING
 
     play(phone.store, game.id, hand(20))
     paid(phone, game.table_id)
     bring_in(phone.store, backup, game.table_id)
-    assert phone.store.copied.only_here(game.table_id) == ([game.id], False, True)
+    assert phone.store.copy_tracker.only_here(game.table_id) == ([game.id], False, True)
 
 
 def test_results_from_a_sheet_exist_in_that_sheet(phone):
     sheet = results_as_table([RESULT], "salt").as_import("s", "old.csv", datetime.now(UTC), {})
-    adding = Import(phone.store, None, sheet, by_name_alone, device=DEVICE, key="k")
-    assert adding.keep()
-    assert phone.store.copied.only_here(adding.table_id) == NOTHING
+    adding = Import(phone.store, None, sheet, answer_by_name, device=DEVICE, key="k")
+    assert adding.save()
+    assert phone.store.copy_tracker.only_here(adding.table_id) == NOTHING
 
 
 def test_merging_two_tables_copies_nothing(phone):
     kept, gone = played(phone), played(phone, None, hand(30))
     visit = as_keeper(phone.store, kept.table_id)
-    assert Import(phone.store, visit, gone.table_id, by_name_alone, device=DEVICE).keep()
-    assert phone.store.copied.only_here(kept.table_id).games == [gone.id, kept.id]
+    assert Import(phone.store, visit, gone.table_id, answer_by_name, device=DEVICE).save()
+    assert phone.store.copy_tracker.only_here(kept.table_id).games == [gone.id, kept.id]
 
 
 def test_it_is_in_no_export_and_a_server_keeps_none_of_it(phone, tmp_path):

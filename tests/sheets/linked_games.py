@@ -11,7 +11,7 @@ from scorekeeper.ledger.pay_as_you_go import payments_of_latest_entry
 from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.table_copy import GameCopy, Log, PersonCopy, TableCopy
 from scorekeeper.rules.game import Game
-from scorekeeper.store.tables import name_after
+from scorekeeper.store.tables import default_table_name
 
 ADDRESS = "https://a-rather-long-user-name.github.io/scorekeeper-for-our-card-nights/?open=/link"
 HEBREW = ["אביגיל", "יהונתן", "מיכאלה", "סבתא רחל", "בנימין", "אלכסנדרה"]
@@ -33,7 +33,7 @@ def table_of(game, rng, *, pays_as_it_goes=False):
         payments |= {each.id: each for each in payments_of_latest_entry(own, people, *steps, at)}
     return TableCopy(
         new_id(),
-        name_after(game.players),
+        default_table_name(game.players),
         pays_as_it_goes=pays_as_it_goes,
         people={who: PersonCopy(who, name) for name, who in people.items()},
         games={own: GameCopy(own, Log.of(game), STARTED, people)},

@@ -138,7 +138,7 @@ def test_a_table_s_file_gives_what_its_screen_shows(sqlite_database_url):
     with Store.open(sqlite_database_url) as store:
         table = read_any(path.read_bytes())
         adding = Import(store, None, table, lambda _question: None, device="d")
-        assert adding.keep()
+        assert adding.save()
         league = League.load(store, adding.table_id)
     assert league.game_types
     for game in league.game_types:

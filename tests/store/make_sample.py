@@ -9,13 +9,13 @@ from tempfile import TemporaryDirectory
 from scorekeeper.ledger.results import Result, past_result
 from scorekeeper.ledger.table_copy import results_as_table
 from scorekeeper.ledger.transfers import Transfer
-from scorekeeper.play.importing import Import, by_name_alone, list_people, merge_people
+from scorekeeper.play.importing import Import, add_people, answer_by_name, merge_people
 from scorekeeper.play.past_results import correct_result
 from scorekeeper.play.paying import Books, PaymentForm, pay, undo
 from scorekeeper.play.visits import TableVisit
 from scorekeeper.rules.game import Game
 from scorekeeper.store import Role, Store, sqlite_url
-from scorekeeper.store.reports import Sent
+from scorekeeper.store.reports import SentFigure
 from scorekeeper.store.schema import revisions
 from tests.store.playing import add_results, reported
 
@@ -83,9 +83,9 @@ def fill(store):
         store.links.open(store.links.of_table(table, role)[role], device)
     store.people.take_seat("player", table, "נועה")
     store.reports.put(
-        game.id, "נועה", Sent("12", "10 2", ended_by=0, finish="rummy"), seen=len(BULI)
+        game.id, "נועה", SentFigure("12", "10 2", ended_by=0, finish="rummy"), seen=len(BULI)
     )
-    store.games.describe(game.id, label="Final", note="Döntő\nגמר", day=date(2026, 3, 1))
+    store.games.set_details(game.id, label="Final", note="Döntő\nגמר", day=date(2026, 3, 1))
     store.seasons.start(table, "Spring", datetime(2026, 2, 1, tzinfo=UTC), key="spring")
     past = Result("yaniv", {"Ani": 80, "Béla": 210}, {"Ani": 1, "Béla": 2}, date(2019, 5, 4))
     add_results(store, table, [past])
@@ -99,13 +99,13 @@ def fill(store):
     store.games.delete(store.games.create(table, new, device="keeper", key="deleted").id)
     sheet = results_as_table([past_result("buli", {"Anna": 12, "Béla": 101})], "sheet")
     sheet = sheet.as_import("sheet", "régi.csv", datetime(2026, 3, 2, tzinfo=UTC), {"0a": "yes"})
-    assert Import(store, visit, sheet, by_name_alone, device="keeper").keep()
+    assert Import(store, visit, sheet, answer_by_name, device="keeper").save()
     mended, result = (
         past_result("buli", {"Anna": 21, "Béla": 101}),
         store.past_results.of_table(table)[-1],
     )
     correct_result(store, visit, result.id, mended, device="keeper", key="mended")
-    list_people(store, visit, ["Zoli"], device="keeper", key="listed")
+    add_people(store, visit, ["Zoli"], device="keeper", key="listed")
 
 
 def contents(store):

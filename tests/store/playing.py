@@ -62,7 +62,7 @@ def add_results(store, table_id, results, device="keeper"):
 
     key, visit = uuid4().hex, as_keeper(store, table_id) if table_id else None
     adding = Import(store, visit, results_as_table(results, key), answer, device=device, key=key)
-    assert adding.keep()
+    assert adding.save()
     return adding
 
 

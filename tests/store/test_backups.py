@@ -14,7 +14,7 @@ from scorekeeper.store import (
     backups,
     sqlite_url,
 )
-from scorekeeper.store.reports import Sent
+from scorekeeper.store.reports import SentFigure
 from tests.store.playing import hand, note, play, start
 
 
@@ -79,7 +79,7 @@ def a_game_running(store, game):
 
 def test_a_backup_carries_everything_to_either_kind_of_database(store, game, backup, tmp_path):
     play(store, game.id, hand())
-    store.reports.put(game.id, "Béla", Sent("8"), seen=1)
+    store.reports.put(game.id, "Béla", SentFigure("8"), seen=1)
     store.people.take_seat("keeper", game.table_id, "Anna")
     store.tables.change(start(store).table_id, pays_as_it_goes=True)
     before = everything(store)

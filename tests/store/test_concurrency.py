@@ -8,7 +8,7 @@ import pytest
 
 from scorekeeper.rules.game import Game
 from scorekeeper.store import ConflictError, Missing
-from scorekeeper.store.reports import Sent
+from scorekeeper.store.reports import SentFigure
 from tests.store.playing import PLAYERS, at_once, hand, note, play, reported
 
 ROOT = Path(__file__).parents[2]
@@ -52,7 +52,7 @@ def test_a_report_that_races_the_hand_never_outlives_it(stores, game):
         def race(n, seen=seen):
             if n == 3:
                 return play(stores[0], game.id, hand())
-            return stores[1].reports.put(game.id, PLAYERS[n], Sent("5"), seen=seen)
+            return stores[1].reports.put(game.id, PLAYERS[n], SentFigure("5"), seen=seen)
 
         assert set(kinds(at_once(4, race))) <= {"StoredGame", "NoneType", ConflictError.__name__}
         assert reported(stores[0], game.id) == {}

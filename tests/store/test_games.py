@@ -5,7 +5,7 @@ import pytest
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.store import ConflictError, Missing, Role
-from scorekeeper.store.reports import NOTHING, Sent
+from scorekeeper.store.reports import NOTHING_SENT, SentFigure
 from tests.store.playing import PLAYERS, hand, join, note, play, reported, start
 
 
@@ -78,7 +78,7 @@ def test_an_unrelated_entry_since_is_no_conflict(store, game):
 
 
 def test_a_refused_entry_changes_nothing(store, game, row_counts):
-    store.reports.put(game.id, "Béla", Sent("12"), seen=0)
+    store.reports.put(game.id, "Béla", SentFigure("12"), seen=0)
     before = row_counts(), store.links.change_count("keeper", game.id)
     with pytest.raises(Refusal):
         store.entries.append(game.id, hand(999), seen=0, key="k")
@@ -96,7 +96,7 @@ def test_the_change_count_rises_with_whatever_a_page_shows(store, game):
     counts = [game.change_count]
     for change in (
         lambda: play(store, game.id, hand()),
-        lambda: store.reports.put(game.id, "Anna", Sent("3"), seen=1),
+        lambda: store.reports.put(game.id, "Anna", SentFigure("3"), seen=1),
         lambda: store.tables.change(game.table_id, players_may_save=False),
         lambda: store.people.take_seat("keeper", game.table_id, "Anna"),
         lambda: start(store, game.table_id),
@@ -110,11 +110,11 @@ def test_the_change_count_rises_with_whatever_a_page_shows(store, game):
 
 
 def test_reports_last_until_the_hand_is_saved(store, game):
-    store.reports.put(game.id, "Anna", Sent("4"), seen=0)
-    store.reports.put(game.id, "Anna", Sent("7H 8H 9H"), seen=0)
-    store.reports.put(game.id, "Béla", Sent("0"), seen=0)
-    store.reports.put(game.id, "נועה", Sent("9"), seen=0)
-    store.reports.put(game.id, "נועה", NOTHING, seen=0)
+    store.reports.put(game.id, "Anna", SentFigure("4"), seen=0)
+    store.reports.put(game.id, "Anna", SentFigure("7H 8H 9H"), seen=0)
+    store.reports.put(game.id, "Béla", SentFigure("0"), seen=0)
+    store.reports.put(game.id, "נועה", SentFigure("9"), seen=0)
+    store.reports.put(game.id, "נועה", NOTHING_SENT, seen=0)
     play(store, game.id, note("misdeal"))
     assert reported(store, game.id) == {"Anna": "7H 8H 9H", "Béla": "0"}
     play(store, game.id, hand())
@@ -124,11 +124,11 @@ def test_reports_last_until_the_hand_is_saved(store, game):
 def test_a_late_report_is_not_taken_for_the_next_hand(store, game):
     play(store, game.id, hand(), note("misdeal"))
     with pytest.raises(ConflictError) as caught:
-        store.reports.put(game.id, "Béla", Sent("12"), seen=0)
+        store.reports.put(game.id, "Béla", SentFigure("12"), seen=0)
     assert caught.value.number == 1
-    store.reports.put(game.id, "Béla", Sent("5"), seen=1)
+    store.reports.put(game.id, "Béla", SentFigure("5"), seen=1)
     with pytest.raises(Refusal):
-        store.reports.put(game.id, "Nobody", Sent("5"), seen=2)
+        store.reports.put(game.id, "Nobody", SentFigure("5"), seen=2)
     assert reported(store, game.id) == {"Béla": "5"}
 
 

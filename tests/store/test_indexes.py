@@ -11,11 +11,11 @@ from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.results import past_result
 from scorekeeper.ledger.sizes import Room
 from scorekeeper.ledger.table_copy import results_as_table
-from scorekeeper.play.importing import Import, list_people, merge_people
+from scorekeeper.play.importing import Import, add_people, merge_people
 from scorekeeper.play.rounds import NextRound
 from scorekeeper.store import Role
 from scorekeeper.store.models import METADATA
-from scorekeeper.store.reports import Sent
+from scorekeeper.store.reports import SentFigure
 from tests.games import buli, undo
 from tests.store.playing import add_results, as_keeper, hand, play, rename, start
 
@@ -46,7 +46,7 @@ def add(store, table, theirs):
     """A copy, or a table to merge. Its version holds, wherever that is asked."""
     visit = as_keeper(store, table) if table else None
     adding = Import(store, visit, theirs, lambda _: THEIRS, device="keeper")
-    assert adding.keep()
+    assert adding.save()
     return adding
 
 
@@ -72,7 +72,7 @@ def swap_copies(store, table, game):
     """Each kind of record is added, changed and removed by an import."""
     made = add(store, None, store.table_copies.of(table))
     copy = made.table_id
-    there = store.table_copies.game_row(
+    there = store.table_copies.game_address(
         copy, store.table_copies.ids_of_games(table, game)[game].game
     )
     play(store, game, hand(1))
@@ -95,7 +95,7 @@ def a_club_night(store, table):
     sheet = results_as_table([past_result("yaniv", {"Anna": 6, "Béla": 7})], "sheet", buli())
     add(store, table, sheet.as_import("sheet", "old.csv", now, {"0a": "yes"}))
     store.imports.take_back(table, store.imports.of_table(table)[0].file.id)
-    list_people(store, keeper, ["Zed"], device="keeper", key="zed")
+    add_people(store, keeper, ["Zed"], device="keeper", key="zed")
     store.people.unlist(table, store.people.of_table(table)[-1].id)
     for key in ("first", "second"):
         NextRound(store, keeper, {}, datetime.now(UTC)).start({"Group": buli()}, key)
@@ -104,11 +104,11 @@ def a_club_night(store, table):
 
 
 def copies_leave(store, table, game):
-    store.copied.record_game(game, store.games.get(game).tag)
-    store.copied.record(table, [])
-    assert not store.copied.is_only_here(game)
-    assert store.games.these(table, store.copied.only_here(table).games)
-    store.copied.record_table(table, store.table_copies.snapshot(table).revision)
+    store.copy_tracker.record_game(game, store.games.get(game).tag)
+    store.copy_tracker.record(table, [])
+    assert not store.copy_tracker.is_only_here(game)
+    assert store.games.with_ids(table, store.copy_tracker.only_here(table).games)
+    store.copy_tracker.record_table(table, store.table_copies.snapshot(table).revision)
 
 
 def an_evening(store):
@@ -119,7 +119,7 @@ def an_evening(store):
     store.links.open(store.links.of_table(table, Role.PLAYER)[Role.PLAYER], "phone")
     game, typo = start(store, table), start(store, table, ["Ana", "Béla"])
     store.people.take_seat("phone", table, "Ana", typo.id)
-    store.reports.put(typo.id, "Ana", Sent("5"), seen=0)
+    store.reports.put(typo.id, "Ana", SentFigure("5"), seen=0)
     play(store, typo.id, rename("Ana", "Anna"))
     play(store, game.id, hand())
     store._replays._games.clear()
@@ -128,7 +128,7 @@ def an_evening(store):
     pay(store, table, *list(game.people.values())[:2])
     store.table_copies.ids_of_games(table, game.id)
     store.games.labels(table)
-    store.table_copies.homes_of(store.table_copies.of(table), "keeper", Role.KEEPER)
+    store.table_copies.matching_tables(store.table_copies.of(table), "keeper", Role.KEEPER)
     store.games.get(game.id)
     copies_leave(store, table, game.id)
     store.entries.numbers_by_key(game.id, ["key"], seen=0)
@@ -137,7 +137,7 @@ def an_evening(store):
     store.links.change_count("phone", game.id)
     store.links.change_counts([game.id, typo.id])
     store.links.grants([("phone", game.id), ("keeper", typo.id)])
-    store.links.hand_over("phone", "keeper")
+    store.links.move_grants("phone", "keeper")
     store.links.find("wrong")
     store.links.access("phone", table)
     store.tables.get(table)
@@ -145,18 +145,18 @@ def an_evening(store):
     store.people.colours(table)
     store.games.of_table(table, 10)
     store.games.of_table(table, 10, after=game.started)
-    store.games.made_its_table(game.game, device="keeper", key="k")
+    store.games.has_created_table(game.game, device="keeper", key="k")
     store.tables.of_device("phone")
     store.tables.all(10)
     store.games.recent("phone", 10)
     store.links.replace(table, Role.PLAYER, "keeper")
-    store.games.describe(game.id, label="Final", note="", day=date(2026, 3, 1))
+    store.games.set_details(game.id, label="Final", note="", day=date(2026, 3, 1))
     results = [past_result("yaniv", {"Anna": 5, "Bela": 9})]
     other = add_results(store, None, results).table_id
     store.seasons.start(table, "Spring", datetime.now(UTC), key="k")
     add(store, table, other)
-    store.table_copies.successor(other, "keeper")
-    store.games.successor(other)
+    store.table_copies.merged_into(other, "keeper")
+    store.games.new_address(other)
     add_results(store, table, [past_result("yaniv", {"Anna": 5, "Bea": 9})])
     result, _ = store.past_results.of_table(table)
     people = {person.name: person.id for person in store.people.of_table(table)}

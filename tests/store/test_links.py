@@ -2,7 +2,7 @@ import pytest
 
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.store import Access, Missing, Role
-from scorekeeper.store.reports import Sent
+from scorekeeper.store.reports import SentFigure
 from tests.store.playing import at_once, hand, join, play, start
 
 
@@ -113,7 +113,7 @@ def test_deleting_a_table_leaves_no_row_of_it(store, game, table, row_counts):
     doomed = start(store)
     token = store.links.of_table(doomed.table_id, Role.WATCH)[Role.WATCH]
     play(store, doomed.id, hand())
-    store.reports.put(doomed.id, "Anna", Sent("5"), seen=1)
+    store.reports.put(doomed.id, "Anna", SentFigure("5"), seen=1)
     store.people.take_seat("keeper", doomed.table_id, "Anna")
     store.tables.delete(doomed.table_id)
     store.tables.delete(doomed.table_id)

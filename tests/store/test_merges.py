@@ -25,7 +25,7 @@ def add(store, table_id, *results, alike=ONCE):
     """As from a sheet that has just been chosen, so that its ids are new."""
     key, visit = uuid4().hex, as_keeper(store, table_id)
     adding = Import(store, visit, results_as_table(results, key), lambda _: alike, device="keeper")
-    adding.keep()
+    adding.save()
     return adding.combined
 
 
@@ -63,7 +63,7 @@ def merge_tables(store, kept, gone, **answers):
     merge = Import(
         store, as_keeper(store, kept), gone, lambda q: answers.get(q.kind), device="keeper"
     )
-    assert merge.keep()
+    assert merge.save()
     return asked(merge.combined)
 
 
@@ -212,7 +212,7 @@ def test_merged_tables_have_one_league_and_every_phone(store):
     assert [(a.role, a.seat) for a in access] == [(Role.PLAYER, "Anna"), (Role.PLAYER, "Dov")]
     assert store.links.change_count("dov", second.id) > seen
     assert not store.tables.get(gone) and not store.links.open(old_link[Role.PLAYER], "late")
-    assert [store.table_copies.successor(gone, device) for device in ("dov", "late")] == [
+    assert [store.table_copies.merged_into(gone, device) for device in ("dov", "late")] == [
         kept,
         None,
     ]
@@ -249,7 +249,7 @@ def test_a_game_that_both_tables_hold_is_kept_once_unless_it_went_two_ways(store
     copy = Import(
         store, None, store.table_copies.of(kept.table_id), lambda _: None, device="keeper"
     )
-    assert copy.keep()
+    assert copy.save()
     play(store, copy.game_id(), entry("end"))
     if answer:
         play(store, kept.id, call("Anna", 1, 2, 3))
@@ -297,6 +297,6 @@ def test_a_hand_saved_after_a_merge_was_worked_out_is_kept(store, game, side):
     visit = as_keeper(store, game.table_id)
     merge = Import(store, visit, games[1].table_id, lambda _: None, device="keeper")
     play(store, games[side].id, hand())
-    assert merge.keep()
+    assert merge.save()
     hands = {each.id: each.hands for each in store.summaries.of_table(game.table_id)}
     assert hands == {games[side].id: 1, games[1 - side].id: 0}

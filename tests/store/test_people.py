@@ -2,7 +2,7 @@ import pytest
 
 from scorekeeper.rules.reasons import Refusal
 from scorekeeper.store import Missing, Role
-from scorekeeper.store.reports import Sent
+from scorekeeper.store.reports import SentFigure
 from tests.store.playing import at_once, join, play, rename, reported, start
 
 
@@ -40,7 +40,7 @@ def test_a_renamed_person_keeps_their_games_seat_and_report(store, game):
     anna = game.people["Anna"]
     second = start(store, game.table_id)
     store.people.take_seat("keeper", game.table_id, "Anna")
-    store.reports.put(second.id, "Anna", Sent("7"), seen=0)
+    store.reports.put(second.id, "Anna", SentFigure("7"), seen=0)
     assert play(store, second.id, rename("Anna", "Panni")).people["Panni"] == anna
     assert games_by_name(store, game) == {"Panni": 2, "Béla": 2, "נועה": 2}
     assert reported(store, second.id) == {"Panni": "7"}

@@ -118,7 +118,7 @@ def test_one_query_is_never_answered_by_another(open_store):
     token = one.links.of_table(game.table_id, Role.WATCH)[Role.WATCH]
     for _ in range(20):
         assert one.links.find(token) == (game.table_id, Role.WATCH)
-        assert other.games.successor(game.id) is None
+        assert other.games.new_address(game.id) is None
         assert other.links.access("keeper", game.table_id).role == Role.KEEPER
 
 

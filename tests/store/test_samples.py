@@ -12,7 +12,7 @@ from scorekeeper.rules.game import Game
 from scorekeeper.rules.game_types import GAME_TYPES
 from scorekeeper.rules.log.game_log import AMENDMENTS
 from scorekeeper.store import Store, sqlite_url
-from scorekeeper.store.reports import Sent
+from scorekeeper.store.reports import SentFigure
 from scorekeeper.store.schema import revisions
 from tests.store.make_sample import SAMPLES, contents
 from tests.store.playing import play
@@ -99,8 +99,8 @@ def test_figures_that_were_sent_ahead_are_kept_for_their_sender(tmp_path):
         old.execute("UPDATE report SET text = ?", [json.dumps(sent)])
     with Store.open(sqlite_url(file)) as store:
         hand = open_hand(store.games.get(buli["id"]).game, store.reports.of_game(buli["id"]))
-        assert hand.sent == {"נועה": Sent("K 5")}
-        kept = [Sent("2", ended_by=2, finish="knock"), Sent(absence="thrown_in")]
+        assert hand.sent == {"נועה": SentFigure("K 5")}
+        kept = [SentFigure("2", ended_by=2, finish="knock"), SentFigure(absence="thrown_in")]
         assert [report.sent for report in hand.set_aside] == kept
         play(store, buli["id"], {"type": "end"})
         assert [each.sent for each in store.reports.of_game(buli["id"]) if each.number] == kept

@@ -6,7 +6,7 @@ from itertools import count
 
 from scorekeeper.play.league import League
 from scorekeeper.play.paying import Books
-from scorekeeper.play.saving import Submission, save
+from scorekeeper.play.saving import Submission, save_entry
 from scorekeeper.play.visits import GameVisit
 from scorekeeper.store import Role
 from tests.web.forms import form_of
@@ -76,7 +76,7 @@ class Side:
         for move in moves:
             stored = self.store.games.get(game_id)
             visit = GameVisit(self.store.tables.get(self.id), Role.KEEPER, None, None, stored)
-            save(self.store, visit, move, Submission(stored.game.version, next(KEYS), True))
+            save_entry(self.store, visit, move, Submission(stored.game.version, next(KEYS), True))
 
     def export(self, game_id, to="json"):
         return self.phone.get(f"/g/{game_id}/sheet.{to}").data

@@ -26,7 +26,7 @@ from werkzeug.exceptions import HTTPException
 from scorekeeper.ledger.payments import Payment
 from scorekeeper.ledger.results import past_result
 from scorekeeper.ledger.table_copy import results_as_table
-from scorekeeper.play.importing import Import, by_name_alone, list_people
+from scorekeeper.play.importing import Import, add_people, answer_by_name
 from scorekeeper.rules.game import Game
 from scorekeeper.sheets.reading import read_any
 from scorekeeper.store import Role
@@ -85,8 +85,8 @@ class Scene:
             "s" * 14, "old.csv", stored.started, {"0a": "yes"}
         )
         keeper = as_keeper(self.store, stored.table_id)
-        assert Import(self.store, keeper, sheet, by_name_alone, device=self.device).keep()
-        list_people(self.store, keeper, ["Listed"], device=self.device, key="junk")
+        assert Import(self.store, keeper, sheet, answer_by_name, device=self.device).save()
+        add_people(self.store, keeper, ["Listed"], device=self.device, key="junk")
         self.ids["result"] = self.store.past_results.of_table(stored.table_id)[0].id
         payer, payee, *_ = stored.people.values()
         cash = Payment("cash", stored.started, "EUR", payer, payee, 5)
@@ -336,7 +336,7 @@ class TwoCopies(Scene):
         theirs = store.table_copies.of(table)
         theirs = replace(theirs, payments={"also": replace(theirs.payments["cash"], id="also")})
         copy = Import(store, None, theirs, lambda _question: None, device=self.device)
-        assert copy.keep()
+        assert copy.save()
         self.other, self.other_game = copy.table_id, copy.game_id()
         play(store, self.ids["game"], adjust("Anna", 1))
         play(store, self.other_game, adjust("Anna", 2))

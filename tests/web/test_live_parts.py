@@ -136,5 +136,5 @@ def test_a_new_day_for_one_game_is_news_to_the_others(store, kept, client):
     game = Game.start("buli", ["Béla", "Dov"])
     later = store.games.create(kept.table_id, game, device="d", key="k")
     count = store.games.get(kept.id).change_count
-    store.games.describe(later.id, label="", note="", day=date(2020, 1, 1))
+    store.games.set_details(later.id, label="", note="", day=date(2020, 1, 1))
     assert client.get(f"/g/{kept.id}/poll?pulse={count}").status_code == 200

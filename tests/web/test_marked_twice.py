@@ -129,7 +129,7 @@ def test_an_old_sheet_s_part_of_a_bill_that_someone_else_paid(store, client, pho
     club.start(buli(players=("Béla", "Csaba")), finish("Béla", "rummy", None, None, 9))
     pay_all(club.phone, club.money)
     bus.read(exported(first.add(entry("paid", amounts=by_name(2, -2), currency="HUF")), "csv"))
-    store.games.describe(
+    store.games.set_details(
         bus.games[0], label="", note="", day=store.games.get(club.games[0]).started.date()
     )
     assert bus.read(club.file, alike="once", paid="theirs") == ["alike", "paid"]

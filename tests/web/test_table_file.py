@@ -35,7 +35,9 @@ SAMPLE_2 = SAMPLE.with_name("table-format-2.json")
 @pytest.fixture
 def club(store, client):
     club = Side(store, client, "Fridays")
-    store.games.describe(club.start(buli(), ANNA), label="Final", note="Rain", day=date(2026, 3, 1))
+    store.games.set_details(
+        club.start(buli(), ANNA), label="Final", note="Rain", day=date(2026, 3, 1)
+    )
     add_results(store, club.id, [past_result("yaniv", {"Anna": 5, "Eli": 90})] * 2)
     store.seasons.start(club.id, "Spring", datetime(2026, 2, 1, tzinfo=UTC), key="k")
     pay_one(client, club.money, "Béla")
@@ -127,7 +129,7 @@ def test_an_undone_payment_and_a_new_name_outlast_an_older_file(club, bus):
 
 
 def test_another_label_is_taken_only_when_asked(store, club, bus):
-    store.games.describe(bus.games[0], label="Cup", note="", day=date(2026, 3, 2))
+    store.games.set_details(bus.games[0], label="Cup", note="", day=date(2026, 3, 2))
     club.read(bus.file, described="ours")
     assert store.games.get(club.games[0]).label == "Final"
     club.read(bus.file, described="theirs")

@@ -28,7 +28,7 @@ def download(store, client):
             table_id, game, device=client.device, key=str(number), started=started
         )
         if table_id is None:
-            store.games.describe(stored.id, label="Opening", note="", day=started.date())
+            store.games.set_details(stored.id, label="Opening", note="", day=started.date())
         table_id = stored.table_id
     return lambda: client.get(f"/t/{table_id}/standings.xlsx").data
 

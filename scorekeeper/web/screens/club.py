@@ -14,7 +14,7 @@ from flask_babel import lazy_gettext
 from wtforms import Field, SelectMultipleField, StringField, TextAreaField, ValidationError
 
 from scorekeeper.ledger.ids import fingerprint
-from scorekeeper.play.importing import list_people
+from scorekeeper.play.importing import add_people
 from scorekeeper.play.league import TONIGHT, League
 from scorekeeper.play.past_results import usual_rules
 from scorekeeper.play.rounds import NextRound, draw, fates_of
@@ -27,7 +27,7 @@ from scorekeeper.rules.names import distinct_name
 from scorekeeper.rules.reasons import Illegal, Phrase, Refusal
 from scorekeeper.rules.text import clean_text, name_key
 from scorekeeper.store import LONGEST_TABLE_NAME, Person, Role
-from scorekeeper.store.rounds import OVERTAKEN
+from scorekeeper.store.rounds import GAMES_CHANGED
 from scorekeeper.web.access import TableVisit, device, store, visit_table
 from scorekeeper.web.forms.fields import Form, as_field_error, options, radios
 from scorekeeper.web.forms.house import HouseRulesForm, rule_data, rule_fields
@@ -157,7 +157,7 @@ def start() -> ResponseReturnValue:
         )
         allow_new_table()
     key, called = read_key(request.form), form.name.data or ""
-    table_id = list_people(store(), visit, names, device=device(), key=key, called=called)
+    table_id = add_people(store(), visit, names, device=device(), key=key, called=called)
     keys = set(map(name_key, names))
     here = [each.id for each in store().people.of_table(table_id) if name_key(each.name) in keys]
     return redirect(url_for(".draw_games", table_id=table_id, here=here if visit else None), 303)
@@ -235,7 +235,7 @@ def _draw(visit: TableVisit, coming: NextRound, form: DrawForm, people: list[Per
     drawn = draw(list(present.values()), int(form.size.data), random.Random(key))
     games = [Game.start(game_type.key, players, rules) for players in drawn]
     if typed:
-        list_people(store(), visit, list(typed), device=device(), key=key)
+        add_people(store(), visit, list(typed), device=device(), key=key)
     coming.start(dict(zip(_free_labels(coming), games, strict=False)), key)
 
 
@@ -292,8 +292,8 @@ def _next_round(visit: TableVisit) -> NextRound:
 
 def _require_up_to_date(coming: NextRound) -> None:
     """Refuse a page that was opened before the latest game began, and so could not ask about it."""
-    if request.form.get("follows", coming.follows) != coming.follows:
-        raise Illegal(OVERTAKEN())
+    if request.form.get("follows", coming.newest_game_id) != coming.newest_game_id:
+        raise Illegal(GAMES_CHANGED())
 
 
 def _round_key() -> str:

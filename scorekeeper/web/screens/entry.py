@@ -8,7 +8,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from scorekeeper.play.corrections import correction, keep_as_played
-from scorekeeper.play.saving import Accepted, Outcome, save, under_present_names
+from scorekeeper.play.saving import Accepted, Outcome, save_entry, with_current_names
 from scorekeeper.play.typed_hand import TypedHand
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.names import same_name
@@ -81,7 +81,7 @@ def add(game_id: str, entry_type: str) -> ResponseReturnValue:
 def void(game_id: str, number: int) -> ResponseReturnValue:
     """Strike an entry out."""
     visit, posted = _visit_to_amend(game_id, number), request.values
-    outcome = save(store(), visit, {"type": "void", "entry": number}, read_submission(posted))
+    outcome = save_entry(store(), visit, {"type": "void", "entry": number}, read_submission(posted))
     return _answer(visit, outcome, posted, _on_sheet(game_id, number))
 
 
@@ -93,14 +93,14 @@ def keep(game_id: str, number: int) -> ResponseReturnValue:
     entry = keep_as_played(visit.game, number)
     if entry is None:  # a second tap, or another phone, has seen to it
         return redirect(onward, 303)
-    return _answer(visit, save(store(), visit, entry, sent), posted, onward)
+    return _answer(visit, save_entry(store(), visit, entry, sent), posted, onward)
 
 
 @bp.post("/entry/<int:number>/undo")
 def undo(game_id: str, number: int) -> ResponseReturnValue:
     """Undo any entry, a correction too."""
     visit, posted = _visit_to_amend(game_id, number), request.values
-    outcome = save(store(), visit, {"type": "undo", "entry": number}, read_submission(posted))
+    outcome = save_entry(store(), visit, {"type": "undo", "entry": number}, read_submission(posted))
     return _answer(visit, outcome, posted, url_for("game.board", game_id=game_id))
 
 
@@ -121,7 +121,7 @@ def _form(
     if entry_type != Hand.TYPE:
         return move_form(game, state, entry_type, move, posted)
     if isinstance(move, Hand) and posted is None:
-        return TypedHand.filled(game, state, move)
+        return TypedHand.from_hand(game, state, move)
     return TypedHand(game, state, posted or {})
 
 
@@ -139,8 +139,8 @@ def _save_form(
         entry = (
             _of_known_people(visit, form.entry()) if "notice_familiar" in posted else form.entry()
         )
-        entry = under_present_names(entry, form.game, visit.game)
-        return save(store(), visit, place(entry), sent)
+        entry = with_current_names(entry, form.game, visit.game)
+        return save_entry(store(), visit, place(entry), sent)
     except Refusal as refusal:
         form.show_error(refusal)
         return None

@@ -148,7 +148,7 @@ def details(game_id: str) -> ResponseReturnValue:
     visit = visit_to_save(game_id)
     form = _details_form(visit)
     if form.validate_on_submit():
-        store().games.describe(game_id, **form.data)
+        store().games.set_details(game_id, **form.data)
         flash(_("The game’s details are saved."))
         return redirect(url_for("table.show", table_id=visit.table.id), 303)
     page = render_template("game/players.html", visit=visit, form=form, details_open=True)

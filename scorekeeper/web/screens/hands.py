@@ -19,9 +19,9 @@ from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import Forbidden, NotFound
 
 from scorekeeper.play.conflicts import figures_of
-from scorekeeper.play.queues import LONGEST_QUEUE, QueueSaved, save_queue, withdraw
-from scorekeeper.play.reports import record_complete_set, send_report
-from scorekeeper.play.saving import Accepted, QueuedMove, Submission, save
+from scorekeeper.play.queues import LONGEST_QUEUE, QueuedMove, QueueSaved, save_queue, withdraw
+from scorekeeper.play.reports import save_if_all_reported, send_report
+from scorekeeper.play.saving import Accepted, Submission, save_entry
 from scorekeeper.play.typed_hand import TypedHand
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.names import NO_NAME
@@ -71,7 +71,7 @@ def save_hand(game_id: str) -> ResponseReturnValue:
         if (read_count(posted, "age") or 0) > 1:
             # While this hand waited on its phone, the players' own figures may have made up a
             # hand. That one is saved first, so that the queue is compared with it.
-            visit = replace(visit, stored=record_complete_set(store(), visit))
+            visit = replace(visit, stored=save_if_all_reported(store(), visit))
         # Where other phones have saved hands meanwhile, a person is shown one `order` for them
         # all. Agreeing sends it as `confirmed` too; moving a hand sends another order.
         order = posted.get("order", "")
@@ -89,7 +89,7 @@ def _save_in_place(
 ) -> ResponseReturnValue:
     """Save a hand whose conflict a person has settled: `before` the other hand, or in its place."""
     placed = {"type": "insert", "before": before, "with": entry} if before else entry
-    outcome = save(store(), visit, placed, sent)
+    outcome = save_entry(store(), visit, placed, sent)
     if not isinstance(outcome, Accepted):
         return question_page(visit, outcome, request.values)
     # One that replaced another stands where that one stood, and the phone's next hand follows it.
@@ -151,7 +151,7 @@ def save_report(game_id: str) -> ResponseReturnValue:
     if set_aside:
         store().reports.discard(visit.id, seat, set_aside)
     if visit.table.players_may_save:
-        record_complete_set(store(), visit)
+        save_if_all_reported(store(), visit)
     return answer_saved(visit, 0)
 
 

@@ -142,16 +142,16 @@ def _preview(
         q.ours[0] for q in shown.adding.combined.open_questions if q.kind == QuestionKind.VERSION
     )
     # It may look like its earlier version only once it is read as that was.
-    if earlier := shown.adding.replaces or next(asked, None):
+    if earlier := shown.adding.earlier_version or next(asked, None):
         again = file.read_like(earlier.reading)
-        if (alike := look(again)).adding.replaces or shown.adding.replaces:
+        if (alike := look(again)).adding.earlier_version or shown.adding.earlier_version:
             return again, alike
     return file, shown
 
 
 def _likely_table(file: ImportFile, wanted: str, role: Role) -> str:
     """Choose which of this phone's tables to offer first, by the file's ids and by `wanted`."""
-    homes = store().table_copies.homes_of(file.table, device(), role)
+    homes = store().table_copies.matching_tables(file.table, device(), role)
     # A whole table goes to its own copy, wherever the phone came from.
     likely = [wanted] * (wanted in homes or not file.table.whole) + [*homes, wanted]
     return next((own for own in likely if own in [t.id for t in tables_offered(own, role)]), "")
@@ -159,7 +159,7 @@ def _likely_table(file: ImportFile, wanted: str, role: Role) -> str:
 
 def _is_a_guest(file: ImportFile, role: Role) -> bool:
     """Does this phone have the file's table, without being offered it to add to?"""
-    watched = set(store().table_copies.homes_of(file.table, device(), Role.WATCH))
+    watched = set(store().table_copies.matching_tables(file.table, device(), Role.WATCH))
     return bool(watched) and watched.isdisjoint(table.id for table in tables_offered("", role))
 
 
@@ -174,7 +174,7 @@ def _announce(file: ImportFile, adding: Import) -> str:
         flash(_("The backup is imported."))
     elif isinstance(file, GameFile):
         flash(_("The game is imported."))
-    elif adding.replaces:
+    elif adding.earlier_version:
         flash(_("The sheet has replaced its earlier version."))
     elif count := len(combined.results.added):
         flash(ngettext("%(num)s result is added.", "%(num)s results are added.", count))

@@ -77,7 +77,7 @@ def tables(table_id: str) -> ResponseReturnValue:
         return render_template("merging/choose_table.html", at=visit, others=others)
     if other_id == table_id:
         abort(400)
-    if not store().tables.get(other_id) and store().table_copies.successor(other_id, device()):
+    if not store().tables.get(other_id) and store().table_copies.merged_into(other_id, device()):
         return done  # sent twice
     other = visit_table(other_id, Role.KEEPER)
     shown = Preview(lambda answers: Import(store(), visit, other.id, answers, device=device()))

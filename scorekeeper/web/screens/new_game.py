@@ -273,7 +273,7 @@ def _of_known_people(game: Game, at_table: TableVisit | None) -> Game:
         names = as_the_table_spells(at_table.id, game.names)
         return Game.start(game.game_type.key, list(names.values()), game.rules.to_json())
     # The second of two taps finds the table that the first has just made.
-    if not store().games.made_its_table(game, device=device(), key=read_key(request.form)):
+    if not store().games.has_created_table(game, device=device(), key=read_key(request.form)):
         address = partial(url_for, ".form", game=game.game_type.key)
         ask_if_same_table(game.names, lambda table_id: address(table=table_id))
     return game

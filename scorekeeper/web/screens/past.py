@@ -14,7 +14,7 @@ from wtforms import StringField, ValidationError
 from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.ledger.results import Result, past_result
 from scorekeeper.ledger.table_copy import results_as_table
-from scorekeeper.play.importing import Import, by_name_alone
+from scorekeeper.play.importing import Import, answer_by_name
 from scorekeeper.play.past_results import correct_result, usual_game
 from scorekeeper.rules.fields import within
 from scorekeeper.rules.game_types import GAME_TYPES
@@ -154,7 +154,7 @@ def add() -> ResponseReturnValue:
     if posted is not None and form.validate():
         try:
             adding = _result_as_import(visit, form.result(), key)
-            if adding.keep():
+            if adding.save():
                 added = adding.combined.results.added
                 flash(
                     _("The result is added.") if added else _("The table has this result already.")
@@ -185,7 +185,7 @@ def _result_as_import(visit: TableVisit | None, result: Result, key: str) -> Imp
         store(),
         visit,
         results_as_table([result], key),
-        lambda question: by_name_alone(question) or posted_answer(question),
+        lambda question: answer_by_name(question) or posted_answer(question),
         device=device(),
         key=key,
     )

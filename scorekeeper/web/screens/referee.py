@@ -12,7 +12,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from werkzeug.exceptions import NotFound
 
-from scorekeeper.play.saving import save
+from scorekeeper.play.saving import save_entry
 from scorekeeper.rules.box import ask
 from scorekeeper.rules.cards.card import JOKER, KING, SUITS, Card, Cards
 from scorekeeper.rules.cards.notation import LONGEST_TEXT, codes, read_hands, read_shown
@@ -61,7 +61,7 @@ def pin(game_id: str) -> ResponseReturnValue:
     try:
         _refuse_counts(question, asked)
         entry = {"type": "ruling", "question": question.key, "asked": asked}
-        save(store(), visit, entry, read_submission(request.form))
+        save_entry(store(), visit, entry, read_submission(request.form))
     except Refusal as refusal:
         return _box_page(in_use, request.form, not_pinned=refusal.reason), 422
     flash(_("The ruling is pinned to the game’s log."))

@@ -127,7 +127,9 @@ def debt(**place: str) -> ResponseReturnValue:
     bill = books.bill(currency or "")
     for owed in bill.transfers:
         if owed[:2] == (payer or None, payee or None):
-            shown = PaymentForm("", bill.currency, (owed,), books.known(bill.currency, [owed]))
+            shown = PaymentForm(
+                "", bill.currency, (owed,), books.marked_digest(bill.currency, [owed])
+            )
             return _debt_page(visit, shown, SumForm.for_debt(Money(owed.coins, bill.currency)))
     flash(_("That is no longer owed. This is how things stand now."))
     return redirect(_bill_url(visit), 303)

@@ -239,7 +239,7 @@ def test_a_merge_keeps_both_tables_seasons_games_addresses_and_seats(a, store, p
     for side, name, month in ((a, "Spring", 3), (other, "Summer", 6), (other, "spring", 9)):
         store.seasons.start(side.id, name, datetime(2026, month, 1, tzinfo=UTC), key=name)
     games = [a.start(NEW, ANNA), other.start(NEW, ANNA)]
-    store.games.describe(games[1], label="Cup", note="", day=date(2026, 7, 1))
+    store.games.set_details(games[1], label="Cup", note="", day=date(2026, 7, 1))
     store.people.take_seat(other.phone.device, other.id, "Béla")
     assert a.merge(other, alike="both") == ["alike"]
     assert [name for name, _ in a.contents["seasons"]] == ["", "Spring", "Summer", "spring (2)"]
