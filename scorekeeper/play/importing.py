@@ -85,6 +85,7 @@ class Import:
 
     @property
     def makes_a_table(self) -> bool:
+        """Whether saving this would make a new table."""
         return self._ours.revision is None
 
     def save(self) -> bool:

@@ -14,7 +14,7 @@ def _players(game: ListedGame) -> set[str]:
 
 
 def under_way(latest: Sequence[ListedGame]) -> list[ListedGame]:
-    """Of a table's latest games, return those that are not over, and not left from another day."""
+    """Return those of a table's latest games that are neither over nor left from another day."""
     last_played = max((game.updated for game in latest), default=None)
     return [
         game

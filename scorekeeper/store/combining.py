@@ -196,12 +196,14 @@ class _Write:
         session.flush()
 
     def _delete_abandoned(self, payment_ids: list[str], session: Session) -> None:
+        """Delete these payments, which an earlier write left unpublished."""
         table = self._lock_unchanged(session)
         here = col(PaymentRow.table_id) == table.id
         unpublished = col(PaymentRow.import_number) > self._ours.imports
         delete_rows(session.connection(), col(PaymentRow.id), payment_ids, here, unpublished)
 
     def _insert(self, batch: _Batch, session: Session) -> None:
+        """Insert one batch of new rows, where no reader sees them."""
         self._lock_unchanged(session)
         for model, rows in batch:
             insert_rows(session.connection(), model, rows)

@@ -282,6 +282,7 @@ class Games:
         return self._replayed(session, row)
 
     def _replayed(self, session: Session, row: GameRow | None) -> StoredGame | None:
+        """Return the row's game as it stands in this transaction, or None with no row."""
         if row is None:
             return None
         table = session.get_one(TableRow, row.table_id)

@@ -88,6 +88,7 @@ def _row_ids(
 
 
 def _list_imports(session: Session, table_id: str) -> list[ListedImport]:
+    """List every import of a table with what remains of it, the oldest first."""
     if not (files := imported_files(session, table_id)):
         return []
     games = _row_ids(session, table_id, GameRow)

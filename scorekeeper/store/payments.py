@@ -178,6 +178,7 @@ def reassign_payments(
 
 
 def _update(session: Session, table: TableRow, old: Payment, new: Payment) -> None:
+    """Store a changed payment, and adjust the table's size."""
     session.merge(PaymentRow(table_id=table.id, **payment_values(new)))
     table.size += sizes.of_payment(new) - sizes.of_payment(old)
 

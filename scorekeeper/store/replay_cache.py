@@ -50,6 +50,7 @@ class ReplayCache:
 
     @property
     def cells(self) -> float:
+        """How many cells the cached games count for."""
         return self._games.currsize
 
     def get(self, game_id: str, tag: str) -> Game | None:
@@ -83,6 +84,7 @@ class ReplayCache:
             self._games[game_id] = _Replay(game, tag)
 
     def _latest(self, game_id: str) -> _Replay | None:
+        """Return the cached replay of a game, which may be out of date."""
         with self._lock:
             return self._games.get(game_id)
 

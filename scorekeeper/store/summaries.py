@@ -35,6 +35,7 @@ _OF_TABLE = (
 
 @cache
 def _adapter() -> TypeAdapter[GameSummary]:
+    """Return the summary's JSON codec. It is built on first use, to keep start-up short."""
     return TypeAdapter(GameSummary)
 
 
