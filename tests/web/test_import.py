@@ -132,3 +132,15 @@ def test_an_export_is_known_by_its_ids_after_a_rename_and_more_play(
     assert len(store.games.of_table(kept.table_id)) == len(store.tables.all()) == 1
     after = store.table_copies.of(kept.table_id).people, store.games.get(kept.id).game.entries
     assert after == before
+
+
+@pytest.mark.parametrize(("game_type", "for_money"), [("buli", True), ("yaniv", False)])
+def test_taking_back_a_game_for_money_warns_that_its_payments_stay(
+    store, client, game_type, for_money
+):
+    import_it(client, preview(client, exported(sample(game_type), "json")))
+    [table] = store.tables.all()
+    [listed] = store.imports.of_table(table.id)
+    page = client.get(f"/t/{table.id}/imports/{listed.file.id}/delete")
+    assert page.status_code == 200
+    assert ("What was paid for it stays paid" in page.text) == for_money
