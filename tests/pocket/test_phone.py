@@ -121,7 +121,7 @@ def test_home_offers_a_backup_of_every_table_and_each_has_a_name_of_its_own(open
 @pytest.mark.parametrize("subpath", ["/my%20club/%D7%99", "/a%2Fb%25", ""])
 def test_any_subpath_is_spelled_as_the_browser_spells_it(open_phone, subpath):
     phone = open_phone(home=f"https://host.test{subpath}/")
-    assert f'data-home="{subpath}/"' in phone.answer(Request("/"))["body"].decode()
+    assert f'class="brand" href="{subpath}/"' in phone.answer(Request("/"))["body"].decode()
     table = f"/t/{start(phone).table_id}"
     reply = post(phone, f"{table}/delete", {"HX-Request": "true", "Referer": phone.address})
     assert dict(reply["headers"])["HX-Redirect"] == f"{subpath}/"
