@@ -1,21 +1,22 @@
 """Stands between granian's event loop and the app's threads, so that nobody can stall the others.
 
 A request takes a thread only once all of it has arrived, slow work has a thread of its own, and a
-poll waits for news on the event loop.
+poll waits for news on the event loop. Under that, a2wsgi turns the request into a WSGI call.
 """
 
 import asyncio
 import re
+import string
 import sys
-from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
+from urllib.parse import quote
 from weakref import WeakValueDictionary
-from wsgiref.types import WSGIApplication, WSGIEnvironment
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from werkzeug.test import run_wsgi_app
+from a2wsgi.wsgi import WSGIMiddleware, build_environ
 
 from scorekeeper.host.polls import Polls
 from scorekeeper.store import Store
@@ -30,59 +31,86 @@ MOST_SLOW = 24  # imports and exports that may be arriving or waiting at once
 LARGEST_IN_MEMORY = 4_000_000
 
 _EXPORT = re.compile(r"\.(pdf|xlsx|csv|json)$")
-
+_FOR_THE_APP = "scorekeeper.environ"  # in a scope: what to add to the environ that a2wsgi makes
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+Bridge = Callable[[Message, Receive, Send], Awaitable[None]]
 
 
 class Gateway:
     """An ASGI application."""
 
     def __init__(self, app: WSGIApplication, store: Store, subpath: str = "") -> None:
-        self._app, self._subpath = app, subpath
-        self._threads, self._slow_thread = ThreadPoolExecutor(THREADS), ThreadPoolExecutor(1)
+        self._subpath = subpath
+        self._threads, self._slow_thread = _bridge(app, THREADS), _bridge(app, 1)
         self._slow_places = asyncio.Semaphore(MOST_SLOW)
         self._polls = Polls(store, subpath)
         self._poll_turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def __call__(
-        self, scope: Message, receive: Receive, send: Callable[[Message], Awaitable[None]]
-    ) -> None:
-        status, headers, body = await self._route(_environ(scope), receive)
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        status, headers, body = await self._route(_cleaned(scope), receive)
         encoded = [(name.encode(), value.encode("latin-1")) for name, value in headers]
         await send({"type": "http.response.start", "status": status, "headers": encoded})
         await send({"type": "http.response.body", "body": body})
 
-    async def _route(self, environ: WSGIEnvironment, receive: Receive) -> Reply:
-        if reply := await self._polls.reply(environ):
-            return reply
-        if (path := environ["PATH_INFO"]).endswith("/poll") and environ["REQUEST_METHOD"] == "GET":
+    async def _route(self, scope: Message, receive: Receive) -> Reply:
+        method, path = scope["method"], scope["path"]
+        if method == "GET" and path.endswith("/poll"):
+            environ = build_environ(scope, None)  # type: ignore[arg-type]
+            if reply := await self._polls.reply(dict(environ)):
+                return reply
             # One at a time for each game: the first draws what the others share.
             async with self._poll_turns.setdefault(path, asyncio.Lock()):
-                return await self._answer(environ, receive, self._threads, 0)
-        if _is_slow(environ["REQUEST_METHOD"], path_below(self._subpath, path)):
-            if not self._slow_places.locked():
-                async with self._slow_places:
-                    return await self._answer(environ, receive, self._slow_thread, LARGEST_IMPORT)
-            environ[BUSY] = True
-        return await self._answer(environ, receive, self._threads, LARGEST_BODY)
+                return await _answer(self._threads, scope, receive)
+        if not _is_slow(method, path_below(self._subpath, path)):
+            return await _answer(self._threads, scope, receive)
+        if self._slow_places.locked():
+            return await _answer(self._threads, scope, receive, busy=True)
+        async with self._slow_places:
+            return await _answer(self._slow_thread, scope, receive, LARGEST_IMPORT)
 
-    async def _answer(
-        self, environ: WSGIEnvironment, receive: Receive, threads: ThreadPoolExecutor, largest: int
-    ) -> Reply:
-        # A large import waits for its turn on the disk, so that many cannot fill the memory.
-        with SpooledTemporaryFile(LARGEST_IN_MEMORY) as body:
-            if environ["REQUEST_METHOD"] == "POST" and not await _read_body(receive, body, largest):
-                return 408, [("Connection", "close")], b""
-            body.seek(0)
-            environ["wsgi.input"] = body
-            loop = asyncio.get_running_loop()
-            return await loop.run_in_executor(threads, self._call_app, environ)
 
-    def _call_app(self, environ: WSGIEnvironment) -> Reply:
-        chunks, status, headers = run_wsgi_app(self._app, environ, buffered=True)
-        return int(status[:3]), headers, b"".join(chunks)
+def _bridge(app: WSGIApplication, threads: int) -> Bridge:
+    """The app as an ASGI application, on so many threads of its own."""
+
+    def call_app(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        return app(environ | environ["asgi.scope"][_FOR_THE_APP], start_response)
+
+    return WSGIMiddleware(call_app, workers=threads)  # type: ignore[arg-type,return-value]
+
+
+async def _answer(
+    bridge: Bridge,
+    scope: Message,
+    receive: Receive,
+    largest: int = LARGEST_BODY,
+    *,
+    busy: bool = False,
+) -> Reply:
+    """Read the whole request, and then collect the whole reply: a slow phone holds no thread."""
+    sent: list[Message] = []
+
+    async def collect(message: Message) -> None:
+        sent.append(message)
+
+    # A large import waits for its turn on the disk, so that many cannot fill the memory.
+    with SpooledTemporaryFile(LARGEST_IN_MEMORY) as body:
+        if scope["method"] == "POST" and not await _read_body(receive, body, largest):
+            return 408, [("Connection", "close")], b""
+        body.seek(0)
+        for_the_app = {
+            "wsgi.input": body,
+            "wsgi.input_terminated": True,
+            "wsgi.errors": sys.stderr,
+            "SCRIPT_NAME": "",  # a2wsgi would take it from the process's environment
+            BUSY: busy,
+        }
+        await bridge(scope | {_FOR_THE_APP: for_the_app}, receive, collect)
+    start, *parts = sent
+    headers = [(name.decode(), value.decode("latin-1")) for name, value in start["headers"]]
+    return start["status"], headers, b"".join(part["body"] for part in parts if part["body"])
 
 
 def _is_slow(method: str, path: str) -> bool:
@@ -103,25 +131,11 @@ async def _read_body(receive: Receive, body: IO[bytes], largest: int) -> bool:
     return False
 
 
-def _environ(scope: Message) -> WSGIEnvironment:
-    environ: WSGIEnvironment = {
-        "REQUEST_METHOD": scope["method"],
-        "SCRIPT_NAME": "",
-        "PATH_INFO": scope["path"].encode().decode("latin-1"),
-        "QUERY_STRING": scope["query_string"].decode("latin-1"),
-        "SERVER_NAME": scope["server"][0],
-        "SERVER_PORT": str(scope["server"][1]),
-        "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",
-        "REMOTE_ADDR": scope["client"][0],
-        "wsgi.url_scheme": scope["scheme"],
-        "wsgi.errors": sys.stderr,
-        "wsgi.input_terminated": True,
-    }
-    for name, raw in scope["headers"]:
+def _cleaned(scope: Message) -> Message:
+    """The request without what a2wsgi would misread."""
+    return scope | {
         # With an underscore, a header could pass for one that a proxy has set.
-        if b"_" not in name:
-            key, value = name.decode().upper().replace("-", "_"), raw.decode("latin-1")
-            key = key if key in ("CONTENT_TYPE", "CONTENT_LENGTH") else f"HTTP_{key}"
-            between = "; " if key == "HTTP_COOKIE" else ","
-            environ[key] = environ[key] + between + value if key in environ else value
-    return environ
+        "headers": [(name, value) for name, value in scope["headers"] if b"_" not in name],
+        # It fails on a query that is not ASCII.
+        "query_string": quote(scope["query_string"], safe=string.punctuation).encode(),
+    }

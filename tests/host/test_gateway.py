@@ -10,6 +10,7 @@ from contextlib import AsyncExitStack, ExitStack, closing
 from http.client import HTTPConnection
 
 import pytest
+from werkzeug import Request, Response
 
 from scorekeeper.host import gateway
 from scorekeeper.host.polls import NO_NEWS, Polls
@@ -40,13 +41,13 @@ def get(server, path, device=KEEPER, **headers):
         return reply.status, reply.read().decode()
 
 
-async def status_of(served, method, path, body=b"", *, whole=True):
+async def status_of(served, method, path, body=b"", *, whole=True, **more):
     """One request as granian hands it over."""
     ends = {"server": ("127.0.0.1", 1), "client": ("127.0.0.1", 2), "scheme": "http"}
-    scope = {"method": method, "path": path, "query_string": b"", "http_version": "1.1"}
+    scope = {"type": "http", "http_version": "1.1", "method": method, "path": path}
     received, sent = asyncio.Queue(), asyncio.Queue()
     received.put_nowait({"body": body, "more_body": not whole})
-    await served(scope | ends | {"headers": []}, received.get, sent.put)
+    await served(scope | ends | {"query_string": b"", "headers": []} | more, received.get, sent.put)
     return sent.get_nowait()["status"]
 
 
@@ -77,6 +78,54 @@ def test_a_body_that_falls_silent_is_not_acted_on(app, monkeypatch):
     monkeypatch.setattr(gateway, "LONGEST_SILENCE", 0.01)
     unreachable = gateway.Gateway(None, app.extensions["store"])
     assert run(status_of(unreachable, "POST", "/new", b"name0=An", whole=False)) == 408
+
+
+@pytest.fixture
+def as_seen(app):
+    """Sends a request through the gateway, and gives what `read` finds in the app's request."""
+
+    def send(read, *asked, **more):
+        seen = []
+
+        @Request.application
+        def answer(request):
+            seen.append(read(request))
+            return Response()
+
+        assert (
+            run(status_of(gateway.Gateway(answer, app.extensions["store"]), *asked, **more)) == 200
+        )
+        return seen[0]
+
+    return send
+
+
+def test_cookies_are_joined_and_an_underscore_passes_for_no_header(as_seen):
+    headers = [(b"cookie", b"a=1"), (b"cookie", b"b=2")]
+    headers += [(b"x-forwarded-for", b"192.0.2.1"), (b"x_forwarded_for", b"192.0.2.2")]
+    assert as_seen(lambda request: dict(request.headers), "GET", "/", headers=headers) == {
+        "Cookie": "a=1; b=2",
+        "X-Forwarded-For": "192.0.2.1",
+    }
+
+
+def test_a_query_is_read_alike_whether_or_not_it_is_escaped(as_seen):
+    query = "raw=Béla&escaped=B%C3%A9la+2".encode()
+    seen = as_seen(lambda request: request.args.to_dict(), "GET", "/", query_string=query)
+    assert seen == {"raw": "Béla", "escaped": "Béla 2"}
+
+
+def test_the_environment_does_not_move_the_app(as_seen, monkeypatch):
+    monkeypatch.setenv("SCRIPT_NAME", "/elsewhere")
+    assert as_seen(lambda request: request.script_root, "GET", "/") == ""
+
+
+@pytest.mark.parametrize(("size", "on_disk"), [(9, False), (gateway.LARGEST_IN_MEMORY + 1, True)])
+def test_a_body_of_unknown_length_arrives_whole_and_a_large_one_on_disk(as_seen, size, on_disk):
+    def read(request):
+        return request.input_stream.name is not None, len(request.get_data())
+
+    assert as_seen(read, "POST", "/import", b"x" * size) == (on_disk, size)
 
 
 def test_exports_take_turns_and_leave_the_other_threads_free(app):

@@ -33,6 +33,7 @@ PIP_TARGET = (
 )
 # Pillow is only for pictures in a PDF, and ours have none.
 NOT_ON_THE_PHONE = {
+    "a2wsgi",
     "colorama",
     "flask-compress",
     "granian",
