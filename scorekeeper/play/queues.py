@@ -68,7 +68,7 @@ class ProposedOrder(NamedTuple):
     consequences: list[Reason]
 
 
-class _Write(NamedTuple):
+class _PlannedEntry(NamedTuple):
     """The entry to add for the move at this place in the queue."""
 
     place: int
@@ -91,7 +91,7 @@ def save_queue(
     game = visit.game
     saved = saved_since(game, sent.seen)
     if not saved:  # the usual case: nothing was played that this phone has not seen
-        writes = [_Write(place, move.entry) for place, move in enumerate(queue)]
+        writes = [_PlannedEntry(place, move.entry) for place, move in enumerate(queue)]
         return _save_writes(store, visit, queue, sent, writes, steps=[])
 
     queued = _read_moves(game, queue, saved)
@@ -121,7 +121,7 @@ def _save_writes(
     visit: GameVisit,
     queue: Sequence[QueuedMove],
     sent: Submission,
-    writes: list[_Write],
+    writes: list[_PlannedEntry],
     steps: Sequence[OrderStep],
 ) -> QueueSaved | ProposedOrder | Conflict:
     """Save the entries one by one, until the rules refuse one."""
@@ -187,7 +187,7 @@ def _as_false_call(game: Game, move: Move) -> Move:
     return move
 
 
-def _writes_for(steps: Sequence[OrderStep], queue: Sequence[QueuedMove]) -> Iterator[_Write]:
+def _writes_for(steps: Sequence[OrderStep], queue: Sequence[QueuedMove]) -> Iterator[_PlannedEntry]:
     """Yield the entries that add the queued moves to the log in this order.
 
     A move that comes before a saved one is inserted. Where there are two versions, the player's
@@ -205,7 +205,7 @@ def _writes_for(steps: Sequence[OrderStep], queue: Sequence[QueuedMove]) -> Iter
             entry = replacement_for(step.saved.number, entry)
         elif later := next((each.saved for each in steps[index + 1 :] if each.saved), None):
             entry = {"type": "insert", "before": later.number, "with": entry}
-        yield _Write(step.queued.number, entry)
+        yield _PlannedEntry(step.queued.number, entry)
 
 
 def _repeated_arrivals(
@@ -232,7 +232,7 @@ def _repeated_arrivals(
     return repeats
 
 
-def _late_arrival(game: Game, writes: Sequence[_Write]) -> int | None:
+def _late_arrival(game: Game, writes: Sequence[_PlannedEntry]) -> int | None:
     """Return the index of a buy-back or join that has to be saved before the refused hand.
 
     The hand is `writes[0]`. Someone played in it whose arrival was only entered afterwards.
