@@ -110,7 +110,7 @@ def test_two_tabs_keep_one_score(phone, pocket):
     # Both write at once, each to a game of its own.
     other.page.goto(pocket.url + "/new?game=yaniv")
     new_games = """async (tab) => {
-        const home = document.querySelector("[data-home]").dataset.home;
+        const home = `${document.getElementById("outbox").dataset.root}/`;
         const csrf_token = await (await fetch(`${home}csrf`)).text();
         window.made = Promise.all([1, 2, 3, 4, 5].map((n) => {
             const body = new URLSearchParams(
