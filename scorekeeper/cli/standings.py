@@ -271,7 +271,7 @@ def standings(
     code_page: str | None,
     words: Words,
 ) -> None:
-    """Print the standings over game files, tables' files, exported sheets and home-made ones.
+    """Print the standings over game files, backups, exported sheets and home-made ones.
 
     A FILE of - reads standard input.
     """

@@ -20,8 +20,8 @@ from a2wsgi.wsgi import WSGIMiddleware, build_environ
 
 from scorekeeper.host.polls import Polls
 from scorekeeper.store import Store
+from scorekeeper.web.board import Reply
 from scorekeeper.web.body_limit import BUSY, LARGEST_BODY, LARGEST_IMPORT, is_import
-from scorekeeper.web.news import Reply
 from scorekeeper.web.subpath import path_below
 
 THREADS = 12
@@ -40,7 +40,7 @@ Bridge = Callable[[Message, Receive, Send], Awaitable[None]]
 
 
 class Gateway:
-    """An ASGI application."""
+    """The ASGI application that granian serves."""
 
     def __init__(self, app: WSGIApplication, store: Store, subpath: str = "") -> None:
         self._subpath = subpath
@@ -56,6 +56,7 @@ class Gateway:
         await send({"type": "http.response.body", "body": body})
 
     async def _route(self, scope: Message, receive: Receive) -> Reply:
+        """Answer a request from the held polls, the usual threads or the slow one."""
         method, path = scope["method"], scope["path"]
         if method == "GET" and path.endswith("/poll"):
             environ = build_environ(scope, None)  # type: ignore[arg-type]
@@ -73,7 +74,7 @@ class Gateway:
 
 
 def _bridge(app: WSGIApplication, threads: int) -> Bridge:
-    """The app as an ASGI application, on so many threads of its own."""
+    """Wrap the app as an ASGI application, with so many threads of its own."""
 
     def call_app(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         return app(environ | environ["asgi.scope"][_FOR_THE_APP], start_response)
@@ -120,7 +121,10 @@ def _is_slow(method: str, path: str) -> bool:
 
 
 async def _read_body(receive: Receive, body: IO[bytes], largest: int) -> bool:
-    """False if it broke off. Of one that is too large, enough is kept for the app to see that."""
+    """Read a request's body into a file, and tell whether all of it arrived.
+
+    Of one that is too large, just enough is kept for the app to see that.
+    """
     with suppress(TimeoutError):
         async with asyncio.timeout(LONGEST_UPLOAD):
             # The rest is read too: a browser that is still sending never shows the refusal.
@@ -132,7 +136,7 @@ async def _read_body(receive: Receive, body: IO[bytes], largest: int) -> bool:
 
 
 def _cleaned(scope: Message) -> Message:
-    """The request without what a2wsgi would misread."""
+    """Return the request without what a2wsgi would misread."""
     return scope | {
         # With an underscore, a header could pass for one that a proxy has set.
         "headers": [(name, value) for name, value in scope["headers"] if b"_" not in name],

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from wsgiref.types import WSGIEnvironment
 
 from scorekeeper.store import Store, StoreUnavailable
+from scorekeeper.web.board import Reply, drawn_visit, ready_reply
 from scorekeeper.web.device import device_in
-from scorekeeper.web.news import Reply, drawn_visit, ready_reply
 
 # The database is asked, and not this process, since another server may have taken the hand.
 CHECK_EVERY = 0.05
@@ -31,13 +31,19 @@ class _Poll:
 
 
 class Polls:
+    """Holds the phones' polls, and asks the database for news of all their games at once."""
+
     def __init__(self, store: Store, subpath: str = "") -> None:
         self._links, self._subpath = store.links, subpath
         self._held: set[_Poll] = set()
         self._watcher: asyncio.Task[None] | None = None
 
     async def reply(self, environ: WSGIEnvironment) -> Reply | None:
-        """None for all that the app must answer: news not drawn yet, no grant, or no poll."""
+        """Answer a poll, after waiting for news if it asks to.
+
+        Returns None where the app must answer: the news is not drawn yet, or the phone has no
+        grant.
+        """
         path = _PATH.search(environ["PATH_INFO"])
         if path is None or environ["REQUEST_METHOD"] != "GET":
             return None
@@ -76,7 +82,7 @@ class Polls:
                 poll.ended.set()
 
     def _ending(self, polls: list[_Poll]) -> list[_Poll]:
-        """Those with news or with no grant. A grant is checked on arrival, and again for news."""
+        """Return the polls with news or no grant. A grant is checked on arrival and for news."""
         counts = self._links.change_counts({poll.game_id for poll in polls})
         due = [poll for poll in polls if not poll.granted or counts.get(poll.game_id) != poll.seen]
         grants, ending = self._links.grants([(poll.device, poll.game_id) for poll in due]), []

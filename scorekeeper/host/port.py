@@ -11,7 +11,7 @@ class CannotListen(Exception):
 
 
 def claim(host: str, port: int) -> tuple[str, int]:
-    """The numeric address and the port (any free one for 0), once they are known to be free.
+    """Check that a port is free, and return the numeric address and the port (any for 0).
 
     Granian would not notice: it shares a port with another granian, and each gets half the phones.
     """
@@ -44,7 +44,7 @@ def _explain(error: Exception, host: str, port: int) -> str:
 
 
 def own_address(host: str) -> str:
-    """Where this machine reaches a server that listens on `host`."""
+    """Return the address at which this machine reaches a server that listens on `host`."""
     return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
 
 

@@ -1,4 +1,4 @@
-"""Granian, with one worker process that does not outlive its parent."""
+"""Runs the app in granian, with one worker process that does not outlive its parent."""
 
 import gc
 import multiprocessing
@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from flask import Flask
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
@@ -19,14 +20,17 @@ from scorekeeper.host.gateway import Gateway
 from scorekeeper.host.port import wait_until_listening
 from scorekeeper.web.app import create_app
 from scorekeeper.web.settings import Settings
-from scorekeeper.web.warm_up import warm_up
+from scorekeeper.words import LANGUAGES, words_in
 
 # Granian counts idle connections against this, and every phone keeps one open.
 CONNECTIONS = 4096
 
+# The frame of every page, and the standings. Compiling all the templates takes seconds.
+_FIRST_TEMPLATES = ("base.html", "parts/", "standings/")
+
 
 class _Interruptible(threading.Event):
-    """On Windows before Python 3.14, Ctrl+C does not end a wait that has no timeout."""
+    """An event whose wait Ctrl+C can end, which it cannot on Windows before Python 3.14."""
 
     def wait(self, timeout: float | None = None) -> bool:
         while timeout is None and not super().wait(0.25):
@@ -73,13 +77,14 @@ def _start_worker(settings: Settings) -> Gateway:
     # A save lets go of the interpreter at every query. Beside a PDF it would wait 5 ms each time.
     sys.setswitchinterval(0.001)
     app = create_app(settings)
-    warm_up(app)
+    _warm_up(app)
     if settings.data_folder and settings.daily_backups:
         DailyBackups(app.extensions["store"], settings.data_folder, settings.daily_backups).start()
     return Gateway(app, app.extensions["store"], settings.subpath)
 
 
 def _die_with_parent() -> None:
+    """End the worker as soon as its parent has gone, so that it never keeps the port."""
     if parent := multiprocessing.parent_process():
         parent.join()
         # Nothing to tidy: a write is either committed or was never acknowledged.
@@ -87,7 +92,7 @@ def _die_with_parent() -> None:
 
 
 def _allow_enough_open_files() -> None:
-    """The usual limit is 1,024, or 256 on macOS, and each phone takes one."""
+    """Raise the limit on open files, which is 1,024, or 256 on macOS. Each phone takes one."""
     if sys.platform != "win32":
         import resource
 
@@ -96,3 +101,13 @@ def _allow_enough_open_files() -> None:
         if 0 <= soft < wanted:
             with suppress(OSError, ValueError):
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _warm_up(app: Flask) -> None:
+    """Load now what the first visitor after a restart would otherwise wait for."""
+    for name in app.jinja_env.list_templates(
+        filter_func=lambda name: name.startswith(_FIRST_TEMPLATES)
+    ):
+        app.jinja_env.get_template(name)
+    for language in LANGUAGES:
+        words_in(language)

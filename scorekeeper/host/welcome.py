@@ -90,7 +90,7 @@ def terminal_qr_code(url: str) -> list[str]:
 
 
 def has_screen() -> bool:
-    """Without one, `webbrowser` may start a text browser over our own output."""
+    """Tell whether there is a desktop. Without one, `webbrowser` may start a text browser."""
     if any(os.environ.get(name) for name in ("SSH_CONNECTION", "SSH_TTY", "CI")):
         return False
     on_desktop = sys.platform in ("win32", "darwin")

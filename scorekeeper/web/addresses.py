@@ -74,6 +74,11 @@ def phone_origins() -> list[str]:
     return listening_origins(settings().host, settings().port)
 
 
+def likeliest_origin() -> str:
+    """Return the scheme and host for a link to pass on, or failing any, this request's own."""
+    return next(iter(phone_origins()), request.host_url.rstrip("/"))
+
+
 def chosen_origin(origins: list[str], picked: str | None) -> str | None:
     """Return the origin that was picked, or else the likeliest."""
     return picked if picked in origins else next(iter(origins), None)

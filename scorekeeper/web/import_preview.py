@@ -49,7 +49,7 @@ class Preview:
         records = [*adding.theirs.games, *adding.theirs.results]
         return fingerprint(adding.table_id, records, suggested, adding.replaced_digest)
 
-    def keep(self) -> bool:
+    def save(self) -> bool:
         """Store it if the form says to, and nothing about it is unseen or unanswered."""
         if "keep" not in request.form or self.fault:
             return False

@@ -174,6 +174,15 @@ def test_a_queue_is_handed_on_to_the_scorekeeper(table, store, phone, loses):
     assert table.played() == [H1, H2]
 
 
+def test_the_code_that_hands_a_queue_on_holds_the_public_address(make_app):
+    app = make_app(public_url="https://scores.test")
+    store, keeper = app.extensions["store"], app.test_client()
+    table = Table(store, keeper, yaniv())
+    watcher = app.test_client().join(table.stored.table_id, Role.WATCH)
+    denied = table.queue(H1, phone=watcher, headers=FRAGMENT)
+    assert f'value="https://scores.test{table.url}/handed-on?' in denied.text
+
+
 def test_corrections_to_different_figures_merge_and_a_clash_marks_its_figure(store, client):
     table = Table(store, client, yaniv(call("Anna", 5, 12, 23)))
     page = client.get(f"{table.url}/entry/1")

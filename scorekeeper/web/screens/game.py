@@ -20,11 +20,10 @@ from scorekeeper.sheets.chart import Chart
 from scorekeeper.sheets.model import Sheet
 from scorekeeper.store import LONGEST_LABEL, LONGEST_NOTE
 from scorekeeper.web.access import GameVisit, store, visit_game, visit_to_save
-from scorekeeper.web.board import render_board
+from scorekeeper.web.board import render_board, render_news
 from scorekeeper.web.colours import game_colours
 from scorekeeper.web.forms.fields import DayField, Form, text_field
 from scorekeeper.web.language import words
-from scorekeeper.web.news import render_news
 from scorekeeper.web.submission import read_count
 
 bp = Blueprint("game", __name__, url_prefix="/g/<game_id>")

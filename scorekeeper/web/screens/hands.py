@@ -28,8 +28,9 @@ from scorekeeper.rules.names import NO_NAME
 from scorekeeper.rules.reasons import Phrase, Refusal, Unreadable
 from scorekeeper.store import Role
 from scorekeeper.web.access import GameVisit, store, visit_game, visit_to_save
+from scorekeeper.web.addresses import likeliest_origin
+from scorekeeper.web.board import answer_saved
 from scorekeeper.web.forms.moves import move_form
-from scorekeeper.web.news import answer_saved
 from scorekeeper.web.qr import qr_code
 from scorekeeper.web.questions import question_page, refusal_page, render_question
 from scorekeeper.web.responses import wants_fragment
@@ -121,7 +122,7 @@ def _to_hand_on(
 
     The code holds nothing but what this phone has just sent.
     """
-    address = url_for(".handed_on", game_id=game_id, _external=True)
+    address = likeliest_origin() + url_for(".handed_on", game_id=game_id)
     link, held = _queue_in_a_link(address, posted, LONGEST_CODE)
     if not held:
         raise denied

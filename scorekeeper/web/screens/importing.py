@@ -82,7 +82,7 @@ def preview() -> ResponseReturnValue:
         file, shown = _preview(file, visit, upload)
     except Refusal as refusal:
         return file_form(table_id, refusal.reason, of_link=is_link), 422
-    if (file.table.people or isinstance(file, TableFile)) and shown.keep():
+    if (file.table.people or isinstance(file, TableFile)) and shown.save():
         return redirect(_announce(file, shown.adding), 303)
     # From here on, a new table is a choice that was made beside the others.
     if visit or NEW_TABLE in request.form:

@@ -28,7 +28,7 @@ from scorekeeper.play.running_games import LATEST_GAMES, under_way
 from scorekeeper.store import Access, Role
 from scorekeeper.web import rate_limits
 from scorekeeper.web.access import device, store, visit_table
-from scorekeeper.web.addresses import chosen_origin, phone_origins
+from scorekeeper.web.addresses import chosen_origin, likeliest_origin, phone_origins
 from scorekeeper.web.device import device_in
 from scorekeeper.web.qr import ROLES, link_url, qr_code
 from scorekeeper.web.responses import keep_secret
@@ -53,8 +53,7 @@ MOST_PAGES = 1000
 @bp.get("/j/<token>")
 def follow(token: str) -> ResponseReturnValue:
     if _PREVIEWER.search(request.user_agent.string[:500]) and "open" not in request.args:
-        origin = next(iter(phone_origins()), request.host_url.rstrip("/"))
-        return render_template("table/invitation.html", origin=origin)
+        return render_template("table/invitation.html", origin=likeliest_origin())
     rate_limits.refuse_guessing()
     link = store().links.find(token)
     if link is None:

@@ -81,7 +81,7 @@ def tables(table_id: str) -> ResponseReturnValue:
         return done  # sent twice
     other = visit_table(other_id, Role.KEEPER)
     shown = Preview(lambda answers: Import(store(), visit, other.id, answers, device=device()))
-    if shown.keep():
+    if shown.save():
         flash(_("The two tables are now one."))
         return done
     return shown.page(at=visit, table=visit.table, other=other.table)
