@@ -167,7 +167,7 @@ def test_a_queue_is_handed_on_to_the_scorekeeper(table, store, phone, loses):
     else:
         store.tables.change(table.stored.table_id, players_may_save=False)
     denied = table.queue(H1, H2, phone=player, headers=FRAGMENT)
-    link = html.unescape(re.search(r'value="(http[^"]+)"', denied.text)[1])
+    link = html.unescape(re.search(r'value="http://[^/]+([^"]+)"', denied.text)[1])
     assert (denied.headers["X-Done"], table.played()) == ("0 1", [])
     assert player.get(link).status_code == denied.status_code
     assert [submit(table.client, link).status_code for _ in range(2)] == [303, 303]
