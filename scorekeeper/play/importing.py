@@ -23,7 +23,13 @@ from scorekeeper.ledger.combining.questions import (
 )
 from scorekeeper.ledger.ids import fingerprint
 from scorekeeper.ledger.payments import Payment
-from scorekeeper.ledger.table_copy import ImportedFile, Log, PersonCopy, TableCopy
+from scorekeeper.ledger.table_copy import (
+    LONGEST_TABLE_NAME,
+    ImportedFile,
+    Log,
+    PersonCopy,
+    TableCopy,
+)
 from scorekeeper.ledger.transfers import Transfer
 from scorekeeper.play.visits import TableVisit
 from scorekeeper.rules.reasons import Illegal, Phrase
@@ -78,7 +84,7 @@ class Import:
         now: datetime | None = None,
     ) -> None:
         self._store, self._visit, self._device = store, visit, device
-        self._source, self._answers = theirs, answers
+        self._given, self._answers = theirs, answers
         self._now = now or datetime.now(UTC)
         self.table_id = visit.table.id if visit else new_table_id(device, key)
         self._combine()
@@ -92,17 +98,20 @@ class Import:
         """Store the result. Returns False, with nothing stored, while a question is open.
 
         If the table changes meanwhile, the result is worked out again, up to `TRIES` times. Raises
-        `Illegal` after that, or where `check` does.
+        `Illegal` after that, or if the new result would replace something else, or where `check`
+        does.
         """
-        shown = self.replaced_digest
+        digest_shown = self.replaced_digest
         for _ in range(TRIES):
             if self.combined.open_questions:
                 return False
-            if self.combined.overwrites and self.replaced_digest != shown:
+            if self.combined.overwrites and self.replaced_digest != digest_shown:
                 break  # it would now replace something that the player was not shown
             self.check()
             try:
-                self._store.combining.write(self._ours, self.combined, self._device, self._other)
+                self._store.combining.write(
+                    self._ours, self.combined, self._device, self._other_table
+                )
             except TableChanged:
                 self._combine()
             else:
@@ -139,22 +148,29 @@ class Import:
         return self._store.table_copies.game_address(self.table_id, our_id)
 
     def _record_copies(self) -> None:
-        """Record that what came in a file or a link exists elsewhere too, where that is tracked."""
+        """Record that what came in a file or a link exists elsewhere too.
+
+        Only the pocket edition tracks this, to tell what would be lost with the phone.
+        """
         theirs = self.theirs
         is_typed = not (theirs.whole or theirs.imported or theirs.games)
-        if self._store.copy_tracker and not (is_typed or self._other):
+        if self._store.copy_tracker and not (is_typed or self._other_table):
             self._store.copy_tracker.record(self.table_id, _ids_held_by(theirs, self.combined))
 
     def _combine(self) -> None:
-        """Take fresh snapshots, and work out `combined` from them."""
+        """Take fresh snapshots, and work out `combined` from them.
+
+        `theirs` becomes the copy to add. `_other_table` is its snapshot if it is a table of this
+        database, which the merge will close, and None for a file.
+        """
         copies = self._store.table_copies
-        self._other = None
-        if isinstance(self._source, str):
-            self._other = other = copies.snapshot(self._source)
-            # So that its old address leads to the table that is kept.
+        self._other_table = None
+        if isinstance(self._given, str):
+            self._other_table = other = copies.snapshot(self._given)
+            # A pointer from its address to its permanent id lets that address lead to our table.
             self.theirs = replace(other.copy, merged={**other.copy.merged, other.id: other.copy.id})
         else:
-            self.theirs = self._source
+            self.theirs = self._given
         if self._visit or self._store.links.access(self._device, self.table_id):
             self._ours = copies.snapshot(self.table_id)
         else:
@@ -166,7 +182,7 @@ class Import:
         """Return a new table with nothing in it, named and set up like theirs."""
         theirs = self.theirs
         name = theirs.name or default_table_name(
-            [person.name for person in theirs.people.values()][:60]
+            [person.name for person in theirs.people.values()][:LONGEST_TABLE_NAME]  # no more fit
         )
         permanent_id = theirs.id or fingerprint(self.table_id)
         return TableCopy(permanent_id, name, theirs.players_may_save, theirs.pays_as_it_goes)
@@ -199,7 +215,10 @@ def _is_start_of(log: Log, other: Log) -> bool:
 
 
 def merge_people(store: Store, visit: TableVisit, kept: str, gone: str, device: str) -> None:
-    """Make two people one: `kept` takes over the other's games, results, payments and seat."""
+    """Make two people one: `kept` takes over the other's games, results, payments and seat.
+
+    `kept` and `gone` are the ids of their rows, not their permanent ids.
+    """
     table = store.table_copies.snapshot(visit.table.id)
     people = {row: table.copy.people[person] for person, row in table.people.items()}
     if kept == gone or not {kept, gone} <= people.keys():

@@ -14,8 +14,8 @@ from scorekeeper.rules.scoring.hand import Hand
 from scorekeeper.rules.scoring.moves import End, Leave, Move, PlayerMove
 
 
-class PhoneMove(NamedTuple):
-    """A move as one phone has it.
+class ComparedMove(NamedTuple):
+    """A saved or a queued move, with the figures and the time by which the two are compared.
 
     `number` is its entry's number if it is saved, or else its place in the queue.
     """
@@ -30,8 +30,8 @@ class PhoneMove(NamedTuple):
 class OrderStep(NamedTuple):
     """One place in the order: a saved move, a queued one, or the two versions of one move."""
 
-    saved: PhoneMove | None
-    queued: PhoneMove | None
+    saved: ComparedMove | None
+    queued: ComparedMove | None
 
     @property
     def clashes(self) -> set[str]:
@@ -50,10 +50,11 @@ class OrderStep(NamedTuple):
 
     @property
     def move(self) -> Move:
+        """The saved move if there is one, or else the queued one."""
         return next(side.move for side in self if side)
 
 
-def saved_since(game: Game, seen: int) -> list[PhoneMove]:
+def saved_since(game: Game, seen: int) -> list[ComparedMove]:
     """Return the moves that were saved after version `seen`, in the order of play."""
     moves = []
     for line in played_since(game, seen).lines:
@@ -62,11 +63,13 @@ def saved_since(game: Game, seen: int) -> list[PhoneMove]:
         uncorrected = record.new and record.new.move
         at = datetime.fromisoformat(record.at or "2000-01-01").astimezone(UTC)
         original = figures_of(uncorrected, rules) if isinstance(uncorrected, Hand) else None
-        moves.append(PhoneMove(line.number, line.move, figures_of(line.move, rules), at, original))
+        moves.append(
+            ComparedMove(line.number, line.move, figures_of(line.move, rules), at, original)
+        )
     return moves
 
 
-def line_up(saved: Sequence[PhoneMove], queued: Sequence[PhoneMove]) -> list[OrderStep]:
+def line_up(saved: Sequence[ComparedMove], queued: Sequence[ComparedMove]) -> list[OrderStep]:
     """Put the saved and the queued moves in one order, pairing those that are the same move.
 
     Identical moves are paired first, as in a diff of two texts. Between those, moves that differ
@@ -119,7 +122,7 @@ def write_order(steps: Sequence[OrderStep]) -> str:
 
 
 def read_order(
-    text: str, saved: Sequence[PhoneMove], queued: Sequence[PhoneMove]
+    text: str, saved: Sequence[ComparedMove], queued: Sequence[ComparedMove]
 ) -> list[OrderStep] | None:
     """Read what `write_order` wrote. Returns None unless it orders exactly these moves."""
     rest_saved, rest_queued = iter(saved), iter(queued)
@@ -149,7 +152,9 @@ def swapped(steps: Sequence[OrderStep], place: int) -> list[OrderStep] | None:
     return [*steps[:place], second, first, *steps[place + 2 :]]
 
 
-def _interleave(saved: Sequence[PhoneMove], queued: Sequence[PhoneMove]) -> Iterator[OrderStep]:
+def _interleave(
+    saved: Sequence[ComparedMove], queued: Sequence[ComparedMove]
+) -> Iterator[OrderStep]:
     """Order a stretch with no identical moves: pair the nearly identical, and the rest by time."""
     pairs = product(range(len(queued)), range(len(saved)))
     alike = [(q, s) for q, s in pairs if _are_alike(saved[s], queued[q])]
@@ -163,7 +168,7 @@ def _interleave(saved: Sequence[PhoneMove], queued: Sequence[PhoneMove]) -> Iter
     yield from _interleave(saved[s + 1 :], queued[q + 1 :])
 
 
-def _are_alike(saved: PhoneMove, queued: PhoneMove) -> bool:
+def _are_alike(saved: ComparedMove, queued: ComparedMove) -> bool:
     """Return whether two moves are of one type, and differ for at most one player."""
     return (
         saved.move.TYPE == queued.move.TYPE
@@ -171,7 +176,7 @@ def _are_alike(saved: PhoneMove, queued: PhoneMove) -> bool:
     )
 
 
-def _by_time(saved: Sequence[PhoneMove], queued: Sequence[PhoneMove]) -> Iterator[OrderStep]:
+def _by_time(saved: Sequence[ComparedMove], queued: Sequence[ComparedMove]) -> Iterator[OrderStep]:
     """Merge two lists of moves that have none in common, keeping each list's order."""
     theirs, ours = deque(saved), deque(queued)
     while theirs or ours:
@@ -181,7 +186,7 @@ def _by_time(saved: Sequence[PhoneMove], queued: Sequence[PhoneMove]) -> Iterato
             yield OrderStep(None, ours.popleft())
 
 
-def _came_first(saved: PhoneMove, queued: PhoneMove) -> bool:
+def _came_first(saved: ComparedMove, queued: ComparedMove) -> bool:
     """Return whether the saved move was played before the queued one.
 
     Who is in a hand shows whether it came before a player's coming or leaving. Otherwise the

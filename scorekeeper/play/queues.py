@@ -2,7 +2,8 @@
 
 A phone puts each hand, false call, buy-back and join in a queue, and posts all that waits there.
 With a good connection that is one move. After an outage it may be many, and other phones may have
-saved some of the same. `queue_order.py` then works out which.
+saved some of the same. `queue_order.py` then works out which. A move's *place* is its index in the
+queue.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,8 +15,8 @@ from typing import Any, NamedTuple
 from scorekeeper.play.conflicts import Conflict, describe_conflict, figures_of
 from scorekeeper.play.corrections import replacement_for
 from scorekeeper.play.queue_order import (
+    ComparedMove,
     OrderStep,
-    PhoneMove,
     is_certain,
     line_up,
     read_order,
@@ -41,7 +42,8 @@ class QueuedMove(NamedTuple):
     entry: dict[str, Any]
     key: str
     at: datetime  # when Save was tapped
-    # Where it differs from a saved hand: "saved", "mine" or "both". Alone, "saved" leaves it out.
+    # Which to keep where it differs from a saved move: "saved", "mine" or "both". If it is paired
+    # with no saved move, "saved" means that the player has chosen to leave it out.
     choice: str | None = None
     changed: bool = False  # on the phone, perhaps after it had first been sent
 
@@ -84,28 +86,31 @@ def save_queue(
     is refused. A later refusal only stops the saving there.
     """
     if sent.seen < visit.game.version:
-        visit, undone = _check_earlier_tries(store, visit, queue, sent.seen)
+        visit, undone = _settle_earlier_tries(store, visit, queue, sent.seen)
         if undone:
             return QueueSaved(visit.stored, undone, sent.seen)
 
     game = visit.game
     saved = saved_since(game, sent.seen)
     if not saved:  # the usual case: nothing was played that this phone has not seen
-        writes = [_PlannedEntry(place, move.entry) for place, move in enumerate(queue)]
-        return _save_writes(store, visit, queue, sent, writes, steps=[])
+        planned = [_PlannedEntry(place, move.entry) for place, move in enumerate(queue)]
+        return _save_planned(store, visit, queue, sent, planned, steps=[])
 
     queued = _read_moves(game, queue, saved)
     queue = queue[: len(queued)]
     steps = line_up(saved, queued)
     if repeats := _repeated_arrivals(game, steps, queue):
+        # These are saved already, at another place in the order, so the rest line up without them.
         queued = [move for move in queued if move.number not in repeats]
         steps = line_up(saved, queued)
+
+    # The player's order replaces ours, unless the saved or the queued moves have changed since.
     chosen_order = read_order(order, saved, queued)
     steps = chosen_order or steps
     is_answered = chosen_order and sent.confirmed and not _has_open_clash(steps, queue)
     if not (is_certain(steps) or is_answered):
-        return _question(game, steps, queue)
-    return _save_writes(store, visit, queue, sent, list(_writes_for(steps, queue)), steps)
+        return _question_about_order(game, steps, queue)
+    return _save_planned(store, visit, queue, sent, list(_plan_entries(steps, queue)), steps)
 
 
 def withdraw(store: Store, visit: GameVisit, sent: Submission) -> None:
@@ -116,26 +121,32 @@ def withdraw(store: Store, visit: GameVisit, sent: Submission) -> None:
             save_entry(store, visit, {"type": "void", "entry": slot.number}, submission)
 
 
-def _save_writes(
+def _save_planned(
     store: Store,
     visit: GameVisit,
     queue: Sequence[QueuedMove],
     sent: Submission,
-    writes: list[_PlannedEntry],
+    planned: list[_PlannedEntry],
     steps: Sequence[OrderStep],
 ) -> QueueSaved | ProposedOrder | Conflict:
-    """Save the entries one by one, until the rules refuse one."""
+    """Save the planned entries one by one, until the rules refuse one.
+
+    A buy-back or join that a refused hand needs is moved ahead of it. If another phone saves
+    meanwhile, `save_queue` starts again. `steps` is the order that the plan came from, and is
+    empty if there was nothing to compare the queue with.
+    """
     stored, written = visit.stored, set[int]()
-    while writes:
-        place, entry = writes[0]
+    while planned:
+        place, entry = planned[0]
+        # Its time is that of the tap on Save, however long it has waited since.
         stamped = entry | {"at": queue[place].at.isoformat(timespec="seconds")}
         version = stored.game.version
         submission = Submission(version, queue[place].key, confirmed=True)
         try:
             outcome = save_entry(store, replace(visit, stored=stored), stamped, submission)
         except Refusal:
-            if index := _late_arrival(stored.game, writes):
-                writes.insert(0, writes.pop(index))
+            if index := _late_arrival(stored.game, planned):
+                planned.insert(0, planned.pop(index))
                 continue
             if place == 0 and not written:
                 raise
@@ -145,23 +156,23 @@ def _save_writes(
             latest = store.games.get(visit.id) or stored
             return save_queue(store, replace(visit, stored=latest), queue, sent)
         stored = outcome.stored
-        written.add(writes.pop(0).place)
-    stopped_at = writes[0].place if writes else len(queue)
+        written.add(planned.pop(0).place)
+    stopped_at = planned[0].place if planned else len(queue)
     done = sorted({*range(stopped_at), *written})
     return QueueSaved(stored, done, _seen_after(steps, stopped_at, stored.game))
 
 
 def _has_open_clash(steps: Sequence[OrderStep], queue: Sequence[QueuedMove]) -> bool:
-    """Return whether some move has two moves, and the player has not chosen between them."""
+    """Return whether a queued move differs from its saved version, with no choice made yet."""
     clashing = (step.queued for step in steps if step.queued and step.clashes)
     return any(not queue[move.number].choice for move in clashing)
 
 
 def _read_moves(
-    game: Game, queue: Sequence[QueuedMove], saved: Sequence[PhoneMove]
-) -> list[PhoneMove]:
+    game: Game, queue: Sequence[QueuedMove], saved: Sequence[ComparedMove]
+) -> list[ComparedMove]:
     """Parse the queue, up to a move that cannot be read. That one is refused in its turn."""
-    moves: list[PhoneMove] = []
+    moves: list[ComparedMove] = []
     for place, queued in enumerate(queue):
         try:
             move = game.read_move(queued.entry)
@@ -173,7 +184,7 @@ def _read_moves(
         penalty = _as_false_call(game, move)
         if any(penalty == theirs.move for theirs in saved):
             move = penalty
-        moves.append(PhoneMove(place, move, figures_of(move, game.rules), queued.at))
+        moves.append(ComparedMove(place, move, figures_of(move, game.rules), queued.at))
     return moves
 
 
@@ -187,7 +198,9 @@ def _as_false_call(game: Game, move: Move) -> Move:
     return move
 
 
-def _writes_for(steps: Sequence[OrderStep], queue: Sequence[QueuedMove]) -> Iterator[_PlannedEntry]:
+def _plan_entries(
+    steps: Sequence[OrderStep], queue: Sequence[QueuedMove]
+) -> Iterator[_PlannedEntry]:
     """Yield the entries that add the queued moves to the log in this order.
 
     A move that comes before a saved one is inserted. Where there are two versions, the player's
@@ -222,7 +235,7 @@ def _repeated_arrivals(
     if not suspects:
         return set()
     repeats = set()
-    for place, entry in _writes_for(steps, queue):
+    for place, entry in _plan_entries(steps, queue):
         try:
             game = game.add(entry)
         except Refusal:
@@ -232,18 +245,18 @@ def _repeated_arrivals(
     return repeats
 
 
-def _late_arrival(game: Game, writes: Sequence[_PlannedEntry]) -> int | None:
+def _late_arrival(game: Game, planned: Sequence[_PlannedEntry]) -> int | None:
     """Return the index of a buy-back or join that has to be saved before the refused hand.
 
-    The hand is `writes[0]`. Someone played in it whose arrival was only entered afterwards.
+    The hand is `planned[0]`. Someone played in it whose arrival was only entered afterwards.
     """
-    if writes[0].entry["type"] != Hand.TYPE:
+    if planned[0].entry["type"] != Hand.TYPE:
         return None
-    for index, (_, entry) in enumerate(writes):
+    for index, (_, entry) in enumerate(planned):
         if not game.game_type.moves[entry["type"]].BRINGS_IN:
             continue
         with suppress(Refusal):
-            hand, arrival = game.read_move(writes[0].entry), game.read_move(entry)
+            hand, arrival = game.read_move(planned[0].entry), game.read_move(entry)
             assert isinstance(hand, Hand) and isinstance(arrival, PlayerMove)
             if arrival.player in hand.dealt_in:
                 game.add(entry)
@@ -264,7 +277,7 @@ def _seen_after(steps: Sequence[OrderStep], stopped_at: int, game: Game) -> int:
     return min(saved_later) - 1 if saved_later else game.version
 
 
-def _question(
+def _question_about_order(
     game: Game, steps: list[OrderStep], queue: Sequence[QueuedMove]
 ) -> ProposedOrder | Conflict:
     """Return what to ask: a `Conflict` for one deal against one, or else the whole order."""
@@ -274,12 +287,12 @@ def _question(
         return describe_conflict(game, brought_in_by(game, lines[0]).number, queue[0].entry)
     after = game
     with suppress(Refusal):
-        for write in _writes_for(steps, queue):
-            after = after.add(write.entry)
+        for each in _plan_entries(steps, queue):
+            after = after.add(each.entry)
     return ProposedOrder(steps, lines[0].before.hands + 1, changes(game, after).consequences)
 
 
-def _check_earlier_tries(
+def _settle_earlier_tries(
     store: Store, visit: GameVisit, queue: Sequence[QueuedMove], seen: int
 ) -> tuple[GameVisit, list[int]]:
     """Deal with queued moves that were saved already, though their phone never heard so.

@@ -54,7 +54,7 @@ def send_report(
     """
     game, sent = visit.game, _own_part(seat, typed)
     # A hand that is over may have ended the game, or put this player out.
-    if not played_since(game, seen).ended_by:
+    if not played_since(game, seen).end_of_deal:
         others = open_hand(game, store.reports.of_game(visit.id)).sent
         earlier = others.pop(seat, None)
         settles = settles and sent.ended_by is not None
@@ -81,10 +81,10 @@ def open_hand(game: Game, reports: list[Report]) -> OpenHand:
     sent, out, set_aside, disagreements = {}, [], [], []
     for report in reports:
         since = None if report.seen is None else played_since(game, report.seen)
-        if since and since.ended_by:  # its hand has been saved meanwhile
+        if since and since.end_of_deal:  # its hand has been saved meanwhile
             if since.taken_back:
                 continue
-            if disagreement := _disagreement(game, since.ended_by, report.name, report.sent):
+            if disagreement := _disagreement(game, since.end_of_deal, report.name, report.sent):
                 disagreements.append(disagreement)
         elif not since or since.taken_back:  # it was sent for a later hand than the open one
             set_aside.append(report)

@@ -10,7 +10,7 @@ from scorekeeper.play.conflicts import Conflict, describe_conflict
 from scorekeeper.play.corrections import merge_correction, replacement_for
 from scorekeeper.play.visits import GameVisit
 from scorekeeper.rules.changes import AmendmentEffects, changes
-from scorekeeper.rules.deals import is_lined_up
+from scorekeeper.rules.deals import order_matters
 from scorekeeper.rules.fields import FieldReader
 from scorekeeper.rules.game import Game
 from scorekeeper.rules.reasons import Refusal
@@ -24,8 +24,9 @@ class Submission(NamedTuple):
     seen: int  # the version of the game that it was filled in against
     key: str  # the same on a second try, which is then harmless
     confirmed: bool = False  # the player has seen its consequences, and agreed
-    replace: int | None = None  # answers a conflict: it replaces the entry with this number
-    overrule: int | None = None  # answers a clash: it wins over the correction with this number
+    # These two answer a `Conflict`, and each is the number of the other phone's entry.
+    replace: int | None = None  # this move takes that one's place
+    overrule: int | None = None  # this correction wins where both changed the same figure
 
 
 class Accepted(NamedTuple):
@@ -54,7 +55,8 @@ def save_entry(store: Store, visit: GameVisit, entry: dict[str, Any], sent: Subm
     if sent.replace:
         entry = replacement_for(sent.replace, entry)
     elif entry["type"] == "correct" and (rival := game.find_conflict(entry, sent.seen)):
-        # Another phone has corrected the same entry, as entry number `rival`.
+        # Another phone has corrected the same entry, as entry number `rival`. The two corrections
+        # become one, and the player is asked only where both changed the same figure.
         merged = merge_correction(game, entry["entry"], game.read_move(entry["with"]), sent.seen)
         if merged:
             if merged.adds_nothing:
@@ -67,7 +69,7 @@ def save_entry(store: Store, visit: GameVisit, entry: dict[str, Any], sent: Subm
     if not sent.confirmed and (effects := _effects_to_confirm(game, entry, sent.seen)):
         return NeedsConfirmation(effects)
 
-    stamped = _stamps(visit, entry) | entry
+    stamped = _stamps(visit, entry) | entry  # a queued entry has its own time, which wins
     try:
         saved = store.entries.append(visit.id, stamped, seen=sent.seen, key=sent.key)
     except ConflictError as error:
@@ -91,7 +93,7 @@ def with_current_names(entry: dict[str, Any], then: Game, now: Game) -> dict[str
 def _is_same_move(game: Game, rival: int, entry: dict[str, Any]) -> bool:
     """Return whether another phone has saved this very move, of a kind that happens once."""
     added = game.records[rival - 1].added
-    if not (added and entry["type"] == added.move.TYPE and is_lined_up(added.move)):
+    if not (added and entry["type"] == added.move.TYPE and order_matters(added.move)):
         return False
     return game.read_move(entry) == added.move
 

@@ -1,6 +1,7 @@
 """The referee's one box: cards, words or both get an answer, under the question that it answers.
 
-Cards get a verdict only when a question accounts for every word round them.
+Cards get a verdict only when a question accounts for every word round them. Words alone go to the
+rulebook's search. `ask` is the way in, and docs/referee-internals.md follows two texts through it.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -125,12 +126,12 @@ def ask(
     if len(text) > LONGEST_TEXT:
         return Answer(refusal=TOO_LONG(most=LONGEST_TEXT))
     referee = _Referee(game_type, rules, state)
-    sentence, *literal = read_sentence(text, state.seats if state else ())
+    readings = read_sentence(text, state.seats if state else ())
     try:
-        answer = referee.answer(sentence, literal, question, faq)
+        answer = referee.answer(readings, question, faq)
     except Refusal as refusal:
         return Answer(refusal=refusal.reason)
-    answer.named = sentence.named(state.players_in if state else ())
+    answer.named = readings[0].named(state.players_in if state else ())
     return answer
 
 
@@ -143,33 +144,43 @@ class _Referee:
     state: GameState | None
 
     def answer(
-        self, sentence: Sentence, literal: Sequence[Sentence], question: str | None, faq: str | None
+        self, readings: Sequence[Sentence], picked_question: str | None, picked_faq: str | None
     ) -> Answer:
         """Choose between asking which cards are meant, a ruling, and the rulebook's answer.
 
-        `literal` holds the text's second reading, where a word could also be a card.
+        `readings` has the text's one reading, or its two where a word could also be a card.
         """
-        readings = [sentence, *literal]
-        if faq not in self.game_type.rulebook.faqs(self.rules):
-            faq = None
-        if not faq and literal and any(map(self._is_understood, readings)):
+        sentence, is_ambiguous = readings[0], len(readings) > 1
+        if picked_faq not in self.game_type.rulebook.faqs(self.rules):
+            picked_faq = None
+
+        # "is 2 joker ok" may be about two jokers, or a two and a joker, so the player chooses.
+        if not picked_faq and is_ambiguous and any(map(self._asks_about_cards, readings)):
             return Answer(readings=[CardReading(each.cards, each.written_out) for each in readings])
+        # "can I call after I threw"
         if not sentence.holds_cards:
-            if not faq and (
-                asked := [each for each in self._understood(sentence) if each.in_words]
-            ):
-                with suppress(Refusal):  # a figure that no hand can be worth was not meant as one
-                    return self._on_cards(sentence, asked[:1])
-            return self._in_words(search(self.game_type, self.rules, sentence.text), faq)
-        asked = [] if faq else self._asked(sentence, question)
+            return self._answer_without_cards(sentence, picked_faq)
+        # "is 5h 6h joker ok"
+        asked = [] if picked_faq else self._questions_to_rule_on(sentence, picked_question)
         if asked and self._is_complete(asked[0]):
-            return self._on_cards(sentence, asked)
-        return self._with_no_verdict(sentence, faq, in_doubt=bool(literal))
+            return self._answer_with_rulings(sentence, asked)
+        # "is 5h 6h joker ok after a call", where no question accounts for "after"
+        return self._answer_without_verdict(sentence, picked_faq, in_doubt=is_ambiguous)
 
-    def _is_understood(self, sentence: Sentence) -> bool:
-        return sentence.holds_cards and bool(self._asked(sentence, None))
+    def _answer_without_cards(self, sentence: Sentence, picked_faq: str | None) -> Answer:
+        """Rule on a rank or some totals if a question fits them, or else search the rulebook."""
+        fitting = [] if picked_faq else self._questions_that_fit(sentence)
+        if asked := [each for each in fitting if each.needs_no_cards]:
+            with suppress(Refusal):  # a figure that no hand can be worth was not meant as one
+                return self._answer_with_rulings(sentence, asked[:1])
+        found = search(self.game_type, self.rules, sentence.text)
+        return self._answer_from_rulebook(found, picked_faq)
 
-    def _asked(self, sentence: Sentence, picked: str | None) -> list[AskedQuestion]:
+    def _asks_about_cards(self, sentence: Sentence) -> bool:
+        """Return whether this reading has cards, and a question to rule on about them."""
+        return sentence.holds_cards and bool(self._questions_to_rule_on(sentence, None))
+
+    def _questions_to_rule_on(self, sentence: Sentence, picked: str | None) -> list[AskedQuestion]:
         """Return the questions to rule on, the main one first.
 
         With words, it is the one that accounts for them all. Cards alone may ask several.
@@ -177,50 +188,58 @@ class _Referee:
         if sentence.is_just_cards and sentence.one_mention:
             likely = self.game_type.asked_by_cards(sentence.one_mention.text, self.rules)
             return sorted(likely, key=lambda asked: asked.question != picked)
-        understood = self._understood(sentence)
+        understood = self._questions_that_fit(sentence)
         if picked:
-            chosen = [a for a in (*understood, *self._likely(sentence)) if a.question == picked]
+            chosen = [
+                a
+                for a in (*understood, *self._questions_of_cards_alone(sentence))
+                if a.question == picked
+            ]
             return chosen[:1] or understood[:1]
         return understood[:1]
 
-    def _understood(self, sentence: Sentence) -> list[AskedQuestion]:
+    def _questions_that_fit(self, sentence: Sentence) -> list[AskedQuestion]:
         """Return the questions that leave no word of the sentence unexplained."""
         candidates = self.game_type.asked_by_sentence(sentence, self.rules)
         return [asked for asked in candidates if not sentence.left_over(asked.accounts_for)]
 
-    def _likely(self, sentence: Sentence) -> Sequence[AskedQuestion]:
+    def _questions_of_cards_alone(self, sentence: Sentence) -> Sequence[AskedQuestion]:
         """Return what the cards would ask without the words.
 
-        Of several lots of cards, it takes the one that the asker holds, or else the largest.
+        Of several mentions of cards, it takes the one that the asker holds, or else the largest.
         """
-        lots = [
+        of_cards = [
             mention for mention in sentence.mentions if mention.cards and mention.figure is None
         ]
-        held = [lot for lot in lots if lot.whose == ME and Meaning.HOLD in lot.verbs]
-        chosen = max(held or lots, key=lambda lot: len(lot.cards), default=None)
+        held = [each for each in of_cards if each.whose == ME and Meaning.HOLD in each.verbs]
+        chosen = max(held or of_cards, key=lambda each: len(each.cards), default=None)
         return self.game_type.asked_by_cards(chosen.text, self.rules) if chosen else ()
 
     def _is_complete(self, asked: AskedQuestion) -> bool:
         return self.game_type.questions[asked.question].is_complete(asked.answers)
 
-    def _on_cards(self, sentence: Sentence, questions: Sequence[AskedQuestion]) -> Answer:
+    def _answer_with_rulings(
+        self, sentence: Sentence, questions: Sequence[AskedQuestion]
+    ) -> Answer:
         """Answer with a ruling on each of these questions."""
         first, *others = questions
-        answer = Answer(rulings=[self._ruled(first)], sure=True)
+        answer = Answer(rulings=[self._rule_on(first)], sure=True)
         for asked in filter(self._is_complete, others):
             # Only the first question's refusal is news: the others were merely tried.
             with suppress(Refusal):
-                answer.rulings.append(self._ruled(asked))
+                answer.rulings.append(self._rule_on(asked))
         answer.faq = self.game_type.rulebook.faqs(self.rules).get(first.faq)
         if self.rules.get("notes"):  # which spares a search
             answer.notes = search(self.game_type, self.rules, sentence.topic).notes
-        self._offer(answer, self._likely(sentence))
+        self._add_follow_ups(answer, self._questions_of_cards_alone(sentence))
         return answer
 
-    def _with_no_verdict(self, sentence: Sentence, faq: str | None, in_doubt: bool) -> Answer:
+    def _answer_without_verdict(
+        self, sentence: Sentence, faq: str | None, in_doubt: bool
+    ) -> Answer:
         """Answer with only a count of the cards, and the rule that the words point to."""
         found = search(self.game_type, self.rules, sentence.topic)
-        answer = self._in_words(found, faq)
+        answer = self._answer_from_rulebook(found, faq)
         has_suits = any(mention.has_suit for mention in sentence.mentions)
         if not has_suits and answer.faq and (in_doubt or len(sentence.cards) < 3):
             return answer  # ranks that are only talked about
@@ -229,15 +248,15 @@ class _Referee:
         words = min(left, key=len, default=sentence.unknown)
         answer.doubt = LEFT_OVER(words=printable(" ".join(words), 80)) if words else NO_QUESTION()
         if not in_doubt:
-            answer.rulings = self._facts(sentence)
-            self._offer(answer, [*candidates, *self._likely(sentence)])
+            answer.rulings = self._count_each_mention(sentence)
+            self._add_follow_ups(answer, [*candidates, *self._questions_of_cards_alone(sentence)])
         if answer.rulings and has_suits and not (faq or (found.likely and _may_lead(answer.faq))):
             answer.faq_leads = False
         answer.sure = False
         return answer
 
-    def _facts(self, sentence: Sentence) -> list[RuledQuestion]:
-        """Count each lot of cards, the largest first. Cards that are named again are skipped."""
+    def _count_each_mention(self, sentence: Sentence) -> list[RuledQuestion]:
+        """Count each mention's cards, the largest first. Cards named again are skipped."""
         facts: list[RuledQuestion] = []
         counted: set[Card] = set()
         for mention in sorted(sentence.mentions, key=lambda mention: -len(mention.cards)):
@@ -245,10 +264,10 @@ class _Referee:
                 counted |= set(mention.cards)
                 with suppress(Refusal):
                     asked = AskedQuestion(self.game_type.counting.key, {"cards": mention.text})
-                    facts.append(self._ruled(asked))
+                    facts.append(self._rule_on(asked))
         return facts
 
-    def _in_words(self, found: SearchResult, picked: str | None) -> Answer:
+    def _answer_from_rulebook(self, found: SearchResult, picked: str | None) -> Answer:
         """Answer from the rulebook, with what the search found or the reader picked."""
         faqs = self.game_type.rulebook.faqs(self.rules)
         note_leads = found.note_leads and picked in (None, OWN_RULES)
@@ -269,11 +288,11 @@ class _Referee:
             nearest=nearest,
         )
         for offered in self.game_type.questions.values():
-            if faq.sentence.rule in offered.paragraphs and offered.played(self.rules):
-                self._from_the_score(answer, offered)
+            if faq.sentence.rule in offered.paragraphs and offered.is_played(self.rules):
+                self._add_rulings_from_score(answer, offered)
         return answer
 
-    def _from_the_score(self, answer: Answer, question: RefereeQuestion) -> None:
+    def _add_rulings_from_score(self, answer: Answer, question: RefereeQuestion) -> None:
         """Rule on a question for each player of whom the game knows enough, or else offer it."""
         for name, answers in question.known(self.state).items() if self.state else ():
             if name:
@@ -282,19 +301,20 @@ class _Referee:
         if not answer.for_players:
             answer.follow_ups.append(FollowUp(question, {}))
 
-    def _ruled(self, asked: AskedQuestion) -> RuledQuestion:
+    def _rule_on(self, asked: AskedQuestion) -> RuledQuestion:
+        """Rule on one question. The game in play fills in any field that the text does not."""
         question = self.game_type.questions[asked.question]
         known = question.known(self.state).get("", {}) if self.state else {}
         answers = {key: text for key, text in {**known, **asked.answers}.items() if text}
         return RuledQuestion(question, answers, question.ask(answers, self.rules))
 
-    def _offer(self, answer: Answer, others: Iterable[AskedQuestion]) -> None:
+    def _add_follow_ups(self, answer: Answer, others: Iterable[AskedQuestion]) -> None:
         """Add the other questions about these cards, each once."""
         offered = {ruled.question.key for ruled in answer.rulings}
         about_cards = []
         for asked in others:
             question = self.game_type.questions[asked.question]
-            if question.key not in offered and question.played(self.rules):
+            if question.key not in offered and question.is_played(self.rules):
                 offered.add(question.key)
                 about_cards.append(FollowUp(question, asked.answers))
         general = [each for each in answer.follow_ups if each.question.key not in offered]

@@ -19,11 +19,11 @@ class PlayedSince(NamedTuple):
     Amendments further back do not count.
     """
 
-    lines: list[Line]  # those that are lined up, in the order of play
+    lines: list[Line]  # of the moves whose order matters, in the order of play
     taken_back: int  # how many deals that stood then have been struck out
 
     @property
-    def ended_by(self) -> Line | None:
+    def end_of_deal(self) -> Line | None:
         """The line that ended the deal which was open then, if that is over."""
         deals = [line for line in self.lines if is_deal(line.move)]
         return deals[self.taken_back] if len(deals) > self.taken_back else None
@@ -34,7 +34,7 @@ def played_since(game: Game, seen: int) -> PlayedSince:
     stood = {r.old.number: not r.old.voided for r in reversed(game.records[seen:]) if r.old}
     lines, taken_back = [], 0
     for line in reversed(game.lines):
-        if not is_lined_up(line.move):
+        if not order_matters(line.move):
             continue
         stood_then = line.number <= seen and stood.get(line.number, not line.voided)
         if line.voided:
@@ -64,9 +64,9 @@ def is_deal(move: Move | None) -> bool:
     return isinstance(move, Hand) or (isinstance(move, Adjust) and move.reason == "false_call")
 
 
-def is_lined_up(move: Move | None) -> bool:
-    """Is it a deal, or a change in who plays the next one?
+def order_matters(move: Move | None) -> bool:
+    """Does this move's place in the order matter, when several phones send moves?
 
-    These are the moves whose order matters when several phones send them.
+    It does for a deal, and for a change in who plays the next one.
     """
     return move is not None and (is_deal(move) or move.BRINGS_IN or isinstance(move, Leave | End))

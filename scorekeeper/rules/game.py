@@ -78,8 +78,8 @@ class Game:
 
     def add(self, entry: Mapping[str, object]) -> Self:
         """This game with one more entry."""
-        log = self._log.copy(from_record=False)
-        log.write(self._as_meant(entry))
+        log = self._log.copy(already_accepted=False)
+        log.write(self._paper_totals_as_correction(entry))
         log.finish()
         # Not in `extend`: a stored log that lost its stakes has to score as it always has.
         require_stakes_kept(self.lines, log.replay.lines)
@@ -87,7 +87,7 @@ class Game:
 
     def extend(self, entries: Iterable[object]) -> Self:
         """This game with more entries, read as a game file's. A refusal names the entry."""
-        log, number = self._log.copy(from_record=True), self.version
+        log, number = self._log.copy(already_accepted=True), self.version
         for entry in entries:
             number += 1
             with _in_entry(number):
@@ -174,14 +174,18 @@ class Game:
         return self.game_type.read_move(fields)
 
     def find_conflict(self, entry: Mapping[str, Any], seen: int) -> int | None:
-        """The first entry after version `seen` that may report the same thing as this one."""
+        """Return the number of an entry after version `seen` that this one conflicts with, if any.
+
+        An insertion conflicts with another at the same place, and any other amendment of a move
+        with the latest amendment of that move. A move conflicts with one that it may repeat.
+        """
         later = self.records[max(seen, 0) :]
         if not later:
             return None
         entry_type = entry.get("type")
         if entry_type == "insert":
             rivals = [r for r in later if r.type == "insert" and r.target == entry.get("before")]
-            return next((r.number for r in rivals if self._stands(r)), None)
+            return next((r.number for r in rivals if self._still_counts(r)), None)
         if entry_type in ("correct", "void", "undo"):
             amended = next((r.new for r in self.records if r.number == entry.get("entry")), None)
             slot = amended.number if amended else None
@@ -190,11 +194,11 @@ class Game:
         with suppress(Refusal):
             move = self.read_move(entry)
             for record in later:
-                if record.added and move.repeats(record.added.move) and self._stands(record):
+                if record.added and move.repeats(record.added.move) and self._still_counts(record):
                     return record.number
         return None
 
-    def _as_meant(self, entry: Mapping[str, object]) -> Mapping[str, object]:
+    def _paper_totals_as_correction(self, entry: Mapping[str, object]) -> Mapping[str, object]:
         """Turn a second set of totals from paper into a correction of the first.
 
         The first may have put someone out, which a new entry could not undo.
@@ -206,7 +210,8 @@ class Game:
         stamps = {key: entry[key] for key in STAMPS if key in entry}
         return {"type": "correct", "entry": first.number, "with": entry, **stamps}
 
-    def _stands(self, record: Record) -> bool:
+    def _still_counts(self, record: Record) -> bool:
+        """Return whether the move that this entry wrote has not been struck out or undone."""
         place = record.new and self.locate(record.new.number)
         return place is not None and not place[0].voided
 

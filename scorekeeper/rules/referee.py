@@ -249,7 +249,10 @@ class AnswerReader:
 
 @dataclass(frozen=True)
 class RefereeQuestion:
-    """A question that the referee can rule on: the fields that it needs, and its `rule`.
+    """A question that the referee can rule on, such as "May these be thrown together?".
+
+    Its *answers* are its input: the text in each of its `fields`, by key. `judge` makes the
+    `Ruling` from those and the house rules.
 
     `paragraphs` are those of the rulebook beside which it is offered. `known` gives the answers
     that a game's score holds already, by the name of the player they are about, or under "" where
@@ -260,9 +263,9 @@ class RefereeQuestion:
     label: str
     paragraphs: tuple[str, ...]
     fields: tuple[Field, ...]
-    rule: Callable[[AnswerReader, Any], Ruling]
+    judge: Callable[[AnswerReader, Any], Ruling]
     known: Callable[[Any], Mapping[str, Mapping[str, str]]] = lambda state: {}
-    played: Callable[[Any], bool] = lambda rules: True  # false where a house rule is off
+    is_played: Callable[[Any], bool] = lambda rules: True  # false where a house rule is off
 
     @property
     def example(self) -> dict[str, str]:
@@ -285,7 +288,7 @@ class RefereeQuestion:
         """Rule on these answers. A refusal names the field at fault."""
         answers = AnswerReader(self.fields, asked)
         try:
-            return self.rule(answers, rules)
+            return self.judge(answers, rules)
         except Refusal as refusal:
             refusal.field = answers.last_read
             raise

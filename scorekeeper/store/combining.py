@@ -3,10 +3,11 @@
 `ledger.combining.combine` has worked out what the table should become, from a snapshot and with no
 lock. `_RowChanges` turns that into rows, and `_Write` stores them in these steps:
 
-1. Make a hidden *staging* table, which no reader sees.
-2. Insert the new people, games, results and aliases there, a batch at a time. Payments are too many
-   to move afterwards, so they go straight to the real table, under an import number that it has
-   yet to reach. Readers pass those over.
+1. Make a hidden *staging* table, which no reader sees. Like every table here it is a `TableRow`,
+   and no SQL table: a row is at it by its `table_id`.
+2. Insert the new people, games, results and aliases (pointers and tombstones) there, a batch at a
+   time. Payments are too many to move afterwards, so they go straight to the real table, under an
+   import number that it has yet to reach. Readers pass those over.
 3. Publish, in one short transaction: move the staged rows to the real table, raise its import
    number, and update and delete the rows that it had.
 
@@ -163,7 +164,7 @@ class _Write:
         self._changes, self._ours = changes, changes.ours
         self._device, self._size = device, size
         self._expected_revision = self._ours.revision or 0
-        self.made_table = False
+        self.made_table = False  # ours did not exist, and `_begin` has made it
 
     def steps(self, abandoned_payments: list[str]) -> Iterator[_Step]:
         """Yield the steps in order. Each is to be called with a writing transaction."""
@@ -237,7 +238,8 @@ class _RowChanges:
     """The rows that one import or merge adds, changes and deletes.
 
     `combined` goes by permanent ids, and the database by row ids. This translates between them,
-    and does what it can when it is made, before any lock is taken.
+    and does what it can when it is made, before any lock is taken. In a merge of two tables,
+    `other` is the one that goes.
     """
 
     def __init__(self, ours: Snapshot, combined: Combined, other: Snapshot | None) -> None:
@@ -263,15 +265,15 @@ class _RowChanges:
     def is_small(self) -> bool:
         """Whether it all fits in one short transaction."""
         combined = self._combined
-        rows = len(combined.table.merged) - len(combined.before.merged)
-        rows += len(combined.people.added) + len(combined.results.added)
+        new_pointers = len(combined.table.merged) - len(combined.before.merged)
+        rows = new_pointers + len(combined.people.added) + len(combined.results.added)
         rows += len(combined.payments.added)
         return len(combined.games.added) <= GAMES_AT_ONCE and rows <= ROWS_AT_ONCE
 
     # Before the lock is taken.
 
     def _find_moved_games(self) -> dict[str, str]:
-        """Return the merged table's game rows that move to ours, by the game's permanent id.
+        """Return the other table's game rows that move to ours, by the game's permanent id.
 
         A row moves if its log is the one that was chosen, so the phones on it keep their address.
         """
@@ -466,7 +468,7 @@ class _RowChanges:
             session.merge(import_row(self.ours.id, file))
 
     def _move_phones(self, session: Session, other: Snapshot) -> None:
-        """Give the merged table's phones their role and seat at ours.
+        """Give the other table's phones their role and seat at ours.
 
         A phone that was at both keeps the greater role, and any seat that it had at ours.
         """

@@ -56,8 +56,8 @@ class Entries:
         first: dict[str, int] = {}
         for number, stored_key in sorted(rows):
             if stored_key:
-                of_key, _, _ = stored_key.partition(".")  # see `append` for the two halves
-                first.setdefault(of_key, number)
+                key_digest, _, _ = stored_key.partition(".")  # see `append` for the two halves
+                first.setdefault(key_digest, number)
         return {key: first[fingerprint(key)] for key in keys if fingerprint(key) in first}
 
     def append(self, game_id: str, entry: Mapping[str, Any], *, seen: int, key: str) -> Saved:
@@ -67,16 +67,17 @@ class Entries:
         added once, however often it is sent. Raises `ConflictError` if someone else has saved the
         same thing since `seen`, and `Refusal` if the rules do not allow the entry.
         """
-        # The first half finds an entry by its key alone. The second tells a repeat from another
-        # entry with the same key, and was all that a row held until schema 0006.
-        of_key_and_entry = fingerprint(key, unstamped(entry))
-        stored_key = f"{fingerprint(key)}.{of_key_and_entry}"
+        # A stored key is two digests. The first, of the key alone, serves `numbers_by_key`. The
+        # second covers the entry too, and so tells a second try from another entry with that key.
+        # Rows from before schema 0006 have only the second.
+        try_digest = fingerprint(key, unstamped(entry))
+        stored_key = f"{fingerprint(key)}.{try_digest}"
         with self._games.locked(game_id) as (session, table, row, before):
-            earlier_try = {"game": game_id, "keys": [stored_key, of_key_and_entry]}
+            earlier_try = {"game": game_id, "keys": [stored_key, try_digest]}
             if number := session.scalar(_NUMBER_OF_KEY, earlier_try):
                 return Saved(as_stored_game(table, row, before), number, repeated=True)
-            if (number := before.find_conflict(entry, seen)) is not None:
-                raise ConflictError(as_stored_game(table, row, before), number)
+            if (rival := before.find_conflict(entry, seen)) is not None:
+                raise ConflictError(as_stored_game(table, row, before), rival)
 
             game = before.add(entry)
             _refuse_payment_entry(game)
@@ -89,7 +90,7 @@ class Entries:
             _update_game_row(row, game)
             table.updated = row.updated
             table.size += game_size(row) - size_before
-            self._room.require(table.size, finishing=True)
+            self._room.require(table.size, finishing=True)  # a full table may finish its games
             data = dict(game.entries[-1])
             session.add(
                 EntryRow(

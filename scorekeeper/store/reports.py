@@ -68,7 +68,7 @@ class Reports:
         ended the hand is dropped. Raises `ConflictError` if that hand is over.
         """
         with self._games.locked(game_id) as (session, table, row, game):
-            if line := played_since(game, seen).ended_by:
+            if line := played_since(game, seen).end_of_deal:
                 raise ConflictError(as_stored_game(table, row, game), line.number)
             if name not in row.people:
                 raise Illegal(NOT_PLAYING(name=name), player=name)
@@ -111,7 +111,7 @@ def delete_finished_reports(session: Session, game_id: str, game: Game) -> None:
     This runs before each new entry, so that no Undo brings such a figure back.
     """
     for row in session.exec(_REPORTS, params={"game": game_id}).all():
-        if row.seen is not None and played_since(game, row.seen).ended_by:
+        if row.seen is not None and played_since(game, row.seen).end_of_deal:
             session.delete(row)
 
 

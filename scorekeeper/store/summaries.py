@@ -1,6 +1,6 @@
 """Stores a summary beside each game, so that lists, standings and bills replay nothing.
 
-It is only a cache: one of another format, or of another version of the game, is rebuilt again.
+It is only a cache: one of another format, or of another version of the game, is rebuilt.
 """
 
 from collections.abc import Iterator, Sequence

@@ -165,8 +165,8 @@ def combine(
     unknown = replace_earlier_version(merge, unknown)
     add_unknown(merge, unknown)
     apply_deletions(merge)
-    add_imports(merge)
-    share_out_seats(merge)
+    add_imports(merge)  # the list of imported files, which names those games and results
+    share_out_seats(merge)  # between two people whom one copy had wrongly merged
 
     add_seasons(merge)
     # Payments follow the games, since they depend on which games count and who has each seat.

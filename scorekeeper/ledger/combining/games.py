@@ -20,8 +20,8 @@ def reconcile_duplicates(merge: Merge) -> None:
     """Ask again about two records that one copy has counted as one, and the other keeps as two."""
     held = {base_id(each.id): each for each in merge.games_and_results}
     first_match: dict[str, str] = {}
-    one_for_us: list[_Pair] = []
-    one_for_them: list[_Pair] = []
+    merged_only_by_us: list[_Pair] = []
+    merged_only_by_them: list[_Pair] = []
     exact_matches_first = sorted(
         merge.theirs.games_and_results, key=lambda each: base_id(each.id) not in held
     )
@@ -33,15 +33,15 @@ def reconcile_duplicates(merge: Merge) -> None:
         ours, *others = matches
         if first_match.setdefault(ours.id, their_id) != their_id:
             # A second record of theirs leads to the same one of ours.
-            one_for_us.append((ours, theirs))
+            merged_only_by_us.append((ours, theirs))
         # One record of theirs leads to several of ours.
-        one_for_them += [(ours, other) for other in others if _as_one(ours, other)]
+        merged_only_by_them += [(ours, other) for other in others if _as_one(ours, other)]
 
-    for _, theirs in _ask_if_same(merge, one_for_us).get(BOTH, ()):
+    for _, theirs in _ask_if_same(merge, merged_only_by_us).get(BOTH, ()):
         # Without our pointers, the later steps take their second record for a new one.
         for each in merge.theirs.all_ids(base_id(theirs.id)):
             merge.merged.pop(each, None)
-    for kept, gone in _ask_if_same(merge, one_for_them).get(ONCE, ()):
+    for kept, gone in _ask_if_same(merge, merged_only_by_them).get(ONCE, ()):
         if isinstance(gone, ResultCopy):
             merge.results.pop(gone.id, None)
         elif gone.id in merge.games and isinstance(joined := _as_one(kept, gone), GameCopy):
@@ -217,6 +217,7 @@ def _as_one(kept: GameOrResult, gone: GameOrResult) -> GameOrResult | None:
 
 
 def _add_as_new(merge: Merge, theirs: GameOrResult) -> None:
+    """Add their game or result as one that we did not have."""
     our_id = merge.candidate_ids(theirs.id)[0]
     if isinstance(theirs, GameCopy):
         merge.put_game(replace(theirs, id=our_id))

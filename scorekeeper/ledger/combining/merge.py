@@ -160,14 +160,21 @@ class Merge:
     def ask(
         self, kind: QuestionKind, choices: Sequence[str], ours: Sequence[Any], theirs: Sequence[Any]
     ) -> str | None:
-        """Ask a question about these records. Return the answer, or None while it is open."""
-        # The key has each game's version, so an answer lapses once another hand has been saved.
-        versions = [each.log.summary.version for each in ours if isinstance(each, GameCopy)]
-        key = fingerprint(kind, self.ours.id, [record.id for record in (*ours, *theirs)], versions)
+        """Ask a question about these records. Return the answer, or None while it is open.
+
+        It never waits. The player sees the question when the merge has ended, and answering runs
+        the whole merge again, in which this call finds the answer under the same key.
+        """
+        # The key has each log's length, so an answer lapses once another hand has been saved.
+        lengths = [each.log.summary.version for each in ours if isinstance(each, GameCopy)]
+        key = fingerprint(kind, self.ours.id, [record.id for record in (*ours, *theirs)], lengths)
         return self.ask_question(MergeQuestion(f"{kind}-{key[:12]}", kind, choices, ours, theirs))
 
     def ask_question(self, question: MergeQuestion) -> str | None:
-        """Note a question, and return its answer, or else its suggestion, or else None."""
+        """Note a question, and return its answer, or else its suggestion, or else None.
+
+        A step calls this in place of `ask` to give its question a suggestion or a key of its own.
+        """
         self.questions.append(question)
         answer = self._answer_to(question)
         if answer is None or answer not in question.choices:

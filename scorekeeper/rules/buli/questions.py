@@ -242,7 +242,7 @@ _QUESTIONS = (
             Field("first_round", N_("Is this the first round?"), "choice", choices=YES_NO),
         ),
         _turned_up,
-        played=lambda rules: any(map(rules.plays, FLUSHES)),
+        is_played=lambda rules: any(map(rules.plays, FLUSHES)),
     ),
     RefereeQuestion(
         "new_deal",
@@ -278,7 +278,7 @@ _QUESTIONS = (
         ),
         _buy_back,
         _out_players,
-        played=lambda rules: rules.max_buy_backs != 0,
+        is_played=lambda rules: rules.max_buy_backs != 0,
     ),
 )
 QUESTIONS = {question.key: question for question in _QUESTIONS}

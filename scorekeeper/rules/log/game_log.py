@@ -46,15 +46,15 @@ class GameLog:
         self.records: list[Record] = []
         self._renames: dict[str, str] = {}  # not yet made in the moves: one pass serves several
 
-    def copy(self, *, from_record: bool) -> Self:
+    def copy(self, *, already_accepted: bool) -> Self:
         """Return a copy to write more entries into.
 
-        With `from_record` they come from a file or the store, and are not newly typed.
+        With `already_accepted` they come from a file or the store, and are not newly typed.
         """
         log = object.__new__(type(self))
         log.game_type, log.names, log.replay = self.game_type, self.names, self.replay.copy()
         log.entries, log.records, log._renames = [*self.entries], [*self.records], {}
-        log.replay.from_record = from_record
+        log.replay.already_accepted = already_accepted
         return log
 
     def resolve_name(self, written: str) -> str:
@@ -86,14 +86,17 @@ class GameLog:
         if entry_type != "rename":
             self._apply_renames()
         record = Record(len(self.entries) + 1, entry_type, **stamps)
+        # Each amendment has the method of its name, such as `_correct`. Like `_append_move`, it
+        # returns the entry's fields as they are stored, and the completed record.
         apply: Callable[[FieldReader, Record], tuple[dict[str, Any], Record]]
-        apply = getattr(self, f"_{entry_type}") if entry_type in AMENDMENTS else self._move
+        apply = getattr(self, f"_{entry_type}") if entry_type in AMENDMENTS else self._append_move
         written, record = apply(fields, record)
         fields.finish()
         self.entries.append({"type": entry_type, **written, **stamps})
         self.records.append(record)
 
-    def _move(self, fields: FieldReader, record: Record) -> tuple[dict[str, Any], Record]:
+    def _append_move(self, fields: FieldReader, record: Record) -> tuple[dict[str, Any], Record]:
+        """Play a move at the end of the game."""
         # A sheet holds no corrections to replay, so it marks what they left flagged.
         flagged = fields.take("flagged", bool, False)
         slot = Slot(record.number, self._read(fields, record.type))
@@ -102,7 +105,7 @@ class GameLog:
         return written, record._replace(new=slot)
 
     def _insert(self, fields: FieldReader, record: Record) -> tuple[dict[str, Any], Record]:
-        index, later = self._original(fields, "before")
+        index, later = self._slot_named(fields, "before")
         slot = Slot(record.number, self._read_with(fields))
         later_moves = [each.move for each in self.replay.slots[index:] if not each.voided]
         if isinstance(slot.move, Hand) and any(
@@ -114,7 +117,7 @@ class GameLog:
         return written, record._replace(new=slot, target=later.number)
 
     def _correct(self, fields: FieldReader, record: Record) -> tuple[dict[str, Any], Record]:
-        index, old = self._original(fields, "entry")
+        index, old = self._slot_named(fields, "entry")
         slot = Slot(old.number, self._read_with(fields))
         old = self.replay.slots[index]  # reading a join may have respelled a name in it
         self.replay.put(index, slot, replacing=True, new=True)
@@ -122,13 +125,13 @@ class GameLog:
         return written, record._replace(old=old, new=slot)
 
     def _void(self, fields: FieldReader, record: Record) -> tuple[dict[str, Any], Record]:
-        index, old = self._original(fields, "entry")
+        index, old = self._slot_named(fields, "entry")
         slot = old._replace(voided=True)
         self.replay.put(index, slot, replacing=True, new=False)
         return {"entry": old.number}, record._replace(old=old, new=slot)
 
     def _undo(self, fields: FieldReader, record: Record) -> tuple[dict[str, Any], Record]:
-        undone = self._earlier(fields, "entry")
+        undone = self._record_named(fields, "entry")
         written, record = {"entry": undone.number}, record._replace(target=undone.number)
         if undone.renamed:
             player, old_name, _ = undone.renamed
@@ -175,7 +178,7 @@ class GameLog:
         Release 1.0 took O'Neil and O’Neil for two people, so a stored game may hold both.
         """
         found = same_name(name, among, any_apostrophe=False)
-        if found or self.replay.from_record:
+        if found or self.replay.already_accepted:
             return found
         struck_out = self.struck_out()
         return same_name(name, [other for other in among if other not in struck_out])
@@ -231,14 +234,16 @@ class GameLog:
         read_stamps(inner)  # an entry copied from the log may still carry them
         return self._read(inner, None)
 
-    def _earlier(self, fields: FieldReader, key: str) -> Record:
+    def _record_named(self, fields: FieldReader, key: str) -> Record:
+        """Return the record of the earlier entry whose number is in the field `key`."""
         number = fields.take(key, int)
         if not 1 <= number <= len(self.records):
             raise Illegal(NO_ENTRY(entry=max(-MOST_ENTRIES, min(number, 10**9))), key)
         return self.records[number - 1]
 
-    def _original(self, fields: FieldReader, key: str) -> tuple[int, Slot]:
-        number = self._earlier(fields, key).number
+    def _slot_named(self, fields: FieldReader, key: str) -> tuple[int, Slot]:
+        """Return the index and the slot of the move whose entry's number is in the field `key`."""
+        number = self._record_named(fields, key).number
         index = self.replay.index(number)
         if index is None:
             raise Illegal(NOT_ORIGINAL(entry=number), key)

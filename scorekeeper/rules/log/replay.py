@@ -55,7 +55,7 @@ class Replay:
         self._state_type, self._rules, self.players = state, rules, tuple(players)
         self.slots: list[Slot] = []
         self.lines: list[Line] = []
-        self.from_record = False  # the moves being written were accepted once already
+        self.already_accepted = False  # the moves being written come from a file or the store
         self.rescored = 0
         self._recounted = False  # some cards count otherwise than in an earlier release
         self._stale_from: int | None = None  # these lines have the right players, but old totals
@@ -74,15 +74,21 @@ class Replay:
     def put(self, index: int, slot: Slot, *, replacing: bool, new: bool) -> None:
         """Insert a slot at `index`, or replace the one there, and drop the lines that it affects.
 
-        A `new` move must be legal where it stands. One that is put back need not be.
+        A `new` move is played at once, and refused unless it is legal where it stands. One that is
+        put back need not be legal. The moves after it are scored again by `finish`.
         """
         old = self.slots[index] if replacing else None
         from_start = slot.rules_from_start or bool(old and old.rules_from_start)
-        reaches_others = from_start or index + replacing < len(self.slots)
+        first_later = index + 1 if replacing else index
+        reaches_others = from_start or first_later < len(self.slots)
+        # New house rules may outlaw a move that was made. Telling that needs the game as it was.
         changes_rules = new and reaches_others and isinstance(slot.move, RulesChange)
         earlier = self.copy() if changes_rules else None
         self.count_rescoring(0 if from_start else index + 1)
-        self.slots[index : index + replacing] = [slot]
+        self.slots[index:first_later] = [slot]
+
+        # Drop the lines that are now out of date. Those that are wrong only in their totals stay
+        # for now, since a hand can be checked against them.
         if from_start:
             self._start_again()
         elif old and self._only_totals_change(index, new):
@@ -91,10 +97,13 @@ class Replay:
         elif reaches_others or not isinstance(slot.move, Hand):
             self._drop_stale()
         del self.lines[index + 1 :]
+
+        # Play the move now if it has to be checked, or if it simply goes at the end.
         if new and slot.rules_from_start:
             _play_new(slot, self._state_type(self._rules, self.players))  # needs no totals
         elif new or not (reaches_others or replacing):
             self.lines.append(self._play(slot, self._state_before(index), new))
+
         if earlier and self._rules_refuse_a_move(
             slot.rule_keys | (old.rule_keys if old else set())
         ):
@@ -141,7 +150,7 @@ class Replay:
                 return _play_new(slot, before)
             except Refusal:
                 reread = self._recounted or isinstance(slot.move, PinnedRuling)
-                if not (self.from_record and reread):
+                if not (self.already_accepted and reread):
                     raise
         return _play_again(slot, before)
 

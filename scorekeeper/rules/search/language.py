@@ -4,6 +4,8 @@ A text is cut into runs of letters and into meanings. Naive Bayes weighs those a
 question's phrasings together, and the nearest single phrasing adds to that. Nothing is trained or
 indexed beforehand: a text has only about a hundred features, and looking those up in the
 phrasings is quicker than indexing them all.
+
+A *meaning* here is the name of a line in `synonyms/`. It is not a `Meaning` of `sentences/`.
 """
 
 import math
@@ -58,7 +60,7 @@ def letter_runs(word: str) -> set[str]:
     return {word, *(word[i : i + n] for n in (3, 4) for i in range(len(word) - n + 1))}
 
 
-def pieces(words: Sequence[str]) -> set[str]:
+def fragments(words: Sequence[str]) -> set[str]:
     """The words' runs of letters, and the letters on both sides of each gap."""
     gaps = {f"{f' {first}'[-4:]} {f'{second} '[:4]}" for first, second in pairwise(words)}
     return gaps.union(*map(letter_runs, words))
@@ -102,16 +104,16 @@ class Matcher:
         self._sizes = dict.fromkeys(phrasings, float(_SIZE_SMOOTHING))
         for id, length in zip(self._ids, self._lengths, strict=True):
             self._sizes[id] += length
-        # A live search asks for the same pieces again with each letter typed.
-        self._piece = lru_cache(maxsize=256)(lambda piece: self._holders([piece]))
+        # A live search asks for the same fragments again with each letter typed.
+        self._fragment = lru_cache(maxsize=256)(lambda fragment: self._holders([fragment]))
         self._meaning = cache(lambda meaning: self._holders(meanings.spellings[meaning]))
 
-    def features(self, pieces: Iterable[str], meanings: Iterable[str]) -> list[Feature]:
-        """Weigh a text's pieces, meanings and pairs of meanings. Rarer ones weigh more."""
+    def features(self, fragments: Iterable[str], meanings: Iterable[str]) -> list[Feature]:
+        """Weigh a text's fragments, meanings and pairs of meanings. Rarer ones weigh more."""
         # Sorted, so that the sums round the same way in every process.
         meant = list(map(self._meaning, sorted(meanings)))
         found = [
-            *((self._piece(piece), 1.0) for piece in sorted(pieces)),
+            *((self._fragment(fragment), 1.0) for fragment in sorted(fragments)),
             *((holders, _MEANING_WEIGHT) for holders in meant),
             *((first & second, 1.0) for first, second in combinations(meant, 2)),
         ]
@@ -207,7 +209,7 @@ class Language:
         longer = (known for known in self._uses if known.startswith(word))
         return max(longer, key=self._uses.__getitem__, default=word)
 
-    def telling(self, words: list[str]) -> list[str]:
+    def without_fillers(self, words: list[str]) -> list[str]:
         """Return the words that are not fillers."""
         return [word for word in words if word not in self._fillers]
 

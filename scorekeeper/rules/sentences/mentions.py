@@ -114,6 +114,7 @@ def _figures_apart(pieces: Sequence[Piece]) -> Iterator[Piece]:
 
 
 def _joins(left: _Stretch, between: _Stretch, right: _Stretch, after: _Stretch = ()) -> bool:
+    """Do the words `between` tie the cards on either side into one mention?"""
     if any(piece.card or not piece.meanings for piece in between):
         return False
     if Meaning.TOP in _meant(after[:1]):
@@ -128,6 +129,7 @@ def _joins(left: _Stretch, between: _Stretch, right: _Stretch, after: _Stretch =
 
 
 def _mention(gathered: Sequence[_Stretch], every: Sequence[Piece]) -> Iterator[Mention | Piece]:
+    """Yield the mention that these stretches make, or their words if they are no cards."""
     if not gathered:
         return
     cards = [piece for stretch in gathered[::2] for piece in stretch]

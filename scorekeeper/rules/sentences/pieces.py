@@ -100,6 +100,8 @@ def _card_words(folded: str) -> list[CardWord] | None:
 
 
 class _Cutter:
+    """Cuts texts into pieces with one language's vocabulary, and the players' names."""
+
     def __init__(self, words: Vocabulary, names: Collection[str]) -> None:
         self._words, self._names = words, set(map(word_key, names))
 
@@ -133,6 +135,7 @@ class _Cutter:
         return goes_on and any(word.is_number for word in _card_words(last) or ())
 
     def _with_prefixes(self, whole: Piece, folded: str, most: int) -> list[Piece]:
+        """Read a word as its pieces, with up to `most` prefixes. Return none if it is unknown."""
         if found := self._known(whole, folded):
             return [found]
         # An ending is looked for first, since `jokert` would also read as a joker and a ten.
@@ -148,6 +151,7 @@ class _Cutter:
         return []
 
     def _with_ending(self, whole: Piece, folded: str) -> list[Piece]:
+        """Read a word as a stem and an ending, or return no pieces."""
         for ending, entry in self._words.endings.items():
             if not folded.endswith(ending):
                 continue
@@ -164,6 +168,7 @@ class _Cutter:
         return []
 
     def _known(self, whole: Piece, folded: str) -> Piece | None:
+        """Return the piece for a mark, a player's name or a word of the vocabulary, or None."""
         if BETWEEN_CARDS.fullmatch(folded):
             return replace(whole, meanings=meanings("and"))
         if re.fullmatch(r"[?!.:()“”„\"…=]+", folded):

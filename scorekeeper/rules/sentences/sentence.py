@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from scorekeeper.rules.cards.card import Cards
 from scorekeeper.rules.cards.notation import LONGEST_TEXT, codes
-from scorekeeper.rules.sentences.counts import readings
 from scorekeeper.rules.sentences.meanings import GRAMMAR, PEOPLE, VERBS, Meaning, Meanings, meanings
 from scorekeeper.rules.sentences.mentions import Mention, gather_mentions
 from scorekeeper.rules.sentences.pieces import BETWEEN_CARDS, Piece, cut_into_pieces
+from scorekeeper.rules.sentences.readings import readings
 from scorekeeper.rules.text import word_key
 
 ME, SOMEONE = "me", "someone"
@@ -63,6 +63,7 @@ class Sentence:
 
     @property
     def unknown(self) -> list[str]:
+        """The words that have no meaning in the vocabulary."""
         return self.left_over(frozenset(Meaning))
 
     @property
@@ -75,6 +76,7 @@ class Sentence:
 
     @property
     def is_just_cards(self) -> bool:
+        """Has it no words but those of grammar and of people?"""
         return not self.left_over(frozenset())
 
     @property
@@ -82,19 +84,15 @@ class Sentence:
         """Does it give cards to rule on? A rank in "a joker in a pair" is only talked about."""
         is_alone = all(word.meanings & meanings("article and stop") for word in self.words)
         if is_alone and len(self.mentions) == 1:
+            # With nothing else in the text, "K" is a card, "king" a topic, and "50" a figure.
             (only,) = self.mentions
             is_a_word = len(only.text) > len("JK") and only.text.isalpha() and not only.has_suit
             return not is_a_word and (only.figure is None or bool(only.cards))
-        return any(
-            mention.has_suit
-            or len([card for card in mention.cards if card.rank or not mention.counted]) > 1
-            or (not mention.cards and mention.figure is None and len(mention.text.split()) > 2)
-            for mention in self.mentions
-        )
+        return any(map(_is_to_rule_on, self.mentions))
 
     @property
     def one_mention(self) -> Mention | None:
-        """Its only lot of cards, if everyone and everything that it speaks of goes with them."""
+        """Its only mention, if everyone and everything that it speaks of goes with those cards."""
         if len(self.mentions) != 1:
             return None
         (only,) = self.mentions
@@ -126,7 +124,7 @@ class Sentence:
     @property
     def topic(self) -> str:
         """The text without its suited cards, which say nothing of the rule that is meant."""
-        return self._with((each.span, "") for each in self.mentions if each.has_suit)
+        return self._text_with((each.span, "") for each in self.mentions if each.has_suit)
 
     @property
     def written_out(self) -> str:
@@ -139,13 +137,25 @@ class Sentence:
             for word in self.words
             if Meaning.ARTICLE in word.meanings and word.span[1] + 1 in starts
         ]
-        return self._with(cards + articles)
+        return self._text_with(cards + articles)
 
-    def _with(self, replaced: Iterable[tuple[tuple[int, int], str]]) -> str:
+    def _text_with(self, replaced: Iterable[tuple[tuple[int, int], str]]) -> str:
+        """Return the text with each of these spans replaced by its new text."""
         text = self.text
         for (start, end), new in sorted(replaced, reverse=True):
             text = f"{text[:start]} {new} {text[end:]}"
         return " ".join(text.split())
+
+
+def _is_to_rule_on(mention: Mention) -> bool:
+    """Does a mention among words give cards to rule on, and not only talk about a rank?"""
+    if mention.has_suit:
+        return True
+    if mention.cards:
+        # Jokers that are given by a count, as in "two jokers in a run", are only talked about.
+        return len([card for card in mention.cards if card.rank or not mention.counted]) > 1
+    # A row that cannot be read was still meant as cards, and its ruling will say what is wrong.
+    return mention.figure is None and len(mention.text.split()) > 2
 
 
 def read_sentence(text: str, names: Collection[str] = ()) -> list[Sentence]:
@@ -186,6 +196,11 @@ def _further_cards(items: Iterable[Mention | Piece]) -> Iterator[Mention | Piece
 
 
 def _clauses(items: Sequence[Mention | Piece]) -> list[Clause]:
+    """Divide a text into clauses.
+
+    A new one begins at an "and" or a stop, at another person, or at a verb after a clause that has
+    both its verb and its cards.
+    """
     clauses = [Clause()]
     for item in items:
         clause = clauses[-1]
@@ -223,15 +238,14 @@ class AskedQuestion(NamedTuple):
     """A question that a text may be putting: its key, and the answers that the text gives.
 
     It is what was asked only if the sentence means nothing but what it `accounts_for`. `faq` is a
-    rule to show beside the ruling. With `in_words` it needs no cards on the table: a rank or some
-    totals will do.
+    rule to show beside the ruling. With `needs_no_cards`, a rank or some totals will do.
     """
 
     question: str
     answers: Mapping[str, str]
     accounts_for: Meanings = frozenset()
     faq: str = ""
-    in_words: bool = False
+    needs_no_cards: bool = False
 
 
 def kind_asked(sentence: Sentence) -> str | None:

@@ -12,9 +12,9 @@ from scorekeeper.rules.cards.notation import (
     tidy_arithmetic,
 )
 from scorekeeper.rules.reasons import Ambiguous, Phrase, Refusal, Unreadable
-from scorekeeper.rules.sentences.counts import readings
 from scorekeeper.rules.sentences.meanings import LANGUAGES
 from scorekeeper.rules.sentences.pieces import cut_in_language
+from scorekeeper.rules.sentences.readings import readings
 from scorekeeper.rules.sentences.sentence import sentence_of
 from scorekeeper.rules.text import clean_text, printable, word_key
 

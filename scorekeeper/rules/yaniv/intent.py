@@ -45,7 +45,9 @@ def asked_by_cards(text: str, rules: YanivRules) -> list[AskedQuestion]:
     if throw.kind in ("single", "set"):
         keys.append("slapdown")
     found = [AskedQuestion(key, {"cards": codes(cards)}) for key in keys]
-    return found + [AskedQuestion("showdown", {"caller": "+".join(map(str, cards))})] * may_call
+    if may_call:
+        found.append(AskedQuestion("showdown", {"caller": "+".join(map(str, cards))}))
+    return found
 
 
 def asked_by_sentence(sentence: Sentence, rules: YanivRules) -> Iterator[AskedQuestion]:
@@ -56,6 +58,7 @@ def asked_by_sentence(sentence: Sentence, rules: YanivRules) -> Iterator[AskedQu
 
 
 def _throw(sentence: Sentence, rules: YanivRules) -> Iterator[AskedQuestion]:
+    """Yield the question whether cards may be thrown: "is 5h 6h joker ok"."""
     only, kind = sentence.one_mention, kind_asked(sentence)
     if not only or kind is None or (sentence.says("throw lay") and sentence.says("threw laid")):
         return
@@ -82,6 +85,7 @@ def _throw(sentence: Sentence, rules: YanivRules) -> Iterator[AskedQuestion]:
 
 
 def _call(sentence: Sentence, rules: YanivRules) -> Iterator[AskedQuestion]:
+    """Yield the question whether a hand may call: "can I call with ah 2s 3d"."""
     only = sentence.one_mention
     if not only or not sentence.says("call called claim finish finished"):
         return
@@ -95,6 +99,7 @@ def _call(sentence: Sentence, rules: YanivRules) -> Iterator[AskedQuestion]:
 
 
 def _take(sentence: Sentence, rules: YanivRules) -> Iterator[AskedQuestion]:
+    """Yield the question what may be taken from a throw: "he threw 5h 6h 7h, can I take the 6h"."""
     takes, throws = sentence.doing("take"), sentence.doing("throw threw lay laid")
     found = _throw_and_wanted(sentence)
     # With a card named again, the verb may be left out: "from 5h 6h 7h, is the 6h allowed?"
@@ -176,6 +181,7 @@ def _place(sentence: Sentence, throw: Meld) -> Card | None:
 
 
 def _showdown(sentence: Sentence, rules: YanivRules) -> Iterator[AskedQuestion]:
+    """Yield the question who wins a call, or if it is an Assaf: "I called with 5, he has 4"."""
     only_tells = sentence.says("called") and not sentence.says("call")
     if not (only_tells or sentence.says("assaf who win how_much")):
         return
@@ -201,7 +207,7 @@ def _showdown(sentence: Sentence, rules: YanivRules) -> Iterator[AskedQuestion]:
     given = {"caller": caller.strip(), "others": others.strip()}
     faq = FALSE_CALL if _is_false_call(caller, rules) else ""
     yield AskedQuestion(
-        "assaf" if is_yes_or_no else "showdown", given, accounted, faq, in_words=True
+        "assaf" if is_yes_or_no else "showdown", given, accounted, faq, needs_no_cards=True
     )
 
 
@@ -213,6 +219,7 @@ def _as_hand(mention: Mention) -> str:
 
 
 def _slapdown(sentence: Sentence, rules: YanivRules) -> Iterator[AskedQuestion]:
+    """Yield the question about a slap-down: "I threw 7h and drew 7s from the stock, can I slap"."""
     if not sentence.says("slap"):
         return
     thrown = [m for m in sentence.mentions if m.verbs & meanings("threw laid")]

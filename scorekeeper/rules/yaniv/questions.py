@@ -244,7 +244,7 @@ _QUESTIONS = (
         ),
         _slapdown,
         _players,
-        played=lambda rules: rules.slapdown,
+        is_played=lambda rules: rules.slapdown,
     ),
 )
 QUESTIONS = {question.key: question for question in _QUESTIONS}
