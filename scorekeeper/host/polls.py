@@ -21,10 +21,12 @@ _NUMBERS = re.compile(r"(?:^|&)(pulse|wait)=([0-9]{1,18})(?=&|$)")
 
 @dataclass(eq=False)
 class _Poll:
+    """A poll that is being held. `change_count` is the one that its page shows."""
+
     environ: WSGIEnvironment
     device: str
     game_id: str
-    seen: int
+    change_count: int
     granted: bool = False
     ended: asyncio.Event = field(default_factory=asyncio.Event)
     reply: Reply | None = None
@@ -48,17 +50,18 @@ class Polls:
         if path is None or environ["REQUEST_METHOD"] != "GET":
             return None
         asked = {name: int(number) for name, number in _NUMBERS.findall(environ["QUERY_STRING"])}
-        device, seen = device_in(environ.get("HTTP_COOKIE", "")), asked.get("pulse")
-        if seen is None or device is None:
+        device, change_count = device_in(environ.get("HTTP_COOKIE", "")), asked.get("pulse")
+        if change_count is None or device is None:
             return None
         if wait := min(asked.get("wait", 0), LONGEST_WAIT):
-            return await self._hold(_Poll(environ, device, path[1], seen), wait)
+            return await self._hold(_Poll(environ, device, path[1], change_count), wait)
         with suppress(StoreUnavailable):
-            if await asyncio.to_thread(self._links.change_count, device, path[1]) == seen:
+            if await asyncio.to_thread(self._links.change_count, device, path[1]) == change_count:
                 return NO_NEWS
         return None
 
     async def _hold(self, poll: _Poll, seconds: int) -> Reply | None:
+        """Keep a poll waiting until `_watch` ends it, or its time is up."""
         self._held.add(poll)
         if self._watcher is None or self._watcher.done():
             self._watcher = asyncio.create_task(self._watch())
@@ -72,6 +75,7 @@ class Polls:
         return poll.reply
 
     async def _watch(self) -> None:
+        """Look for news for as long as any poll is held, and end the polls that have some."""
         while self._held:
             await asyncio.sleep(CHECK_EVERY)
             polls = [*self._held]
@@ -84,11 +88,15 @@ class Polls:
     def _ending(self, polls: list[_Poll]) -> list[_Poll]:
         """Return the polls with news or no grant. A grant is checked on arrival and for news."""
         counts = self._links.change_counts({poll.game_id for poll in polls})
-        due = [poll for poll in polls if not poll.granted or counts.get(poll.game_id) != poll.seen]
+        due = [
+            poll
+            for poll in polls
+            if not poll.granted or counts.get(poll.game_id) != poll.change_count
+        ]
         grants, ending = self._links.grants([(poll.device, poll.game_id) for poll in due]), []
         for poll, access in zip(due, grants, strict=True):
             poll.granted, count = access is not None, counts.get(poll.game_id)
-            if not access or count != poll.seen:
+            if not access or count != poll.change_count:
                 ending.append(poll)
                 if access and (visit := drawn_visit(poll.game_id, count, access)):
                     poll.reply = ready_reply(visit, poll.environ, self._subpath)

@@ -1,6 +1,7 @@
 """Draws the scoreboard: whole, or as the news that a live page swaps in.
 
-The news is drawn once for all of a table's phones that would read the same.
+News is the parts of a board that change from hand to hand. It is drawn once for all of a
+table's phones that would read the same.
 """
 
 import gzip
@@ -104,7 +105,8 @@ def render_news(visit: GameVisit, shape: str | None) -> str:
 def answer_saved(visit: GameVisit, seen: int, done: Iterable[int] = (0,)) -> ResponseReturnValue:
     """Tell the outbox which places in its queue are dealt with, and give it the board's news.
 
-    `seen` is the version that the phone's next hand follows.
+    `X-Done` lists those places. `X-Entry` is `seen`, the version that the phone's next hand
+    follows, which is also the number of the entry before it.
     """
     if not wants_fragment():
         return redirect(url_for("game.board", game_id=visit.id), 303)

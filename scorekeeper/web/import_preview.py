@@ -23,7 +23,8 @@ def posted_answer(question: MergeQuestion) -> str | None:
 class Preview:
     """An import as the posted answers leave it, ready to be shown or saved.
 
-    `work_out` makes the import from some answers. `fault` is why it cannot be saved as it is.
+    `work_out` makes the import from some answers. `adding` is the `Import` that the posted
+    answers give, and `fault` is why it cannot be saved as it is.
     """
 
     def __init__(self, work_out: Callable[[Answers], Import]) -> None:

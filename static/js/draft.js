@@ -47,7 +47,7 @@ function overtaken() {
 function given() {
   if (mending || waiting().some(outbox.isHand)) return {};
   if (overtaken()) return read().shown ?? {};
-  const own = waiting().find((item) => outbox.isFigure(item) && item.seen >= board().lastDealSince);
+  const own = waiting().find((item) => outbox.isReport(item) && item.seen >= board().lastDealSince);
   return { ...JSON.parse(document.getElementById("server-values").value), ...typedIn(own?.fields ?? {}) };
 }
 
@@ -191,6 +191,7 @@ if (board()) outbox.ready.then(start);
 else start();
 
 const typedFields = () => read()?.mine ?? {};
+// The outbox's item that is open in the form to be changed, if any.
 const mended = () => mending?.item;
 // The hand that a figure typed now is for.
 const hand = () => (mending || (read()?.after ?? board().lastDeal) !== board().lastDeal ? begun().hand : nextHand());

@@ -22,7 +22,8 @@ const items = (game) => outboxStore.state.games[game] ?? [];
 const queue = (game) => items(game).filter(({ ahead }) => !ahead);
 const hasTaken = (key) => outboxStore.state.taken.includes(key);
 const isHand = ({ url }) => /\/hand$/.test(url);
-const isFigure = ({ url }) => /\/report$/.test(url);
+// One player's own figure for the open hand.
+const isReport = ({ url }) => /\/report$/.test(url);
 // A hand, a buy-back or a join, which the server lines up with those of other phones.
 const isPlay = (item) => isHand(item) || !!item.fields.type;
 // It names its own place in the game, so it need not wait for the hands, and may free them.
@@ -47,16 +48,18 @@ async function edit(game, change, keys) {
 // An order that was agreed names its moves by their places, so it goes when those change.
 const unordered = (item) => ({ ...item, fields: without(item.fields, /^(order|choice\d+)$/) });
 
-// It takes the place of the item that `replaces` finds. A player has one figure, so a new one
-// replaces the last. Otherwise it joins the end, or with `first` goes ahead of what is in play.
+// Puts an item in a game's list: in place of the one that `replaces` finds, or else at the end, or
+// with `first` ahead of the hands. A player has one figure, so a new report drops the last.
 function add(game, item, replaces = () => false, first = isAmendment(item)) {
   const added = { ...item, at: Date.now() };
-  const isOutdated = (old) => isFigure(item) && isFigure(old) && !old.ahead;
+  const isOutdated = (old) => isReport(item) && isReport(old) && !old.ahead;
   return edit(game, (list) => {
     const rest = list.filter((old) => !isOutdated(old));
-    const old = rest.findIndex(replaces);
-    const place = old < 0 && first ? rest.findIndex((each) => !isAmendment(each)) : old;
-    rest.splice(place < 0 ? rest.length : place, +(old >= 0), added);
+    const replaced = rest.findIndex(replaces);
+    const afterAmendments = rest.findIndex((each) => !isAmendment(each));
+    if (replaced >= 0) rest[replaced] = added;
+    else if (first && afterAmendments >= 0) rest.splice(afterAmendments, 0, added);
+    else rest.push(added);
     return first ? rest.map(unordered) : rest;
   }, [item.key]);
 }
@@ -154,7 +157,9 @@ function bodyOf(batch) {
   return body;
 }
 
-// True if the next item can follow at once.
+// Posts the head of a game's queue, and acts on the reply: what was saved leaves the queue, a
+// question or a refusal is put to the player, and with no answer all stays for the next try.
+// Returns whether the next item can follow at once.
 async function sendFirst(game) {
   await outboxStore.settled();
   const batch = batchOf(queue(game));
@@ -163,6 +168,7 @@ async function sendFirst(game) {
   questions.delete(game);
   const body = bodyOf(batch);
   const reply = await server.post(isPlay(item) ? `${server.boardOf(item)}/hand` : item.url, body);
+  // The server names the places in the batch that its reply is about.
   const done = (reply.headers.get("X-Done") ?? "0").split(" ").map((place) => batch[place]);
   const saved = server.isSaved(reply);
   const answered = saved || server.isAnswer(reply);
@@ -202,7 +208,7 @@ async function takeOverOldLists() {
   const names = stored.onPhone.keys().filter((name) => name.startsWith(prefix));
   await outboxStore.change(...names.map((name) => {
     const old = stored.onPhone.get(name) ?? [];
-    old.filter(isFigure).forEach((figure, place) => (figure.ahead ??= place));
+    old.filter(isReport).forEach((figure, place) => (figure.ahead ??= place));
     return (state) => {
       const untaken = old.filter(({ key }) => !state.taken.includes(key));
       return edited(state, name.slice(prefix.length), (list) => [...list, ...untaken], untaken.map(({ key }) => key));
@@ -217,6 +223,6 @@ for (const event of ["pageshow", "online"]) addEventListener(event, send);
 document.addEventListener("contact", send);
 
 export {
-  ready, questions, games, items, queue, isHand, isFigure, isPlay, isAmendment, isSame, newKey, itemOf,
+  ready, questions, games, items, queue, isHand, isReport, isPlay, isAmendment, isSame, newKey, itemOf,
   add, addForm, change, remove, finish, answer, askAgain, pause, send, hasTaken,
 };

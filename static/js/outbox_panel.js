@@ -10,7 +10,7 @@ const main = document.getElementById("main");
 const here = document.getElementById("board")?.dataset.game;
 const part = (name) => panel.querySelector(`template[data-part=${name}]`).content.cloneNode(true);
 const withText = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
-const isTyped = (item) => outbox.isHand(item) || outbox.isFigure(item);
+const isTyped = (item) => outbox.isHand(item) || outbox.isReport(item);
 let asked, askedGame, hiddenKey, listed = [];
 
 function questionOf(game) {
@@ -76,7 +76,7 @@ function draw({ detail } = {}) {
   if (!list.isEqualNode(panel.querySelector("ul"))) panel.querySelector("ul").replaceWith(list);
   const notes = [
     outboxStore.isKept() ? "kept" : "unkept",
-    listed.some(({ item }) => outbox.isFigure(item) && !item.ahead) && !question && "figure",
+    listed.some(({ item }) => outbox.isReport(item) && !item.ahead) && !question && "figure",
     listed.some(({ item }) => item.ahead) && "ahead",
   ];
   panel.querySelector("[data-notes]").replaceChildren(...(listed.length ? notes.filter(Boolean).map(part) : []));

@@ -16,6 +16,7 @@ const { game } = board();
 // The hand just saved, which stays in the form until the server answers or is slow.
 let justSaved = null, askedAt;
 
+// Sets what the form offers, by what waits in the outbox and which of it is being changed.
 function draw() {
   const mended = draft.mended();
   const waiting = outbox.queue(game);
@@ -24,8 +25,8 @@ function draw() {
   // And whoever types another player's figure is entering the whole hand.
   const typesOthers = byId("save") && Object.entries(draft.typedFields()).some(([key, text]) => text && !isOwn(key));
   form().classList.toggle("whole-hands", mended ? outbox.isHand(mended) : waiting.some(outbox.isPlay) || !!typesOthers);
-  form().classList.toggle("one-figure", !!mended && outbox.isFigure(mended));
-  form().classList.toggle("has-sent", !draft.overtaken() && (!!byId("own-figure") || waiting.some(outbox.isFigure)));
+  form().classList.toggle("one-figure", !!mended && outbox.isReport(mended));
+  form().classList.toggle("has-sent", !draft.overtaken() && (!!byId("own-figure") || waiting.some(outbox.isReport)));
   byId("stale").hidden = !draft.overtaken();
   byId("mending").hidden = !mended;
   for (const number of form().querySelectorAll("[data-hand-number]")) number.textContent = draft.hand();
@@ -38,7 +39,7 @@ async function save(button) {
   const [typed, mended] = [draft.begun(), draft.mended()];
   const item = { ...outbox.itemOf(form(), button), key: typed.key, seen: typed.seen, hand: draft.hand(), figures: handForm.inWords() };
   const atOnce = !mended && !outbox.queue(game).length && !document.body.classList.contains("offline");
-  if (outbox.isFigure(item)) {
+  if (outbox.isReport(item)) {
     item.fields = Object.fromEntries(Object.entries(item.fields).filter(([key]) => isOwn(key)));
     item.figures = handForm.inWords((seat) => seat.matches(".mine, :has([name=lead]:checked)"));
   } else if (!atOnce && !handForm.complete()) {

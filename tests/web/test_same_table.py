@@ -156,7 +156,7 @@ def test_a_person_is_offered_only_those_whom_they_never_played_with(store, kept,
     typo = store.games.create(kept.table_id, game, device="", key="k").people["Bela"]
     merge = f"/t/{kept.table_id}/merge/people?person={typo}"
     assert [who in client.get(merge).text for who in kept.people.values()] == [False, True, True]
-    assert client.post(merge, data={"heir": kept.people["Anna"]}).status_code == 422
+    assert client.post(merge, data={"kept": kept.people["Anna"]}).status_code == 422
     for _ in range(2):
-        assert client.post(merge, data={"heir": kept.people["Béla"]}).status_code == 303
+        assert client.post(merge, data={"kept": kept.people["Béla"]}).status_code == 303
     assert [person.games for person in store.people.of_table(kept.table_id)] == [2, 2, 1]

@@ -145,7 +145,7 @@ def test_people_merged_on_one_side_are_merged_on_the_other(club, bus):
         bus.phone,
         f"/t/{bus.id}/merge/people?person={people['Eli']}",
         people["Eli"],
-        heir=people["Béla"],
+        kept=people["Béla"],
     )
     assert "already has everything" in bus.preview(club.file).text
     assert "Eli and Béla are now one person" in text(club.preview(bus.file).text)

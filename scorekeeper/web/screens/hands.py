@@ -41,6 +41,8 @@ bp = Blueprint("hands", __name__, url_prefix="/g/<game_id>")
 
 # What a camera still reads from a phone's screen.
 LONGEST_CODE = 700
+# A form's `age` is the seconds since Save was tapped. Up to this, it has not waited on its phone.
+SENT_AT_ONCE = 1
 
 NO_SEAT = Phrase("report.no_seat", "Pick your seat first.")
 OTHER_SEAT = Phrase("report.other_seat", "That score is from a seat that this phone no longer has.")
@@ -62,22 +64,22 @@ def save_hand(game_id: str) -> ResponseReturnValue:
         if not wants_fragment() or settings().one_phone:
             raise
         return _to_hand_on(game_id, posted, denied)
-    sent = read_submission(posted)
+    submission = read_submission(posted)
     typed = TypedHand(visit.game, visit.game.state, posted)
     before = read_count(posted, "before")
     try:
         queue = _read_queue(visit.game, posted, typed)
-        if before or sent.replace:
-            return _save_in_place(visit, queue[0].entry, sent, before)
-        if (read_count(posted, "age") or 0) > 1:
+        if before or submission.replace:
+            return _save_in_place(visit, queue[0].entry, submission, before)
+        if (read_count(posted, "age") or 0) > SENT_AT_ONCE:
             # While this hand waited on its phone, the players' own figures may have made up a
             # hand. That one is saved first, so that the queue is compared with it.
             visit = replace(visit, stored=save_if_all_reported(store(), visit))
         # Where other phones have saved hands meanwhile, a person is shown one `order` for them
         # all. Agreeing sends it as `confirmed` too; moving a hand sends another order.
         order = posted.get("order", "")
-        sent = sent._replace(confirmed=order == posted.get("confirmed"))
-        result = save_queue(store(), visit, queue, sent, order)
+        submission = submission._replace(confirmed=order == posted.get("confirmed"))
+        result = save_queue(store(), visit, queue, submission, order)
     except Refusal as refusal:
         return refusal_page(visit, typed, refusal, posted)
     if isinstance(result, QueueSaved):
@@ -86,15 +88,15 @@ def save_hand(game_id: str) -> ResponseReturnValue:
 
 
 def _save_in_place(
-    visit: GameVisit, entry: dict[str, Any], sent: Submission, before: int | None
+    visit: GameVisit, entry: dict[str, Any], submission: Submission, before: int | None
 ) -> ResponseReturnValue:
     """Save a hand whose conflict a person has settled: `before` the other hand, or in its place."""
     placed = {"type": "insert", "before": before, "with": entry} if before else entry
-    outcome = save_entry(store(), visit, placed, sent)
+    outcome = save_entry(store(), visit, placed, submission)
     if not isinstance(outcome, Accepted):
         return question_page(visit, outcome, request.values)
     # One that replaced another stands where that one stood, and the phone's next hand follows it.
-    return answer_saved(visit, sent.seen if sent.replace else outcome.number)
+    return answer_saved(visit, submission.seen if submission.replace else outcome.number)
 
 
 @bp.post("/withdraw")

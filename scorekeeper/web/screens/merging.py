@@ -25,7 +25,7 @@ class SamePersonForm(Form):
     @classmethod
     def among(cls, people: Sequence[Person]) -> Self:
         names = {person.id: person.name for person in people}
-        return cls.with_fields({"heir": radios(_("Is the same person as"), names)})()
+        return cls.with_fields({"kept": radios(_("Is the same person as"), names)})()
 
 
 @bp.route("/t/<table_id>/merge/people", methods=["GET", "POST"])
@@ -47,7 +47,7 @@ def people(table_id: str) -> ResponseReturnValue:
         form = SamePersonForm.among([each for each in everyone.values() if each.id not in met])
         if form.validate_on_submit():
             try:
-                merge_people(store(), visit, form.heir.data, person.id, device())
+                merge_people(store(), visit, form.kept.data, person.id, device())
             except Refusal as refusal:
                 form.show_error(refusal)
             else:

@@ -115,7 +115,8 @@ def _typed(question: RefereeQuestion, sent: Mapping[str, str]) -> dict[str, str]
 def _refuse_counts(question: RefereeQuestion, asked: Mapping[str, str]) -> None:
     """Refuse a count such as "2 joker" in a field for cards.
 
-    It is no part of `Question.ask`, since a ruling that was pinned with such a text must open.
+    It is no part of `RefereeQuestion.ask`, since a ruling that was pinned with such a text must
+    open.
     """
     for field in question.fields:
         try:

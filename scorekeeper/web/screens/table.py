@@ -28,9 +28,9 @@ NO_SUCH_SEAT = Phrase("seat.unknown", "Nobody of that name is playing now. Pick 
 def show(table_id: str) -> ResponseReturnValue:
     """Show a table's games and settings. One that was merged away leads to the one kept."""
     if not store().tables.get(table_id) and (
-        heir := store().table_copies.merged_into(table_id, device())
+        kept := store().table_copies.merged_into(table_id, device())
     ):
-        return redirect(url_for("table.show", table_id=heir), 303)
+        return redirect(url_for("table.show", table_id=kept), 303)
     return _page(visit_table(table_id), everything="all" in request.args)
 
 

@@ -12,7 +12,7 @@ from tests.web.money_pages import pay_all, pay_one, undo_latest
 def merge(side, gone, kept):
     people = side.people
     url = f"/t/{side.id}/merge/people?person={people[gone]}"
-    assert submit(side.phone, url, people[gone], heir=people[kept]).status_code == 303
+    assert submit(side.phone, url, people[gone], kept=people[kept]).status_code == 303
 
 
 @pytest.fixture
