@@ -56,21 +56,27 @@ def database_url(given: Path | None = None) -> str:
 
 @contextmanager
 def store_errors() -> Iterator[None]:
-    """Turn a fault of the store into a message, in place of a traceback."""
+    """Turn a fault of the store or of a file into a message, in place of a traceback."""
     try:
         yield
     except StoreError as error:
         raise BadInput(str(error)) from None
+    except OSError as error:
+        if error.filename is None:  # such as a closed pipe, which click ends quietly on
+            raise
+        raise BadInput(f"{error.filename}: {error.strerror}.") from None
 
 
 @contextmanager
 def existing_store(given: Path | None) -> Iterator[Store]:
     """Open the store, which must exist: a mistyped folder is an error, not an empty database."""
     folder = data_folder(given)
-    if not os.environ.get(URL_SETTING) and not (folder / DATABASE_FILE).exists():
-        raise BadInput(f"There is no Scorekeeper data in {folder}. Name its folder with --data.")
-    with store_errors(), Store.open(database_url(given)) as store:
-        yield store
+    with store_errors():
+        if not os.environ.get(URL_SETTING) and not (folder / DATABASE_FILE).exists():
+            hint = "Name its folder with --data."
+            raise BadInput(f"There is no Scorekeeper data in {folder}. {hint}")
+        with Store.open(database_url(given)) as store:
+            yield store
 
 
 @click.command()
@@ -81,10 +87,11 @@ def backup(file: Path | None, data: Path | None) -> None:
 
     Without FILE, the copy gets a dated name under backups/ in the data folder.
     """
-    if file and file.exists():
-        raise BadInput(f"{file} exists already. Choose another name.")
-    if file and not file.parent.is_dir():
-        raise BadInput(f"There is no folder {file.parent}.")
+    with store_errors():
+        if file and file.exists():
+            raise BadInput(f"{file} exists already. Choose another name.")
+        if file and not file.parent.is_dir():
+            raise BadInput(f"There is no folder {file.parent}.")
     with existing_store(data) as store:
         file = file or dated_file(data_folder(data), "backup")
         store.back_up(file)
@@ -92,7 +99,7 @@ def backup(file: Path | None, data: Path | None) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @data_option
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def restore(file: Path, data: Path | None, yes: bool) -> None:
@@ -101,6 +108,8 @@ def restore(file: Path, data: Path | None, yes: bool) -> None:
     What is replaced is first saved under backups/ in the data folder. The server may keep running.
     """
     url, folder = database_url(data), data_folder(data)
+    with store_errors():
+        file.stat()  # click would say of a file in a closed folder that it does not exist
     try:
         check_backup(file)
     except StoreError as error:

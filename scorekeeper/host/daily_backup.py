@@ -50,7 +50,7 @@ class DailyBackups:
         # If the database has been lost, copies of the new, empty one must not push the others out.
         if not self._store.tables.all(limit=1):
             return
-        with translate_errors():
+        with translate_errors(errors.FOLDER_UNWRITABLE):
             file = backups_folder(self._data_folder) / f"{today}-daily.db"
             remove_abandoned_files(file.parent)
             try:

@@ -26,12 +26,16 @@ def welcome(settings: Settings, *, browser: bool) -> None:
 
 
 def host_page(settings: Settings, base: str | None = None) -> str:
-    """Its address under `base`, or else on this computer."""
+    """Return the host page's address under `base`, or else on this computer."""
     return f"{base or origin(own_address(settings.host), settings.port)}/host/{settings.host_key}"
 
 
 def announce_host_page(settings: Settings) -> str | None:
-    """The line that gives its address. Where that would be logged, write it to a private file."""
+    """Return the line that gives the host page's address, or names a private file that has it."""
+    if settings.data_folder:
+        # An earlier start's address opens nothing, and its file may be readable by others.
+        with suppress(OSError):
+            (settings.data_folder / HOST_PAGE_FILE).unlink()
     if not settings.host_key:
         return None
     if is_private_terminal():
@@ -41,7 +45,6 @@ def announce_host_page(settings: Settings) -> str | None:
     file = settings.data_folder / HOST_PAGE_FILE
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.unlink(missing_ok=True)  # an old one may be readable by others
         file.touch(mode=0o600, exist_ok=False)
         file.write_text(host_page(settings, settings.public_url) + "\n", encoding="utf-8")
     except OSError as error:

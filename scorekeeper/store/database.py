@@ -11,6 +11,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 from sqlmodel import Session
 
+from scorekeeper.rules.reasons import Phrase
 from scorekeeper.store import errors
 from scorekeeper.store.errors import DamagedDatabase, StoreError, StoreUnavailable
 
@@ -64,8 +65,11 @@ def _read_url(url: str) -> URL:
 
 
 @contextmanager
-def translate_errors() -> Iterator[None]:
-    """Turn a fault of the disk or the database into `StoreUnavailable`. A bug stays a bug."""
+def translate_errors(unwritable: Phrase = errors.UNWRITABLE) -> Iterator[None]:
+    """Turn a fault of the disk or the database into `StoreUnavailable`. A bug stays a bug.
+
+    `unwritable` is what to say where the system refuses a file.
+    """
     try:
         yield
     except (exc.DBAPIError, exc.TimeoutError, sqlite3.Error, OSError) as error:
@@ -74,7 +78,7 @@ def translate_errors() -> Iterator[None]:
             phrase = _SQLITE_FAULTS.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
         elif isinstance(cause, OSError):
             full = cause.errno in (errno.ENOSPC, errno.EDQUOT)
-            phrase = errors.FULL if full else errors.UNWRITABLE
+            phrase = errors.FULL if full else unwritable
         elif isinstance(cause, exc.TimeoutError):
             phrase = errors.LOCKED
         else:
@@ -89,14 +93,14 @@ def translate_errors() -> Iterator[None]:
 
 
 def make_private_file(file: Path) -> None:
-    """An empty file that only its owner can read, unless it exists: it will hold every link."""
+    """Make an empty file that only its owner can read, unless it exists. It will hold links."""
     # Closing a file that SQLite has open in this process would drop SQLite's locks on it.
     with suppress(FileExistsError):
         file.touch(mode=0o600, exist_ok=False)
 
 
 def postgres_begin(isolation: str, lock_timeout: float) -> str:
-    """The SQL that begins a transaction and sets its timeouts, in one round trip."""
+    """Return the SQL that begins a transaction and sets its timeouts, in one round trip."""
     return (
         f"BEGIN ISOLATION LEVEL {isolation};"
         f"SET LOCAL lock_timeout = {round(lock_timeout * 1000)};"

@@ -7,6 +7,7 @@ FULL = Phrase("store.full", "The server's disk is full.")
 LOCKED = Phrase("store.locked", "The database is busy or locked by another program.")
 UNREACHABLE = Phrase("store.unreachable", "The database cannot be reached.")
 UNWRITABLE = Phrase("store.unwritable", "The server cannot write to its database.")
+FOLDER_UNWRITABLE = Phrase("store.folder_unwritable", "The folder cannot be written to.")
 DAMAGED = Phrase("store.damaged", "The file is damaged, or is not a Scorekeeper database.")
 NOT_OURS = Phrase("store.not_ours", "This database belongs to another program.")
 NEWER = Phrase(

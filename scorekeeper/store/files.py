@@ -10,6 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from scorekeeper.store.database import make_private_file, shown_url, translate_errors
+from scorekeeper.store.errors import FOLDER_UNWRITABLE
 from scorekeeper.store.ids import new_id
 
 _SQLITE_FILES = ("", "-journal", "-wal", "-shm")
@@ -19,13 +20,13 @@ _ABANDONED_AFTER = 3600  # seconds
 def backups_folder(data_folder: Path) -> Path:
     """Return the folder of a data folder's backups, making it if need be."""
     folder = data_folder / "backups"
-    with translate_errors():
+    with translate_errors(FOLDER_UNWRITABLE):
         folder.mkdir(parents=True, exist_ok=True)
     return folder
 
 
 def dated_file(data_folder: Path, label: str) -> Path:
-    """An unused name among a data folder's backups."""
+    """Return an unused name among a data folder's backups."""
     folder = backups_folder(data_folder)
     stem = f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}-{label}"
     files = (folder / (f"{stem}-{n}.db" if n > 1 else f"{stem}.db") for n in count(1))
@@ -45,9 +46,9 @@ def set_aside(url: str) -> Path:
 
 @contextmanager
 def atomic_file(file: Path) -> Iterator[Path]:
-    """Gives a file to fill, which takes the real name once it is complete and on the disk."""
+    """Give a file to fill, which takes the real name once it is complete and on the disk."""
     partial = file.with_name(f".{new_id()}.partial")
-    with translate_errors():
+    with translate_errors(FOLDER_UNWRITABLE):
         try:
             make_private_file(partial)
             yield partial
@@ -69,7 +70,7 @@ def remove_abandoned_files(folder: Path) -> None:
 
 
 def copy_sqlite(source: Path, target: Path) -> None:
-    """One moment of a database that may be in use, as a single file with no log beside it."""
+    """Copy one moment of a database that may be in use, to a single file with no log beside it."""
     with (
         translate_errors(),
         closing(sqlite3.connect(source)) as reader,

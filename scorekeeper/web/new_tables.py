@@ -1,10 +1,10 @@
 """Who may start a table: anyone, or with a club password only a phone that has given it."""
 
 import hmac
-import unicodedata
 
 from flask import abort, current_app, make_response, render_template, request, session
 
+from scorekeeper.rules.text import name_key
 from scorekeeper.web import rate_limits
 from scorekeeper.web.settings import settings
 
@@ -40,8 +40,8 @@ def _digest(password: str) -> str:
     """Return what a phone keeps as its proof, which stops holding when the password is changed.
 
     A phone can read its cookie, so the digest is keyed. A club's password is passed on by word of
-    mouth, so capitals and extra spaces do not count.
+    mouth, so it is compared as names are: capitals, extra spaces and the kind of apostrophe do not
+    count.
     """
-    plain = " ".join(unicodedata.normalize("NFKC", password).casefold().split())
     key = f"{FIELD}:{current_app.config['SECRET_KEY']}".encode()
-    return hmac.new(key, plain.encode(errors="replace"), "sha256").hexdigest()
+    return hmac.new(key, name_key(password).encode(errors="replace"), "sha256").hexdigest()

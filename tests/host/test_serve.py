@@ -109,6 +109,13 @@ def test_a_log_names_the_private_file_that_holds_the_secret(start_server, flags,
     assert sys.platform == "win32" or file.stat().st_mode & 0o077 == 0
 
 
+def test_an_earlier_starts_address_is_deleted(tmp_path):
+    welcome(replace(SETTINGS, data_folder=tmp_path), browser=False)
+    assert (tmp_path / HOST_PAGE_FILE).exists()
+    welcome(replace(SETTINGS, data_folder=tmp_path, host_key=None), browser=False)
+    assert not (tmp_path / HOST_PAGE_FILE).exists()
+
+
 def test_a_secret_that_cannot_be_filed_is_still_not_logged(tmp_path, capsys):
     (tmp_path / HOST_PAGE_FILE).mkdir()
     welcome(replace(SETTINGS, data_folder=tmp_path), browser=False)

@@ -112,10 +112,22 @@ def test_bad_input_is_named_and_nothing_is_made_or_overwritten(run, folder, tmp_
     assert "no Scorekeeper data" in run("backup", status=2)
     assert "exists already" in run("backup", notes, status=2)
     assert "no folder" in run("backup", tmp_path / "nowhere" / "backup.db", status=2)
-    assert "does not exist" in run("restore", tmp_path / "lost.db", status=2)
+    assert "lost.db: No such file" in run("restore", tmp_path / "lost.db", status=2)
     assert "notes.txt: The file is damaged, or is not" in run("restore", notes, "--yes", status=2)
     assert "sqlite:///" in run("backup", env={data.URL_SETTING: "scores.db"}, status=2)
     assert list(tmp_path.iterdir()) == [notes]
+
+
+@pytest.mark.parametrize("command", ["backup", "restore"])
+def test_a_path_that_the_system_refuses_is_named_with_the_cause(run, tmp_path, command):
+    assert "x.db: File name too long." in run(command, tmp_path / ("x" * 300) / "x.db", status=2)
+
+
+def test_a_backup_that_cannot_be_written_does_not_blame_the_database(hosted, run, game, folder):
+    folder.mkdir(exist_ok=True)
+    (folder / "backups").symlink_to(folder / "unplugged" / "disk")
+    said = run("backup", status=2)
+    assert "The folder cannot be written to." in said and str(folder / "backups") in said
 
 
 def test_installed_data_lives_outside_the_package(folder, monkeypatch, tmp_path):

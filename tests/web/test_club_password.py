@@ -90,6 +90,12 @@ def test_capitals_spaces_and_keyboards_do_not_matter(client, typed):
     assert submit(client, new_game(client), club_password=typed).status_code == 303
 
 
+@pytest.mark.parametrize("typed", ["Anna's ג'וקר", "Anna’s ג’וקר", "\u200fAnna’s ג׳וקר"])
+def test_any_keyboards_apostrophe_will_do(make_app, typed):
+    client = make_app(club_password="Anna’s ג׳וקר").test_client()
+    assert submit(client, new_game(client), club_password=typed).status_code == 303
+
+
 @pytest.mark.parametrize("typed", ["", " ", "Kor asz", "Kőr", "\0", "🃏" * 5000])
 def test_nothing_else_will_do(client, typed):
     assert submit(client, new_game(client), club_password=typed).status_code == 403

@@ -183,7 +183,7 @@ def _closed() -> NoReturn:
     abort(
         404,
         _(
-            "The host page has a new address each time Scorekeeper starts. Open the one in the "
-            "window where it is running."
+            "The host page has a new address each time Scorekeeper starts. Look for it in the "
+            "window where it is running, or in host-page.txt in its data folder."
         ),
     )
