@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from tests.marks import slow
 from tests.missing import cannot_run
 
 POSTGRES_SETTING = "SCOREKEEPER_TEST_POSTGRES_URL"
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", *slow(["postgres"])])
 def database_url(request):
     return request.getfixturevalue(f"{request.param}_database_url")
 

@@ -64,6 +64,7 @@ def test_a_full_sqlite_file_keeps_what_was_acknowledged(store, open_store, game)
 
 
 @only_postgres
+@pytest.mark.slow
 def test_a_full_postgres_disk_at_commit_saves_nothing(store, game, database):
     with database.connect() as connection:
         connection.exec_driver_sql(
@@ -151,6 +152,7 @@ def cable(postgres_database_url):
     cable.pull()
 
 
+@pytest.mark.slow
 def test_an_unreachable_postgres_says_so_and_is_found_again(cable):
     with Store.open(cable.url) as store:
         game = start(store)

@@ -39,11 +39,6 @@ def compiled_templates(tmp_path_factory):
     return FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
 
 
-@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
-def database_url(request):
-    return request.getfixturevalue(f"{request.param}_database_url")
-
-
 @pytest.fixture
 def make_app(database_url, with_schema, compiled_templates):
     """Makes apps on this test's database, with any of the `Settings`."""

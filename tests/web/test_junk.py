@@ -291,9 +291,8 @@ def junk_request(rng, scene, real, place, neighbours):
     return spoiled(rng, ask, part, str(scene.route(ask)[1][name]) if part == "path" else name)
 
 
-@pytest.mark.parametrize(
-    "finished", [False, pytest.param(True, marks=pytest.mark.slow)], ids=["running", "finished"]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("finished", [False, True], ids=["running", "finished"])
 @pytest.mark.parametrize("game_type", ["yaniv", "buli"])
 def test_junk_is_never_a_500_and_a_refusal_never_writes(
     request, make_app, looked_for, tmp_path, game_type, finished
