@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.playing import FOUR, Phone
 
-pytestmark = pytest.mark.parametrize("gap", [80, 400])
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("gap", [80, 400])]
 
 
 @pytest.fixture

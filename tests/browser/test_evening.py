@@ -90,6 +90,7 @@ def test_a_whole_buli_with_a_buy_back_and_a_reopening(phone):
     expect(page.locator(".final tbody td:last-child")).to_have_text(money)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("locale", "game", "way", "keys", "totals"),
     [

@@ -18,6 +18,8 @@ from tests.browser.scene import Scene
 from tests.browser.screens import FLAGS, PHONE, SCREENS, Visitor
 from tests.servers import Server
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 AXE = (HERE.parent / "vendor" / "axe-core-4.14.1.min.js").read_text(encoding="utf-8")
 AUDIT = (HERE / "audit.js").read_text(encoding="utf-8")
@@ -99,7 +101,6 @@ def test_the_list_holds_every_page(sqlite_database_url):
     }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("name", "code"), VISITS)
 def test_screen(visitor, name, code):
     page = visitor.open(BY_NAME[name], code)

@@ -9,6 +9,8 @@ from scorekeeper.words import LANGUAGES
 from tests.browser.playing import Phone
 from tests.browser.scene import TWELVE, alone, buli_of_six, hand, yaniv_of_six
 
+pytestmark = pytest.mark.slow
+
 SIX = ("Annamária", "Béla", "נועה", "Krisztofferson", "Dov", "Zsuzsanna")
 SMALL = {"width": 390, "height": 664}
 IN_SIGHT = """(all) => all.map((one) => {

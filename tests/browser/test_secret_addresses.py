@@ -9,6 +9,8 @@ from scorekeeper.store import Role, Store
 from tests.browser.https_proxy import HttpsProxy, trusting_flag
 from tests.browser.playing import look_at
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def browser(launch):

@@ -24,6 +24,8 @@ from scorekeeper.words import words_in
 from tests.sheets.long_games import STARTED, exported, ids_for, sample
 from tests.sheets.test_edited_sheets import as_csv, as_xlsx, rows_of
 
+pytestmark = pytest.mark.slow
+
 ODD_CELLS = [
     *("", "-", "0", "-1", "²", "٣", "1e99", "9" * 5000, "1.000", "NaN", "(!)", "\0", '"', ":"),
     *("%(x)s", "#0", "#99 Anna", "=1", "9999-12-31", "1/1/1", "99999", "Limit: ²", "Stake: 1e30"),

@@ -40,6 +40,8 @@ from tests.web.crawl import Ask, Page, crawl
 from tests.web.forms import form_of
 from tests.web.junk import TEXTS, spoiled, spoiled_json
 
+pytestmark = pytest.mark.slow
+
 ROUNDS = int(os.environ.get("JUNK_ROUNDS", "1"))
 SEED = os.environ.get("JUNK_SEED", "")
 HOST_KEY = "hostkey"
@@ -291,7 +293,6 @@ def junk_request(rng, scene, real, place, neighbours):
     return spoiled(rng, ask, part, str(scene.route(ask)[1][name]) if part == "path" else name)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("finished", [False, True], ids=["running", "finished"])
 @pytest.mark.parametrize("game_type", ["yaniv", "buli"])
 def test_junk_is_never_a_500_and_a_refusal_never_writes(

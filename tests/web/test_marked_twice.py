@@ -8,6 +8,8 @@ from tests.web.copies import Side, assert_in_step, questions
 from tests.web.forms import form_of
 from tests.web.money_pages import ANNA, BELA, pay_all, pay_one, text, undo_latest
 
+pytestmark = pytest.mark.slow
+
 # Béla and Csaba each owe Anna 4 Ft.
 STEPS = {
     "all": lambda side: pay_all(side.phone, side.money),

@@ -224,6 +224,7 @@ def test_a_bad_file_is_refused_with_its_cause(client, old, new, cause):
     assert refused.status_code == 422 and cause in text(refused.text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", [SAMPLE, SAMPLE_2])
 def test_a_file_with_junk_anywhere_is_refused_or_kept_whole(store, phone, sample):
     junk = [None, [], {}, "", "anna", "first", "play", -1, 0, 10**20, True, "0001-01-01", "\0"]

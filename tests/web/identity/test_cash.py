@@ -7,6 +7,8 @@ from tests.web.copies import assert_in_step
 from tests.web.identity.pair import ANNA, BELA, END, NEW, OWES_20, swap
 from tests.web.money_pages import undo_latest
 
+pytestmark = pytest.mark.slow
+
 
 def test_paying_as_it_goes_in_two_versions_pays_each_hand(a, b):
     a.store.tables.change(a.id, pays_as_it_goes=True)

@@ -24,6 +24,8 @@ from tests.web.identity.pair import (
 )
 from tests.web.money_pages import pay_all, pay_one, text, undo_latest
 
+pytestmark = pytest.mark.slow
+
 
 @every_format
 def test_a_game_and_then_its_table_are_one_game(a, b, to):

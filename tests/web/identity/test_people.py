@@ -8,6 +8,8 @@ from tests.web.forms import submit
 from tests.web.identity.pair import ANNA, BELA, NEW, OWES_20, OWES_40, swap
 from tests.web.money_pages import pay_all, pay_one, undo_latest
 
+pytestmark = pytest.mark.slow
+
 
 def merge(side, gone, kept):
     people = side.people
