@@ -19,7 +19,7 @@ from scorekeeper.words import words_in
 
 SHORT, LONG, CORRECTIONS, ROUNDS = 100, 1000, 5, 7
 STARTED = datetime(2026, 3, 1, 19, 30, tzinfo=UTC)
-# Calls are exact. The time of one plain pass, the JSON export, measures from 1.04 to 1.13.
+# Calls are exact, and time is noisy.
 MOST_CALLS, MOST_TIME = 1.05, 1.2
 
 
@@ -87,7 +87,10 @@ def run() -> bool:
 
 
 def grows_linearly() -> bool:
-    short, long, times, ratios = jobs(SHORT), jobs(LONG), LONG // SHORT, []
+    times, ratios = LONG // SHORT, []
+    # Both sides do as many hands and hold as much memory, so that only the growth differs. One
+    # short game, used again and again, would stay in the processor's cache.
+    shorts, long = [jobs(SHORT) for _ in range(times)], jobs(LONG)
     export(long_game(1), "pdf")  # loads the library
     # As the server does. Otherwise whichever side sets off a full collection pays for every module.
     gc.collect()
@@ -95,9 +98,8 @@ def grows_linearly() -> bool:
     print(
         f"{'':<14}{f'ms, {SHORT} hands':>16}{f'ms, {LONG} hands':>16}  for each hand: time, calls"
     )
-    for name, job in short.items():
-        # Both sides do as many hands and hold as much memory, so that only the growth differs.
-        sides = [lambda job=job: [job() for _ in range(times)], long[name]]
+    for name, job in shorts[0].items():
+        sides = [lambda name=name: [short[name]() for short in shorts], long[name]]
         many_short, one_long = in_turns(sides, 3 if "pdf" in name else ROUNDS, process_time)
         ratio, work = one_long / many_short, calls(long[name]) / (times * calls(job))
         print(f"{name:<14}{many_short / times:>16.1f}{one_long:>16.1f}{ratio:>21.2f}{work:>7.2f}")
