@@ -15,7 +15,7 @@ from benchmarks.usage import megabytes
 
 TABLES, SECONDS = 100, 60
 MOST_MEGABYTES, MORE_GAMES = 200, 300
-FIRST_RELEASE = "038f49e"
+FIRST_RELEASE, TURNS, TURN_SECONDS = "038f49e", 3, 20
 CROWD, CROWD_SECONDS = 300, 30
 NEWS_MS = 300
 
@@ -52,10 +52,9 @@ def allow_open_files() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
-def evening_on(server: Server, tables: int, seconds: int, *, held: bool = True) -> Evening:
+def evening_on(server: Server, tables: int, seconds: int) -> Evening:
     async def evening() -> Evening:
-        seated = await seat_tables(server, tables, first_release=not held)
-        return await play(server, seated, seconds, held=held)
+        return await play(server, await seat_tables(server, tables), seconds, held=True)
 
     played = asyncio.run(evening())
     print(f"{tables} tables, a hand every {HURRIED} s for {seconds} s: {played.busy:.0%} of a core")
@@ -77,18 +76,34 @@ def news_in_time(evening: Evening, most: int = NEWS_MS) -> bool:
     return aim(f"99% of hands reach the other phones in {news:.0f} ms ({most})", news <= most)
 
 
-def first_release(tables: int, seconds: int) -> Evening | None:
+async def busy_in_turns(now: Server, before: Server, tables: int) -> list[list[float]]:
+    """Each server's share of a core, in each turn. A machine's speed drifts within minutes."""
+    seated = await seat_tables(now, tables)
+    seated_before = await seat_tables(before, tables, first_release=True)
+    return [
+        [
+            (await play(now, seated, TURN_SECONDS, held=True)).busy,
+            (await play(before, seated_before, TURN_SECONDS, held=False)).busy,
+        ]
+        for _ in range(TURNS)
+    ]
+
+
+def lighter_than_first_release(tables: int) -> bool:
     command = ["git", "-C", str(Path(__file__).parents[1]), "archive", FIRST_RELEASE]
     archive = subprocess.run(command, capture_output=True, check=False)
     if archive.returncode:
         print(f"Not compared: {FIRST_RELEASE} is not in this copy's history.")
-        return None
-    print(f"{FIRST_RELEASE}, whose phones poll every 1.5 s")
+        return True
     with tempfile.TemporaryDirectory() as tree:
         with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
             files.extractall(tree, filter="data")
-        with serving(tree=Path(tree)) as server:
-            return evening_on(server, tables, seconds, held=False)
+        with serving() as now, serving(tree=Path(tree)) as before:
+            turns = asyncio.run(busy_in_turns(now, before, tables))
+    shares = ", ".join(f"{ours:.0%} and {theirs:.0%}" for ours, theirs in turns)
+    print(f"In turns with {FIRST_RELEASE}, whose phones poll every 1.5 s: {shares} of a core")
+    ours, theirs = map(sum, zip(*turns, strict=True))
+    return aim(f"{ours / theirs:.2f} of its processor time (at most 0.5)", ours <= theirs / 2)
 
 
 def run(tables: int = TABLES, seconds: int = SECONDS) -> bool:
@@ -104,9 +119,8 @@ def run(tables: int = TABLES, seconds: int = SECONDS) -> bool:
         news_in_time(evening),
         aim(f"memory under load reaches {most:.0f} MB ({MOST_MEGABYTES})", most < MOST_MEGABYTES),
     ]
-    if evening.busy and (before := first_release(tables, seconds)):
-        ratio = evening.busy / before.busy
-        met.append(aim(f"{ratio:.2f} of its processor time (at most 0.5)", ratio <= 0.5))
+    if evening.busy:
+        met.append(lighter_than_first_release(tables))
     return all(met)
 
 
