@@ -11,7 +11,8 @@ from scorekeeper.web.board import Reply, drawn_visit, ready_reply
 from scorekeeper.web.device import device_in
 
 # The database is asked, and not this process, since another server may have taken the hand.
-CHECK_EVERY = 0.05
+# Twice as often would bring news 20 ms sooner, for a twelfth more processor time at 100 tables.
+CHECK_EVERY = 0.1
 LONGEST_WAIT = 25  # seconds; proxies give up after 30 or 60
 NO_NEWS: Reply = 204, [("Cache-Control", "no-store")], b""
 
