@@ -188,7 +188,10 @@ class Phone:
         self.type_hand(ended_by, keys, way)
         self.save()
         expect(board).to_have_attribute("data-version", str(version + 1))
-        # A poll may bring the hand before its own answer frees the form.
+        self.wait_for_answer()
+
+    def wait_for_answer(self):
+        """Wait until Save's answer frees the form. A poll may bring the hand before that."""
         expect(self.page.locator("#hand[inert]")).to_have_count(0)
 
     def press(self, button):

@@ -127,6 +127,7 @@ def test_six_players_stay_in_sight_on_a_small_phone(
     look()
     save()
     phone.shows(*totals)
+    phone.wait_for_answer()
     assert page.locator(".total").evaluate_all(OUT_OF_SIGHT) == []
 
     # The notice that contact is lost pushes the seats down.

@@ -146,6 +146,7 @@ def test_six_figures_stay_in_sight_while_typing_and_six_totals_after_save(
     assert all_in_sight(page, ".typed, #save") == [True] * 7
     phone.save()
     page.wait_for_selector(".seat .event")
+    phone.wait_for_answer()
     assert all_in_sight(page, "#board .total") == [True] * 6
 
 
