@@ -18,8 +18,6 @@ from tests.browser.scene import Scene
 from tests.browser.screens import FLAGS, PHONE, SCREENS, Visitor
 from tests.servers import Server
 
-pytestmark = pytest.mark.slow
-
 HERE = Path(__file__).parent
 AXE = (HERE.parent / "vendor" / "axe-core-4.14.1.min.js").read_text(encoding="utf-8")
 AUDIT = (HERE / "audit.js").read_text(encoding="utf-8")
@@ -101,6 +99,7 @@ def test_the_list_holds_every_page(sqlite_database_url):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "code"), VISITS)
 def test_screen(visitor, name, code):
     page = visitor.open(BY_NAME[name], code)
@@ -127,6 +126,7 @@ def test_screen(visitor, name, code):
     assert not report, "\n".join(report)
 
 
+@pytest.mark.slow
 def test_each_check_notices_its_fault(visitor):
     page = visitor.open(BY_NAME["board of two"], "he")
     page.evaluate("loadAudit()")
@@ -160,6 +160,7 @@ def test_each_check_notices_its_fault(visitor):
     expect(page.locator("body")).to_have_css("font-size", "32px")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_the_sheet_fits_six_players_at_360_px(visitor, code):
     page = visitor.open(BY_NAME["sheet of buli"], code)
@@ -169,6 +170,7 @@ def test_the_sheet_fits_six_players_at_360_px(visitor, code):
     assert (columns[0]["x"] > columns[-1]["x"]) == (code == "he")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", ["en", "he"])
 def test_names_in_either_script_keep_their_place_in_a_sentence(visitor, code):
     """Unisolated, `נועה 23` in English and `Anna 5` in Hebrew would swap with their figures."""
@@ -187,6 +189,7 @@ def test_names_in_either_script_keep_their_place_in_a_sentence(visitor, code):
     assert middles == sorted(middles, reverse=code == "he")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(360, 640, 16), *WINDOWS.values()])
 def test_the_keypad_leaves_the_field_and_save_in_view(visitor, size):
     page = visitor.open(BY_NAME["board, buy-back offered"], "hu")
@@ -201,6 +204,7 @@ def test_the_keypad_leaves_the_field_and_save_in_view(visitor, size):
         assert page.locator(selector).evaluate(UNCOVERED), selector
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["keypad", "changing the rules", "sheet of yaniv"])
 def test_nothing_pinned_hides_the_keyboards_focus(visitor, name):
     page = visitor.open(BY_NAME[name], "en")
@@ -210,6 +214,7 @@ def test_nothing_pinned_hides_the_keyboards_focus(visitor, name):
         assert not page.evaluate(f"({hidden})(document.activeElement)")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", ["en", "he"])
 def test_save_does_not_cover_the_error_of_the_focused_field(visitor, code):
     visitor.resize(390, 664)
@@ -218,6 +223,7 @@ def test_save_does_not_cover_the_error_of_the_focused_field(visitor, code):
     assert error["y"] + error["height"] <= page.locator(".keep-in-view").bounding_box()["y"]
 
 
+@pytest.mark.slow
 def test_an_event_is_stamped_unless_motion_is_reduced(visitor):
     page = visitor.open(BY_NAME["board of six"], "en")
     expect(page.locator(".event").first).to_have_css("animation-name", "none")
@@ -225,6 +231,7 @@ def test_an_event_is_stamped_unless_motion_is_reduced(visitor):
     expect(page.locator(".event").first).to_have_css("animation-name", "stamp")
 
 
+@pytest.mark.slow
 def test_minifying_changes_no_rule(visitor):
     read = """(text) => {
         const sheet = new CSSStyleSheet();
@@ -238,6 +245,7 @@ def test_minifying_changes_no_rule(visitor):
         assert served == written
 
 
+@pytest.mark.slow
 def test_generated_text_is_there_before_ios_17_4():
     """Until then, Safari drops a `content` that has an alternative text."""
     for file in (assets.STATIC / "css").iterdir():
